@@ -1,0 +1,103 @@
+package io.governor.core.client;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.governor.core.conf.Block;
+import io.governor.core.conf.Setting;
+import io.governor.core.http.Request;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code clients} block: how to tell who sent a request, and whom to deny or spare. */
+public record Clients(
+    AddressSet trustedProxies,
+    String addressHeader,
+    AccountSource account,
+    AddressSet unlimited,
+    AddressSet deny) {
+
+  public static Clients read(Setting setting) {
+    Block block =
+        setting.block("trusted-proxies", "address-header", "account", "unlimited", "deny");
+    var account =
+        block
+            .find("account")
+            .map(s -> s.parse(AccountSource::parse))
+            .orElse(AccountSource.PRINCIPAL);
+    if (!account.isLate() && block.list("trusted-proxies").isEmpty()) {
+      throw block
+          .require("account")
+          .mistake("anyone can send this header: list who sets it in clients.trusted-proxies");
+    }
+    return new Clients(
+        new AddressSet(block.list("trusted-proxies")),
+        block.find("address-header").map(s -> s.text().strip()).orElse("X-Forwarded-For"),
+        account,
+        new AddressSet(block.list("unlimited")),
+        new AddressSet(block.list("deny")));
+  }
+
+  public Client identify(Request request) {
+    Address peer = requireNonNullElse(Address.parse(request.peer()), Address.UNKNOWN);
+    if (!trustedProxies.contains(peer)) {
+      return new Client(peer, null, false);
+    }
+    var client = new Client(behind(peer, request.headers(addressHeader)), null, true);
+    return account.isLate() ? client : client.signedInAs(request.header(account.name()));
+  }
+
+  /** Whether a trusted proxy reports HTTPS or plain HTTP; null if it reports neither. */
+  public @Nullable Boolean reportedSecure(Request request) {
+    String scheme =
+        isForwarded()
+            ? parameter(request.header(addressHeader), "proto=")
+            : request.header("X-Forwarded-Proto");
+    return scheme == null ? null : scheme.strip().regionMatches(true, 0, "https", 0, 5);
+  }
+
+  /**
+   * Each proxy appends the address that it saw, so entries are believed from the right for as long
+   * as a trusted proxy wrote them. Whatever lies further left, the client could have made up.
+   */
+  private Address behind(Address proxy, List<String> lines) {
+    Address nearest = proxy;
+    for (int i = lines.size() - 1; i >= 0; i--) {
+      String line = lines.get(i);
+      for (int end = line.length(), comma; end >= 0; end = comma) {
+        comma = line.lastIndexOf(',', end - 1);
+        String entry = line.substring(comma + 1, end).strip();
+        Address reported = Address.parse(isForwarded() ? forwardedFor(entry) : entry);
+        if (reported == null) {
+          return nearest;
+        }
+        if (!trustedProxies.contains(reported)) {
+          return reported;
+        }
+        nearest = reported;
+      }
+    }
+    return nearest;
+  }
+
+  /** RFC 7239's header, whose entries read {@code for=192.0.2.7;proto=https}. */
+  private boolean isForwarded() {
+    return addressHeader.equalsIgnoreCase("Forwarded");
+  }
+
+  private static String forwardedFor(String entry) {
+    return requireNonNullElse(parameter(entry, "for="), "");
+  }
+
+  private static @Nullable String parameter(@Nullable String entry, String prefix) {
+    if (entry == null) {
+      return null;
+    }
+    for (String pair : entry.toLowerCase(Locale.ROOT).split("[;,]", -1)) {
+      if (pair.strip().startsWith(prefix)) {
+        return pair.strip().substring(prefix.length()).replace("\"", "");
+      }
+    }
+    return null;
+  }
+}

@@ -1,0 +1,82 @@
+package io.governor.core.client;
+
+import static java.util.stream.Collectors.joining;
+
+import io.governor.core.conf.Setting;
+import io.governor.core.http.Request;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What a limit counts by. With no parts, every request has the same key. */
+public record Key(List<KeyPart> parts) {
+  /** Opens the address that stands in for a missing part. {@link #escape} keeps it from values. */
+  private static final String MISSING = "\u0001a";
+
+  private static final String SEPARATOR = "\u0001,";
+
+  public static Key read(List<Setting> parts) {
+    return new Key(parts.stream().map(part -> part.parse(KeyPart::parse)).toList());
+  }
+
+  public boolean has(KeyPart.Kind kind) {
+    return parts.stream().anyMatch(part -> part.kind() == kind);
+  }
+
+  /**
+   * The text of a request's key. A lone part is its bare value, so that the Java API and a request
+   * meet in one bucket. A part that is missing falls back to the client's address.
+   */
+  public String of(Request request, Client client, String route) {
+    if (parts.size() == 1) {
+      return encode(parts.get(0).valueIn(request, client, route), client);
+    }
+    var text = new StringBuilder();
+    for (KeyPart part : parts) {
+      text.append(text.isEmpty() ? "" : SEPARATOR);
+      text.append(encode(part.valueIn(request, client, route), client));
+    }
+    return text.toString();
+  }
+
+  /** The key of a request whose parts have these values. */
+  public static String ofValues(List<String> values) {
+    return values.stream().map(Key::escape).collect(joining(SEPARATOR));
+  }
+
+  /** A request's key for people to read, with secrets masked. */
+  public String shown(Request request, Client client, String route) {
+    if (parts.isEmpty()) {
+      return "everyone";
+    }
+    return parts.stream()
+        .map(
+            part -> {
+              String value = part.valueIn(request, client, route);
+              if (value == null) {
+                return client.address().key();
+              }
+              return part.isSecret() ? mask(value) : value;
+            })
+        .collect(joining(" "));
+  }
+
+  @Override
+  public String toString() {
+    return parts.isEmpty()
+        ? "everyone"
+        : parts.stream().map(KeyPart::toString).collect(joining(" and "));
+  }
+
+  /** Shows at most a quarter of a value: enough to tell keys apart, not to use one. */
+  private static String mask(String value) {
+    return "…" + value.substring(value.length() - Math.min(4, value.length() / 4));
+  }
+
+  private static String encode(@Nullable String value, Client client) {
+    return value == null ? MISSING + client.address().key() : escape(value);
+  }
+
+  private static String escape(String value) {
+    return value.replace("\u0001", "\u0001e");
+  }
+}

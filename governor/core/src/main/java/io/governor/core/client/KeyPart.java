@@ -1,0 +1,74 @@
+package io.governor.core.client;
+
+import io.governor.core.conf.Words;
+import io.governor.core.http.Request;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** One thing about a request that a limit counts by, such as its address or a header. */
+public record KeyPart(Kind kind, String name) {
+  /** What a part reads. The last three take a name. */
+  public enum Kind {
+    ADDRESS,
+    ACCOUNT,
+    PATH,
+    ROUTE,
+    HOST,
+    HEADER,
+    COOKIE,
+    QUERY;
+
+    boolean isNamed() {
+      return compareTo(HEADER) >= 0;
+    }
+  }
+
+  public static KeyPart parse(String text) {
+    String[] parts = text.split(":", 2);
+    String name = parts.length == 2 ? parts[1].strip() : "";
+    for (Kind kind : Kind.values()) {
+      if (Words.of(kind).equalsIgnoreCase(parts[0].strip()) && kind.isNamed() != name.isEmpty()) {
+        return new KeyPart(kind, kind == Kind.HEADER ? name.toLowerCase(Locale.ROOT) : name);
+      }
+    }
+    throw new IllegalArgumentException(
+        "expected address, account, path, route, host, \"header:NAME\", \"cookie:NAME\" or"
+            + " \"query:NAME\", found "
+            + text);
+  }
+
+  /** The part's value, or null if the request has none or an empty one. */
+  public @Nullable String valueIn(Request request, Client client, String route) {
+    String value =
+        switch (kind) {
+          case ADDRESS -> client.address().key();
+          case ACCOUNT -> client.account();
+          case PATH -> withoutClosingSlash(request.path());
+          case ROUTE -> route;
+          case HOST -> request.host().toLowerCase(Locale.ROOT);
+          case HEADER -> request.header(name);
+          case COOKIE -> request.cookie(name);
+          case QUERY -> first(request.queryValues(name));
+        };
+    return value == null || value.isEmpty() ? null : value;
+  }
+
+  /** Whether values are often credentials, and so are masked wherever they are shown. */
+  public boolean isSecret() {
+    return kind.isNamed();
+  }
+
+  @Override
+  public String toString() {
+    return kind.isNamed() ? Words.of(kind) + ":" + name : Words.of(kind);
+  }
+
+  private static String withoutClosingSlash(String path) {
+    return path.length() > 1 && path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
+  }
+
+  private static @Nullable String first(List<String> values) {
+    return values.isEmpty() ? null : values.get(0);
+  }
+}

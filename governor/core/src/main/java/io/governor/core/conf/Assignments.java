@@ -1,0 +1,139 @@
+package io.governor.core.conf;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Lists what a HOCON text assigns and includes, in order. The HOCON library keeps only the last
+ * value of a key, and recurses without bound, so overwrites and nesting must be seen beforehand.
+ * Text that is not HOCON is let through, for the library to reject.
+ */
+final class Assignments {
+  private static final int DEEPEST_NESTING = 32;
+
+  private static final Pattern TOKEN =
+      Pattern.compile(
+          "(?:#|//)[^\n]*+|\"\"\"(?s:.*?)\"{3,}+|\"(?:[^\"\\\\\n]++|\\\\.)*+\"|\\$\\{[^}\n]*+}"
+              + "|\\+=|[{}\\[\\],:=\n]|(?:[^\\s\"{}\\[\\],:=#$+/]++|/(?!/))++");
+
+  enum Kind {
+    OVERWRITE,
+    APPEND,
+    INCLUDE
+  }
+
+  /** The key has a number in brackets for each list that it lies in, unique to the entry. */
+  record Assignment(Kind kind, String key, Origin origin) {}
+
+  private record Scope(String key, boolean isList) {}
+
+  private final List<Assignment> found = new ArrayList<>();
+  private final Deque<Scope> scopes = new ArrayDeque<>();
+  private final StringBuilder name = new StringBuilder();
+  private final String file;
+  private int line = 1;
+  private String key;
+  private boolean inValue;
+  private boolean awaitsValue;
+
+  private Assignments(String file, String under) {
+    this.file = file;
+    this.key = under;
+    scopes.push(new Scope(under, false));
+  }
+
+  /** Scans a file whose keys lie under the given one. */
+  static List<Assignment> in(String text, String file, String under) {
+    var scan = new Assignments(file, under);
+    for (Matcher tokens = TOKEN.matcher(text); tokens.find(); ) {
+      String token = tokens.group();
+      if (!token.startsWith("#") && !token.startsWith("//")) {
+        scan.accept(token);
+      }
+      scan.line += (int) token.chars().filter(c -> c == '\n').count();
+    }
+    return scan.found;
+  }
+
+  private void accept(String token) {
+    if (awaitsValue) {
+      if (token.equals("\n")) {
+        return;
+      }
+      awaitsValue = false;
+      // A value that opens with a substitution builds on, or knowingly replaces, the earlier one.
+      add(token.startsWith("${") ? Kind.APPEND : Kind.OVERWRITE);
+    }
+    switch (token) {
+      case "=", ":" -> awaitsValue = endName();
+      case "+=" -> {
+        endName();
+        add(Kind.APPEND);
+        key = entryOf(key);
+      }
+      case "{", "[" -> open(token.equals("["));
+      case "}", "]" -> close();
+      case ",", "\n" -> inValue = scopes.element().isList();
+      default -> word(token);
+    }
+  }
+
+  private void word(String token) {
+    if (inValue) {
+      return;
+    }
+    if (name.isEmpty() && token.equals("include")) {
+      key = scopes.element().key();
+      add(Kind.INCLUDE);
+      inValue = true;
+    } else {
+      name.append(token.replace("\"", ""));
+    }
+  }
+
+  private boolean endName() {
+    if (name.isEmpty()) {
+      return false;
+    }
+    String parent = scopes.element().key();
+    key = parent.isEmpty() ? name.toString() : parent + "." + name;
+    name.setLength(0);
+    inValue = true;
+    checkNesting(key.chars().filter(c -> c == '.').count());
+    return true;
+  }
+
+  private void open(boolean isList) {
+    endName();
+    Scope parent = scopes.element();
+    scopes.push(new Scope(parent.isList() ? entryOf(parent.key()) : key, isList));
+    inValue = isList;
+    checkNesting(scopes.size());
+  }
+
+  private void close() {
+    if (scopes.size() > 1) {
+      key = scopes.pop().key();
+    }
+    inValue = true;
+  }
+
+  private String entryOf(String list) {
+    return list + "[" + Integer.toUnsignedString(file.hashCode()) + found.size() + "]";
+  }
+
+  private void add(Kind kind) {
+    found.add(new Assignment(kind, key, new Origin(file, line)));
+  }
+
+  private void checkNesting(long depth) {
+    if (depth > DEEPEST_NESTING) {
+      throw new ConfException(
+          new Origin(file, line), "nested more than " + DEEPEST_NESTING + " deep");
+    }
+  }
+}

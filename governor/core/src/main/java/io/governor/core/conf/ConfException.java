@@ -1,0 +1,10 @@
+package io.governor.core.conf;
+
+/** A mistake in a conf. The message names the file, the line and the key, and is fit to print. */
+public final class ConfException extends RuntimeException {
+  private static final long serialVersionUID = 1L;
+
+  public ConfException(Origin origin, String problem) {
+    super(origin + ": " + problem);
+  }
+}

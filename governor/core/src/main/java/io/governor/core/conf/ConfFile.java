@@ -1,0 +1,165 @@
+package io.governor.core.conf;
+
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigFactory;
+import com.typesafe.config.ConfigIncludeContext;
+import com.typesafe.config.ConfigIncluder;
+import com.typesafe.config.ConfigIncluderClasspath;
+import com.typesafe.config.ConfigIncluderFile;
+import com.typesafe.config.ConfigIncluderURL;
+import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigParseOptions;
+import com.typesafe.config.ConfigSyntax;
+import io.governor.core.conf.Assignments.Assignment;
+import io.governor.core.conf.Assignments.Kind;
+import java.io.File;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.Map;
+
+/** Reads HOCON strictly: what the format would pass over in silence is an error here. */
+public final class ConfFile {
+  private static final int MOST_INCLUDES = 256;
+  private static final int DEEPEST_INCLUDE = 8;
+
+  private final Sources sources;
+  private final Map<String, Origin> firstAssigned = new HashMap<>();
+  private int includes;
+
+  private ConfFile(Sources sources) {
+    this.sources = sources;
+  }
+
+  /** Reads the conf that {@code sources} was started for, and records there each file it reads. */
+  public static Setting read(Sources sources) {
+    var origin = new Origin(sources.conf().toString(), 0);
+    return parse(sources.text(sources.conf(), e -> new ConfException(origin, e)), sources);
+  }
+
+  /** Reads a conf from text, as if it stood in the working directory. */
+  public static Setting parse(String text) {
+    return parse(text, new Sources(Path.of("governor.conf")));
+  }
+
+  /** Reads a conf from text, as if it were the file that {@code sources} was started for. */
+  public static Setting parse(String text, Sources sources) {
+    try {
+      Config whole = new ConfFile(sources).parse(text, sources.conf(), "", 0);
+      return new Setting(sources, "", whole.resolve().root());
+    } catch (ConfigException e) {
+      throw syntaxError(e, sources);
+    } catch (StackOverflowError e) {
+      // The library resolves each += and each substitution by recursion.
+      throw new ConfException(
+          new Origin(sources.conf().toString(), 0),
+          "too long a chain of += or substitutions: write the entries as one list");
+    }
+  }
+
+  private Config parse(String text, Path file, String under, int depth) {
+    Iterator<Assignment> assignments = Assignments.in(text, file.toString(), under).iterator();
+    Config config =
+        ConfigFactory.parseString(
+            text,
+            ConfigParseOptions.defaults()
+                .setSyntax(ConfigSyntax.CONF)
+                .setOriginDescription(file.toString())
+                .setIncluder(new Includer(file, assignments, depth)));
+    assignments.forEachRemaining(this::note);
+    return config;
+  }
+
+  private void note(Assignment assignment) {
+    if (assignment.kind() == Kind.INCLUDE) {
+      return;
+    }
+    Origin first = firstAssigned.putIfAbsent(assignment.key(), assignment.origin());
+    if (first != null && assignment.kind() == Kind.OVERWRITE) {
+      sources.overwrite(assignment.key(), first, assignment.origin());
+    }
+  }
+
+  /** The library's message quotes the text near the mistake, which may be a password. */
+  private static ConfException syntaxError(ConfigException e, Sources sources) {
+    if (e.origin() == null) {
+      return new ConfException(new Origin(sources.conf().toString(), 0), "is not valid HOCON");
+    }
+    String problem = String.valueOf(e.getMessage()).replace(e.origin().description() + ": ", "");
+    if (e instanceof ConfigException.Parse
+        && !(e instanceof ConfigException.UnresolvedSubstitution)) {
+      problem =
+          "not valid HOCON: "
+              + problem
+                  .replaceAll("(?s) ?\\((if you|Reserved).*", "")
+                  .replaceAll("(?s)'.{2,}'", "…")
+              + "; check braces, and put quotes around a value that has : $ * @ or the like";
+    }
+    return new ConfException(sources.origin(e.origin()), problem);
+  }
+
+  /** Includes files, which must exist, beside the file that names them; and nothing else. */
+  private final class Includer
+      implements ConfigIncluder, ConfigIncluderFile, ConfigIncluderURL, ConfigIncluderClasspath {
+    private final Path from;
+    private final Iterator<Assignment> assignments;
+    private final int depth;
+
+    Includer(Path from, Iterator<Assignment> assignments, int depth) {
+      this.from = from;
+      this.assignments = assignments;
+      this.depth = depth;
+    }
+
+    @Override
+    public ConfigObject include(ConfigIncludeContext context, String name) {
+      Assignment include = nextInclude();
+      if (depth == DEEPEST_INCLUDE || ++includes > MOST_INCLUDES) {
+        throw mistake(
+            include,
+            "more than %d files, or nested more than %d deep"
+                .formatted(MOST_INCLUDES, DEEPEST_INCLUDE));
+      }
+      Path withSuffix = from.resolveSibling(name + ".conf");
+      Path file = Files.exists(withSuffix) ? withSuffix : from.resolveSibling(name);
+      String text = sources.text(file, problem -> mistake(include, problem));
+      return parse(text, file, include.key(), depth + 1).root();
+    }
+
+    @Override
+    public ConfigObject includeFile(ConfigIncludeContext context, File file) {
+      return include(context, file.getPath());
+    }
+
+    @Override
+    public ConfigObject includeURL(ConfigIncludeContext context, URL url) {
+      throw mistake(nextInclude(), "only files can be included");
+    }
+
+    @Override
+    public ConfigObject includeResources(ConfigIncludeContext context, String name) {
+      throw mistake(nextInclude(), "only files can be included");
+    }
+
+    @Override
+    public ConfigIncluder withFallback(ConfigIncluder fallback) {
+      return this;
+    }
+
+    /** The library meets includes in the order written, so what came before is noted first. */
+    private Assignment nextInclude() {
+      Assignment next = assignments.next();
+      for (; next.kind() != Kind.INCLUDE; next = assignments.next()) {
+        note(next);
+      }
+      return next;
+    }
+
+    private static ConfException mistake(Assignment include, String problem) {
+      return new ConfException(include.origin(), "include: " + problem);
+    }
+  }
+}

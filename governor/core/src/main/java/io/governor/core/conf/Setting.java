@@ -1,0 +1,263 @@
+package io.governor.core.conf;
+
+import static java.util.Comparator.comparingInt;
+
+import com.typesafe.config.ConfigException;
+import com.typesafe.config.ConfigList;
+import com.typesafe.config.ConfigObject;
+import com.typesafe.config.ConfigOrigin;
+import com.typesafe.config.ConfigOriginFactory;
+import com.typesafe.config.ConfigValue;
+import com.typesafe.config.ConfigValueFactory;
+import java.math.BigDecimal;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * One value of a conf, with its key and its place. Each reader either returns the value as the type
+ * asked for, or throws a {@link ConfException} that names the file, the line and the key.
+ */
+public final class Setting {
+  /** Names end up in URLs, headers, meters and Redis keys, so they are kept plain. */
+  private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
+
+  private final Sources sources;
+  private final String key;
+  private final ConfigValue value;
+
+  Setting(Sources sources, String key, ConfigValue value) {
+    this.sources = sources;
+    this.key = key;
+    this.value = value;
+  }
+
+  /** The full key, such as {@code routes[2].cache.ttl}. */
+  public String key() {
+    return key;
+  }
+
+  public Origin origin() {
+    return sources.origin(value.origin());
+  }
+
+  /** The error to throw when this setting is wrong. */
+  public ConfException mistake(String problem) {
+    return new ConfException(origin(), key.isEmpty() ? problem : key + ": " + problem);
+  }
+
+  /** Whether both settings hold the same value, wherever and however each was written. */
+  public boolean sameAs(Setting other) {
+    return value.equals(other.value);
+  }
+
+  /** Whether this is the given word, in any letter case. */
+  public boolean is(String word) {
+    return value.unwrapped() instanceof String text && text.strip().equalsIgnoreCase(word);
+  }
+
+  public String text() {
+    if (value instanceof ConfigObject || value instanceof ConfigList || value.unwrapped() == null) {
+      throw mistake("expected one value, found " + shape());
+    }
+    return value.atKey("value").getString("value");
+  }
+
+  /** The text as a parser reads it. The parser rejects it with an IllegalArgumentException. */
+  public <T> T parse(Function<String, T> parser) {
+    try {
+      return parser.apply(text());
+    } catch (IllegalArgumentException e) {
+      throw mistake(String.valueOf(e.getMessage()));
+    }
+  }
+
+  /** A whole number between two bounds, both included. */
+  public long number(long least, long most) {
+    String text = text().strip();
+    try {
+      long number = new BigDecimal(text).longValueExact();
+      if (number >= least && number <= most) {
+        return number;
+      }
+    } catch (NumberFormatException | ArithmeticException notWhole) {
+      // Reported below, like a number out of range.
+    }
+    throw mistake("expected a whole number from %d to %d, found %s".formatted(least, most, text));
+  }
+
+  /** A whole number between two bounds, both included. */
+  public int count(int least, int most) {
+    return (int) number(least, most);
+  }
+
+  public boolean flag() {
+    return switch (text().strip().toLowerCase(Locale.ROOT)) {
+      case "true", "yes", "on" -> true;
+      case "false", "no", "off" -> false;
+      default -> throw mistake("expected true or false, found " + text());
+    };
+  }
+
+  public Duration duration() {
+    return parse(Units::duration);
+  }
+
+  public Rate rate() {
+    return parse(Rate::parse);
+  }
+
+  /** A size such as {@code 512KiB} or {@code 64MB}. */
+  public long bytes() {
+    try {
+      String spelled = text().toUpperCase(Locale.ROOT).replace("IB", "iB").replace("KB", "kB");
+      return ConfigValueFactory.fromAnyRef(spelled).atKey("v").getBytes("v");
+    } catch (ConfigException | IllegalArgumentException e) {
+      throw mistake("\"" + text() + "\" is not a size, such as 512KiB or 64MiB");
+    }
+  }
+
+  /** The constant that this names: {@code dry-run} is {@code DRY_RUN}. */
+  public <E extends Enum<E>> E choice(Class<E> type) {
+    String word = text().strip().replace('_', '-');
+    List<E> constants = List.of(type.getEnumConstants());
+    return constants.stream()
+        .filter(constant -> Words.of(constant).equalsIgnoreCase(word))
+        .findFirst()
+        .orElseThrow(() -> unknown("value", text(), constants.stream().map(Words::of).toList()));
+  }
+
+  /** The thing that this names among those of its kind, such as a route's limit. */
+  public <T> T reference(String kind, Map<String, T> known) {
+    T found = known.get(text().strip());
+    if (found == null) {
+      throw unknown(kind, text(), known.keySet());
+    }
+    return found;
+  }
+
+  /** A path, which starts at the conf's folder unless it is absolute. */
+  public Path path() {
+    return parse(sources::resolve);
+  }
+
+  /** The bytes of the file that this names. Saving that file reloads the conf. */
+  public byte[] fileContent() {
+    return sources.read(path(), this::mistake);
+  }
+
+  /** The text of the UTF-8 file that this names. Saving that file reloads the conf. */
+  public String fileText() {
+    return sources.text(path(), this::mistake);
+  }
+
+  /** Each line of the file that this names, but for blank ones and those that start with #. */
+  public List<Setting> fileLines() {
+    List<String> lines = fileText().lines().map(String::strip).toList();
+    ConfigOrigin file = ConfigOriginFactory.newSimple(path().toString());
+    return IntStream.range(0, lines.size())
+        .filter(i -> !lines.get(i).isEmpty() && !lines.get(i).startsWith("#"))
+        .mapToObj(
+            i -> ConfigValueFactory.fromAnyRef(lines.get(i)).withOrigin(file.withLineNumber(i + 1)))
+        .map(line -> new Setting(sources, key, line))
+        .toList();
+  }
+
+  /** The files, by name, of the folder that this names. Changing one reloads the conf. */
+  public Map<String, byte[]> folderContent() {
+    return sources.readFolder(path(), this::mistake);
+  }
+
+  /** The entries of a list. A lone value is a list of one, and a list added with += is merged. */
+  public List<Setting> list() {
+    sources.checkListIsSetOnce(key);
+    if (!(value instanceof ConfigList list)) {
+      return List.of(this);
+    }
+    return IntStream.range(0, list.size())
+        .mapToObj(i -> new Setting(sources, key + "[" + i + "]", list.get(i)))
+        .flatMap(entry -> entry.list().stream())
+        .toList();
+  }
+
+  /** This setting as a block that may hold the given keys and no other. */
+  public Block block(String... keys) {
+    Map<String, Setting> entries = entries();
+    List<String> known = Arrays.asList(keys);
+    entries.forEach(
+        (name, entry) -> {
+          if (!known.contains(name)) {
+            throw entry.unknown("key", name, known);
+          }
+        });
+    sources.declare(key, known);
+    return new Block(this, known, entries);
+  }
+
+  /** The entries of a block whose keys are names that the user chose, in the order written. */
+  public Map<String, Setting> named() {
+    Map<String, Setting> entries = entries();
+    entries.forEach(
+        (name, entry) -> {
+          if (!NAME.matcher(name).matches()) {
+            throw entry.mistake("a name has up to 64 letters, digits, - and _");
+          }
+        });
+    return entries;
+  }
+
+  /** Every value below this block by its dotted key, for passing on to another library. */
+  public Map<String, Setting> flattened() {
+    var flat = new LinkedHashMap<String, Setting>();
+    entries()
+        .forEach(
+            (name, entry) -> {
+              if (entry.value instanceof ConfigObject) {
+                entry.flattened().forEach((inner, leaf) -> flat.put(name + "." + inner, leaf));
+              } else {
+                flat.put(name, entry);
+              }
+            });
+    return flat;
+  }
+
+  /** The error for a word that is none of the known ones, with the nearest of them as a hint. */
+  public ConfException unknown(String kind, String word, Collection<String> known) {
+    return mistake("unknown %s \"%s\"; %s".formatted(kind, word, Words.hint(word, known)));
+  }
+
+  Setting child(String name, ConfigValue child) {
+    return new Setting(sources, key.isEmpty() ? name : key + "." + name, child);
+  }
+
+  private Map<String, Setting> entries() {
+    if (!(value instanceof ConfigObject object)) {
+      throw mistake("expected a block in braces, found " + shape());
+    }
+    var entries = new LinkedHashMap<String, Setting>();
+    object.entrySet().stream()
+        .sorted(
+            comparingInt((Map.Entry<String, ConfigValue> e) -> e.getValue().origin().lineNumber())
+                .thenComparing(Map.Entry::getKey))
+        .forEach(entry -> entries.put(entry.getKey(), child(entry.getKey(), entry.getValue())));
+    return entries;
+  }
+
+  /** Names the type and not the value, which could be a secret. */
+  private String shape() {
+    return switch (value.valueType()) {
+      case OBJECT -> "a block";
+      case LIST -> "a list";
+      case NULL -> "null";
+      case NUMBER, BOOLEAN, STRING -> "one value";
+    };
+  }
+}

@@ -1,0 +1,170 @@
+package io.governor.core.conf;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.dynatrace.hash4j.hashing.Hashing;
+import com.typesafe.config.ConfigOrigin;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/**
+ * The files that one reading of a conf drew on, the conf's own included, each with a digest of what
+ * was read. Comparing content, not times, notices a rename or a swapped symbolic link. Thread-safe.
+ */
+public final class Sources {
+  private static final int LARGEST_FILE_BYTES = 16 << 20;
+  private static final long UNREADABLE = 0;
+  private static final Pattern INDEX = Pattern.compile("\\[\\d+]");
+
+  private final Path conf;
+  private final Map<Path, Long> digests = new ConcurrentHashMap<>();
+  private final Set<String> declaredKeys = ConcurrentHashMap.newKeySet();
+  private final Map<String, Overwrite> overwrites = new ConcurrentHashMap<>();
+
+  private record Overwrite(Origin first, Origin again) {}
+
+  /** Starts a reading of the given conf file. */
+  public Sources(Path conf) {
+    this.conf = conf;
+  }
+
+  public Path conf() {
+    return conf;
+  }
+
+  /** A digest of each file as it was read. */
+  public Map<Path, Long> asRead() {
+    return Map.copyOf(digests);
+  }
+
+  /** A digest of each of those files as it is now. */
+  public Map<Path, Long> asNow() {
+    var now = new TreeMap<Path, Long>();
+    digests.keySet().forEach(file -> now.put(file, currentDigest(file)));
+    return now;
+  }
+
+  /** Every key that the blocks read so far could have held, without list indexes. */
+  public Set<String> declaredKeys() {
+    return new TreeSet<>(declaredKeys);
+  }
+
+  void declare(String block, List<String> keys) {
+    String prefix = block.isEmpty() ? "" : withoutIndexes(block) + ".";
+    keys.forEach(key -> declaredKeys.add(prefix + key));
+  }
+
+  void overwrite(String key, Origin first, Origin again) {
+    overwrites.putIfAbsent(withoutIndexes(key), new Overwrite(first, again));
+  }
+
+  void checkListIsSetOnce(String key) {
+    Overwrite overwrite = overwrites.get(withoutIndexes(key));
+    if (overwrite != null) {
+      throw new ConfException(
+          overwrite.again(),
+          "%s: set twice, which would drop the list at %s; add to it with +="
+              .formatted(withoutIndexes(key), overwrite.first()));
+    }
+  }
+
+  Path resolve(String path) {
+    return conf.toAbsolutePath().resolveSibling(path).normalize();
+  }
+
+  Origin origin(ConfigOrigin origin) {
+    if (origin.lineNumber() < 1) {
+      return new Origin(conf.toString(), 0);
+    }
+    // A description reads "FILE: 3", "FILE: 3-5" or "merge of FILE: 3,OTHER: 5".
+    String file = origin.description().replaceFirst("^merge of ", "").replaceFirst(": \\d.*", "");
+    return new Origin(file, origin.lineNumber());
+  }
+
+  byte[] read(Path file, Function<String, ConfException> mistake) {
+    digests.put(file, UNREADABLE);
+    try {
+      byte[] content = head(file);
+      digests.put(file, digest(content));
+      if (content.length > LARGEST_FILE_BYTES) {
+        throw mistake.apply(file + " is larger than " + (LARGEST_FILE_BYTES >> 20) + " MiB");
+      }
+      return content;
+    } catch (NoSuchFileException e) {
+      throw mistake.apply(file + " does not exist");
+    } catch (AccessDeniedException e) {
+      throw mistake.apply("no permission to read " + file);
+    } catch (IOException e) {
+      throw mistake.apply("cannot read " + file + ": " + e.getMessage());
+    }
+  }
+
+  String text(Path file, Function<String, ConfException> mistake) {
+    try {
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(read(file, mistake))).toString();
+      if (text.indexOf('\0') >= 0) {
+        throw new CharacterCodingException();
+      }
+      return text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
+    } catch (CharacterCodingException e) {
+      throw mistake.apply(file + " is not UTF-8 text: save it as UTF-8");
+    }
+  }
+
+  Map<String, byte[]> readFolder(Path folder, Function<String, ConfException> mistake) {
+    digests.put(folder, currentDigest(folder));
+    var contents = new TreeMap<String, byte[]>();
+    try {
+      for (Path file : filesIn(folder)) {
+        contents.put(file.getFileName().toString(), read(file, mistake));
+      }
+    } catch (IOException e) {
+      throw mistake.apply(folder + " is not a folder that can be read");
+    }
+    return contents;
+  }
+
+  private static String withoutIndexes(String key) {
+    return INDEX.matcher(key).replaceAll("");
+  }
+
+  private static long currentDigest(Path path) {
+    try {
+      return digest(
+          Files.isDirectory(path) ? filesIn(path).toString().getBytes(UTF_8) : head(path));
+    } catch (IOException e) {
+      return UNREADABLE;
+    }
+  }
+
+  private static List<Path> filesIn(Path folder) throws IOException {
+    try (Stream<Path> entries = Files.list(folder)) {
+      return entries.filter(Files::isRegularFile).sorted().toList();
+    }
+  }
+
+  private static byte[] head(Path file) throws IOException {
+    try (InputStream in = Files.newInputStream(file)) {
+      return in.readNBytes(LARGEST_FILE_BYTES + 1);
+    }
+  }
+
+  private static long digest(byte[] content) {
+    return Hashing.komihash5_0().hashBytesToLong(content);
+  }
+}

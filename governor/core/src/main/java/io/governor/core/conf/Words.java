@@ -1,0 +1,34 @@
+package io.governor.core.conf;
+
+import static java.util.Comparator.comparingInt;
+
+import java.util.Collection;
+import java.util.Locale;
+import org.apache.commons.text.similarity.LevenshteinDistance;
+
+/** How the conf spells things. Meters, refusals and the status use the same spelling. */
+public final class Words {
+  private Words() {}
+
+  /** {@code DRY_RUN} is written {@code dry-run}. */
+  public static String of(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+
+  /** Suggests the known word nearest to a misspelt one, or lists them all if none is near. */
+  static String hint(String word, Collection<String> known) {
+    if (known.isEmpty()) {
+      return "the conf defines none";
+    }
+    return known.stream()
+        .min(comparingInt(candidate -> distance(word, candidate)))
+        .filter(nearest -> distance(word, nearest) <= Math.max(2, nearest.length() / 2))
+        .map(nearest -> "did you mean \"" + nearest + "\"?")
+        .orElseGet(() -> "expected one of " + String.join(", ", known));
+  }
+
+  private static int distance(String one, String other) {
+    return LevenshteinDistance.getDefaultInstance()
+        .apply(one.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT));
+  }
+}

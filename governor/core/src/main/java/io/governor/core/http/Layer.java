@@ -1,0 +1,13 @@
+package io.governor.core.http;
+
+/** The layers that can turn a request away, in the order that it meets them. */
+public enum Layer {
+  CONNECTION,
+  DENY_LIST,
+  GATE,
+  LIMIT,
+  SWITCH,
+  DEGRADATION,
+  BULKHEAD,
+  POOL
+}

@@ -1,0 +1,49 @@
+package io.governor.core.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Finds named values in a query or in cookies, without the container's help. */
+public final class Parameters {
+  private Parameters() {}
+
+  /** The values of one name in URL-encoded text. A pair that cannot be decoded is taken as sent. */
+  public static List<String> ofQuery(@Nullable String query, String name) {
+    if (query == null) {
+      return List.of();
+    }
+    var values = new ArrayList<String>(1);
+    for (String pair : query.split("&", -1)) {
+      int equals = pair.indexOf('=');
+      if (decode(equals < 0 ? pair : pair.substring(0, equals)).equals(name)) {
+        values.add(equals < 0 ? "" : decode(pair.substring(equals + 1)));
+      }
+    }
+    return values;
+  }
+
+  static @Nullable String ofCookies(List<String> lines, String name) {
+    for (String line : lines) {
+      for (String pair : line.split(";", -1)) {
+        int equals = pair.indexOf('=');
+        if (equals > 0 && pair.substring(0, equals).strip().equals(name)) {
+          // Containers take a quoted value for the bare one, so both must be one key.
+          return pair.substring(equals + 1).replace("\"", "").strip();
+        }
+      }
+    }
+    return null;
+  }
+
+  private static String decode(String text) {
+    try {
+      return URLDecoder.decode(text, UTF_8);
+    } catch (IllegalArgumentException malformed) {
+      return text;
+    }
+  }
+}

@@ -1,0 +1,42 @@
+package io.governor.core.http;
+
+/**
+ * Why a request is turned away, and when it may come back.
+ *
+ * @param rule the name that the conf gives the limit, bulkhead, gate or route
+ */
+public record Refusal(Layer layer, String rule, Reason reason, long retryAfterNanos) {
+  private static final long SECOND = 1_000_000_000;
+
+  /** The kinds of refusal, each with its status. */
+  public enum Reason {
+    DENIED(403),
+    NOT_FOUND(404),
+    GATE_CLOSED(403),
+    WRONG_ANSWER(403),
+    BAD_PASS(403),
+    OVER_RATE(429),
+    TOO_MANY_AT_ONCE(429),
+    NEVER_FITS(413),
+    SWITCHED_OFF(503),
+    SHED(503),
+    QUEUE_FULL(503),
+    WAITED_TOO_LONG(503),
+    UNAVAILABLE(503);
+
+    private final int status;
+
+    Reason(int status) {
+      this.status = status;
+    }
+
+    public int status() {
+      return status;
+    }
+  }
+
+  /** Rounded up, so that a client which waits this long is not early. */
+  public long retryAfterSeconds() {
+    return Math.max(1, (retryAfterNanos + SECOND - 1) / SECOND);
+  }
+}

@@ -1,0 +1,52 @@
+package io.governor.core.http;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What Governor may know of an HTTP request, whichever server or log it comes from. */
+public interface Request {
+  String method();
+
+  /** The decoded, normalised path, with its context path and without path parameters. */
+  String path();
+
+  /** The application's context path; empty for the root. */
+  String contextPath();
+
+  /** The path as it was sent: not decoded, and with its path parameters. */
+  String rawPath();
+
+  /** The query as it was sent. */
+  @Nullable String rawQuery();
+
+  /** The host that the client asked for, without a port. */
+  String host();
+
+  /** The address at the other end of the connection. */
+  String peer();
+
+  /** The length that the request declares for its body: 0 if it has none, -1 if it is chunked. */
+  long contentLength();
+
+  /** Every line of the header, in order. */
+  List<String> headers(String name);
+
+  /** The body. Reading blocks, and takes the body from the application. */
+  InputStream body() throws IOException;
+
+  default @Nullable String header(String name) {
+    List<String> lines = headers(name);
+    return lines.isEmpty() ? null : lines.get(0);
+  }
+
+  /** The decoded values of a query parameter. A form body is never read. */
+  default List<String> queryValues(String name) {
+    return Parameters.ofQuery(rawQuery(), name);
+  }
+
+  default @Nullable String cookie(String name) {
+    return Parameters.ofCookies(headers("Cookie"), name);
+  }
+}

@@ -1,0 +1,45 @@
+package io.governor.core.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URLDecoder;
+import java.util.ArrayDeque;
+
+/** The path that a servlet container maps, from the path that was sent. */
+public final class RequestPaths {
+  private RequestPaths() {}
+
+  /** Drops path parameters, decodes once, and resolves empty and dot segments: in that order. */
+  public static String canonical(String rawPath) {
+    if (isPlain(rawPath)) {
+      return rawPath;
+    }
+    String decoded = decode(rawPath.replaceAll(";[^/]*+", ""));
+    var segments = new ArrayDeque<String>();
+    for (String segment : decoded.split("/", -1)) {
+      switch (segment) {
+        case "", "." -> {}
+        case ".." -> segments.pollLast();
+        default -> segments.addLast(segment);
+      }
+    }
+    boolean folder = decoded.endsWith("/") && !segments.isEmpty();
+    return "/" + String.join("/", segments) + (folder ? "/" : "");
+  }
+
+  private static boolean isPlain(String path) {
+    return path.startsWith("/")
+        && path.indexOf('%') < 0
+        && path.indexOf(';') < 0
+        && !path.contains("//")
+        && !path.contains("/.");
+  }
+
+  private static String decode(String path) {
+    try {
+      return URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
+    } catch (IllegalArgumentException malformed) {
+      return path; // A container answers 400, so no application sees it.
+    }
+  }
+}
