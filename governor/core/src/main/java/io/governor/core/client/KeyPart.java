@@ -2,6 +2,7 @@ package io.governor.core.client;
 
 import io.governor.core.conf.Words;
 import io.governor.core.http.Request;
+import io.governor.core.http.RequestPaths;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +45,7 @@ public record KeyPart(Kind kind, String name) {
         switch (kind) {
           case ADDRESS -> client.address().key();
           case ACCOUNT -> client.account();
-          case PATH -> withoutClosingSlash(request.path());
+          case PATH -> RequestPaths.withoutClosingSlash(request.path());
           case ROUTE -> route;
           case HOST -> request.host().toLowerCase(Locale.ROOT);
           case HEADER -> request.header(name);
@@ -62,10 +63,6 @@ public record KeyPart(Kind kind, String name) {
   @Override
   public String toString() {
     return kind.isNamed() ? Words.of(kind) + ":" + name : Words.of(kind);
-  }
-
-  private static String withoutClosingSlash(String path) {
-    return path.length() > 1 && path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
   }
 
   private static @Nullable String first(List<String> values) {

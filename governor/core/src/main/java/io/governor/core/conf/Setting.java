@@ -149,6 +149,11 @@ public final class Setting {
     return parse(sources::resolve);
   }
 
+  /** The conf's folder, where relative paths start. */
+  public Path folder() {
+    return sources.resolve(".");
+  }
+
   /** The bytes of the file that this names. Saving that file reloads the conf. */
   public byte[] fileContent() {
     return sources.read(path(), this::mistake);

@@ -39,7 +39,7 @@ public final class Parameters {
     return null;
   }
 
-  private static String decode(String text) {
+  public static String decode(String text) {
     try {
       return URLDecoder.decode(text, UTF_8);
     } catch (IllegalArgumentException malformed) {

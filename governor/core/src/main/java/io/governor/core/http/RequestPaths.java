@@ -27,6 +27,10 @@ public final class RequestPaths {
     return "/" + String.join("/", segments) + (folder ? "/" : "");
   }
 
+  public static String withoutClosingSlash(String path) {
+    return path.length() > 1 && path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
+  }
+
   private static boolean isPlain(String path) {
     return path.startsWith("/")
         && path.indexOf('%') < 0

@@ -1,0 +1,170 @@
+package io.governor.core.bulkhead;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The requests of one route in one bulkhead: those that run, and those that wait in its lines. */
+final class Lane {
+  /** What a queue may hold, in drain time: with the answer itself, still under a second. */
+  static final long BURST_NANOS = 600_000_000;
+
+  /** At 80% load, random arrivals alone queue this many about once in a million (0.8 ^ 64). */
+  static final int CHANCE_QUEUE = 64;
+
+  /** Demand at this share of capacity keeps an overload going: a short queue would serve less. */
+  static final double NEARLY_FULL = 0.9;
+
+  /** Slow work gets this many service times where quick work gets a fixed time. */
+  static final int ROUNDS = 3;
+
+  final Workload workload;
+  final UsefulConcurrency useful;
+  LaneRule rule;
+  int running;
+  int waiting;
+
+  /** The running requests' weights, in {@link Permits#UNIT}s. */
+  long load;
+
+  /** Whether the bulkhead lists this lane among those in use. */
+  boolean active;
+
+  long lastArrivalAt;
+
+  private final List<Line> lines;
+  private long lastProgressAt;
+
+  Lane(LaneRule rule, long now) {
+    this.rule = rule;
+    workload = new Workload(now);
+    useful = new UsefulConcurrency(now);
+    lines =
+        IntStream.range(0, Priority.values().length * ClientWeights.CLASSES)
+            .mapToObj(rank -> new Line(now))
+            .toList();
+  }
+
+  static int rank(Priority priority, int clientClass) {
+    return priority.order * ClientWeights.CLASSES + clientClass;
+  }
+
+  void start(Ticket ticket, long now) {
+    if (running++ == 0) {
+      lastProgressAt = now;
+    }
+    load += ticket.weight;
+  }
+
+  void end(Ticket ticket, long now) {
+    running--;
+    load -= ticket.weight;
+    lastProgressAt = now;
+  }
+
+  void enqueue(Ticket ticket, long now) {
+    lines.get(ticket.rank).add(ticket, now);
+    waiting++;
+  }
+
+  void dequeue(Ticket ticket) {
+    lines.get(ticket.rank).waiters.remove(ticket);
+    waiting--;
+  }
+
+  /** The waiter whose turn is next. */
+  @Nullable Ticket first() {
+    for (int rank = 0; waiting > 0; rank++) {
+      Ticket first = lines.get(rank).waiters.peekFirst();
+      if (first != null) {
+        return first;
+      }
+    }
+    return null;
+  }
+
+  /** The waiter whose turn is last. */
+  @Nullable Ticket last() {
+    for (int rank = lines.size() - 1; waiting > 0; rank--) {
+      Ticket last = lines.get(rank).waiters.peekLast();
+      if (last != null) {
+        return last;
+      }
+    }
+    return null;
+  }
+
+  List<Ticket> waiters() {
+    var all = new ArrayList<Ticket>(waiting);
+    lines.forEach(line -> all.addAll(line.waiters));
+    return all;
+  }
+
+  /** The mean service time, or the time since anything finished if that is longer. */
+  long serviceNanos(long now) {
+    return Math.max(workload.meanNanos(), running == 0 ? 0 : now - lastProgressAt);
+  }
+
+  /** How many requests would be running if all were admitted (Little's law). */
+  double demand(long now) {
+    return workload.arrivalsPerNano(now) * serviceNanos(now);
+  }
+
+  /** Whether a queue left on auto has no place for this ticket. */
+  boolean isFull(Ticket ticket, @Nullable Long patienceNanos, long now) {
+    int ahead = 0;
+    for (int rank = 0; rank <= ticket.rank; rank++) {
+      ahead += lines.get(rank).waiters.size();
+    }
+    if (patienceNanos != null) {
+      return ahead >= drainedIn(patienceNanos, now);
+    }
+    Line line = lines.get(ticket.rank);
+    if (line.isOverloaded(now)) {
+      // Enough that a freed permit finds a taker, and at most one round of waiting.
+      return line.waiters.size() >= Math.max(running / 4, Math.max(1, Math.min(running, 4)));
+    }
+    return ahead >= drainedIn(burstNanos(), now);
+  }
+
+  /** The first rank whose line stands, or -1. */
+  int standingRank(long now) {
+    for (int rank = 0; rank < lines.size(); rank++) {
+      Line line = lines.get(rank);
+      if (line.stands(now, burstNanos()) && line.waiters.size() >= CHANCE_QUEUE) {
+        return rank;
+      }
+    }
+    return -1;
+  }
+
+  boolean isOverloaded(long now) {
+    return isOverloaded(lines.size() - 1, now);
+  }
+
+  boolean isOverloaded(int rank, long now) {
+    return lines.get(rank).isOverloaded(now);
+  }
+
+  /** What overloads one line overloads those served after it. */
+  void overloadFrom(int rank, long now) {
+    long until = now + Math.max(BURST_NANOS, 2 * workload.meanNanos());
+    for (int later = rank; later < lines.size(); later++) {
+      lines.get(later).overloadUntil(until);
+    }
+  }
+
+  private long burstNanos() {
+    return Math.max(BURST_NANOS, ROUNDS * workload.meanNanos());
+  }
+
+  /** Errs on the deep side, since a deadline and the standing test still bound the wait. */
+  private double drainedIn(long nanos, long now) {
+    if (!workload.isSettled(now)) {
+      return Double.POSITIVE_INFINITY;
+    }
+    double each = workload.isMeasured() ? workload.typicalNanos() : (double) serviceNanos(now);
+    return Math.max(CHANCE_QUEUE, Math.max(1, running) * (nanos / Math.max(1, each)));
+  }
+}

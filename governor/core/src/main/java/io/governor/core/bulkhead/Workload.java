@@ -1,0 +1,82 @@
+package io.governor.core.bulkhead;
+
+/** What a lane's traffic is like: how often requests come, and how long they take. */
+final class Workload {
+  private static final long RATE_WINDOW_NANOS = 250_000_000;
+
+  /** Averages follow about this many of the latest requests. */
+  private static final int MEMORY = 32;
+
+  /** The first requests of a fresh server are slow, so a lane is not judged by them alone. */
+  private static final int SETTLED_SAMPLES = 4 * MEMORY;
+
+  private static final long SETTLED_NANOS = 1_000_000_000;
+
+  private final long since;
+  private long windowStart;
+  private int windowArrivals;
+  private double earlierPerNano;
+  private long samples;
+  private double meanNanos;
+  private double meanLogNanos;
+  private double meanHeldNanos;
+  private double meanWorkingNanos;
+
+  Workload(long now) {
+    since = now;
+    windowStart = now;
+  }
+
+  void arrive(long now) {
+    long elapsed = now - windowStart;
+    if (elapsed >= Math.max(RATE_WINDOW_NANOS, meanNanos)) {
+      earlierPerNano = (double) windowArrivals / elapsed;
+      windowStart = now;
+      windowArrivals = 0;
+    }
+    windowArrivals++;
+  }
+
+  /**
+   * Records a finished request.
+   *
+   * @param workingNanos its time, less any wait for a connection
+   * @param heldNanos its connection time
+   */
+  void sample(long nanos, double workingNanos, double heldNanos) {
+    double share = 1.0 / Math.min(++samples, MEMORY);
+    meanNanos += (nanos - meanNanos) * share;
+    meanLogNanos += (Math.log((double) Math.max(1, nanos)) - meanLogNanos) * share;
+    meanWorkingNanos += (workingNanos - meanWorkingNanos) * share;
+    meanHeldNanos += (heldNanos - meanHeldNanos) * share;
+  }
+
+  double arrivalsPerNano(long now) {
+    double window = Math.max(RATE_WINDOW_NANOS, meanNanos);
+    double elapsed = (double) (now - windowStart);
+    double lately = windowArrivals / Math.max(window, elapsed);
+    return elapsed > 2 * window ? lately : Math.max(earlierPerNano, lately);
+  }
+
+  boolean isMeasured() {
+    return samples > 0;
+  }
+
+  boolean isSettled(long now) {
+    return samples >= SETTLED_SAMPLES || now - since >= SETTLED_NANOS;
+  }
+
+  long meanNanos() {
+    return (long) meanNanos;
+  }
+
+  /** The geometric mean, which a few slow requests hardly move. */
+  double typicalNanos() {
+    return Math.exp(meanLogNanos);
+  }
+
+  /** The connections that one running request holds, on average. Until measured, one. */
+  double connectionsPerRequest() {
+    return meanWorkingNanos > 0 ? meanHeldNanos / meanWorkingNanos : 1;
+  }
+}

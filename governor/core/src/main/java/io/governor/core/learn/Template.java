@@ -1,0 +1,135 @@
+package io.governor.core.learn;
+
+import io.governor.core.bulkhead.LaneRule;
+import java.util.concurrent.atomic.LongAdder;
+import org.jspecify.annotations.Nullable;
+
+/** Requests that look alike, such as {@code GET /items/{id}}, and what they need. Thread-safe. */
+public final class Template {
+  /** A template with this share of the requests, or of their time, gets a lane of its own. */
+  private static final double BUSY_SHARE = 1.0 / 8;
+
+  /** If fewer of its requests than this borrow, a template does not queue for the pool. */
+  private static final double RARELY = 1.0 / 32;
+
+  private static final double NEARLY_ALWAYS = 0.9;
+  private static final int MEMORY = 32;
+
+  private final String match;
+  private final LongAdder arrivals = new LongAdder();
+  private volatile LaneRule lane = LaneRule.plain("other");
+  private volatile @Nullable String pool;
+  private volatile double borrowingShare;
+  private int poolLead;
+  private long samples;
+  private double meanNanos;
+  private double perSecond;
+  private long seenAt;
+
+  /** The rate at which the template won its own lane, or 0 if it has none. */
+  private double wonAtPerSecond;
+
+  Template(String match, long now) {
+    this.match = match;
+    seenAt = now;
+  }
+
+  /** The template as a route's {@code match}. */
+  public String match() {
+    return match;
+  }
+
+  public LaneRule lane() {
+    return lane;
+  }
+
+  /** The pool that its requests borrow from, or null if they hardly ever do. */
+  public @Nullable String pool() {
+    return borrowingShare >= RARELY ? pool : null;
+  }
+
+  /** Whether its requests are lost without their pool. */
+  public boolean dependsOnPool() {
+    return borrowingShare >= NEARLY_ALWAYS;
+  }
+
+  public synchronized double perSecond() {
+    return perSecond;
+  }
+
+  public synchronized double meanMillis() {
+    return meanNanos / 1e6;
+  }
+
+  public synchronized boolean hasOwnLane() {
+    return wonAtPerSecond > 0;
+  }
+
+  /**
+   * A request asks a pool for a connection. This counts at once: slow requests would otherwise fill
+   * the pool's queue before the first of them had finished. Among pools, the majority wins.
+   */
+  public synchronized void borrows(String name) {
+    if (poolLead == 0) {
+      pool = name;
+    }
+    poolLead = Math.min(MEMORY, poolLead + (name.equals(pool) ? 1 : -1));
+    borrowingShare = samples == 0 ? 1 : Math.max(borrowingShare, RARELY);
+  }
+
+  public synchronized void finish(long nanos, boolean borrowed) {
+    double share = 1.0 / Math.min(++samples, MEMORY);
+    meanNanos += (nanos - meanNanos) * share;
+    borrowingShare += ((borrowed ? 1 : 0) - borrowingShare) * share;
+  }
+
+  void arrive() {
+    arrivals.increment();
+  }
+
+  synchronized boolean isSeen() {
+    return perSecond > 0 || samples > 0 || arrivals.sum() > 0;
+  }
+
+  synchronized boolean isIdle(long now, long nanos) {
+    return now - seenAt >= nanos && arrivals.sum() == 0;
+  }
+
+  /** The requests that would be running at once, if all were admitted. */
+  synchronized double work() {
+    return perSecond * meanNanos / 1e9;
+  }
+
+  /** Folds the latest arrivals into a rate over about a second. */
+  synchronized void endPeriod(long nanos, long now) {
+    long count = arrivals.sumThenReset();
+    perSecond += (count * 1e9 / nanos - perSecond) * Math.min(1, nanos / 1e9);
+    seenAt = count > 0 ? now : seenAt;
+  }
+
+  /** A lane once won is kept while its own traffic holds up, whatever else floods in. */
+  synchronized void chooseLane(double allPerSecond, double allWork, boolean mayOwn) {
+    boolean busy = perSecond > BUSY_SHARE * allPerSecond || work() > BUSY_SHARE * allWork;
+    if (busy && mayOwn) {
+      wonAtPerSecond = hasOwnLane() ? Math.min(wonAtPerSecond, perSecond) : perSecond;
+    } else if (perSecond < wonAtPerSecond / 4) {
+      wonAtPerSecond = 0;
+    }
+    String name = hasOwnLane() ? match : sharedLane();
+    if (!name.equals(lane.name())) {
+      lane = LaneRule.plain(name);
+    }
+  }
+
+  private String sharedLane() {
+    if (samples == 0) {
+      return "other";
+    }
+    for (int millis = 4; millis < 1024; millis *= 4) {
+      if (meanMillis() < millis) {
+        return "other, under " + millis + " ms";
+      }
+    }
+    return "other, slow";
+  }
+}

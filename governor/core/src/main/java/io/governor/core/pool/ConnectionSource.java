@@ -1,0 +1,18 @@
+package io.governor.core.pool;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+
+/** The real pool behind a {@link Pool}. */
+public interface ConnectionSource extends AutoCloseable {
+  /** Borrows a connection, which closing returns. */
+  Connection borrow(long timeoutMillis) throws SQLException;
+
+  /** After a failure: throws unless the database answers again and borrowing will work. */
+  void recover() throws SQLException;
+
+  void resize(int connections);
+
+  @Override
+  void close();
+}

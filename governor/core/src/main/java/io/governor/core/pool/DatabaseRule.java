@@ -1,0 +1,145 @@
+package io.governor.core.pool;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.util.PropertyElf;
+import io.governor.core.bulkhead.BulkheadRule;
+import io.governor.core.bulkhead.Waiting;
+import io.governor.core.conf.Block;
+import io.governor.core.conf.Failures;
+import io.governor.core.conf.Mode;
+import io.governor.core.conf.Setting;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One entry of {@code databases}: a pool, and the bulkhead in front of it.
+ *
+ * @param connection how to connect; null if the application brings the pool
+ */
+public record DatabaseRule(
+    BulkheadRule bulkhead, Duration borrowTimeout, String jndi, @Nullable Connection connection) {
+  private static final int HIKARI_DEFAULT_SIZE = 10;
+  private static final int LARGEST_POOL = 10_000;
+  private static final Duration DEFAULT_BORROW_TIMEOUT = Duration.ofSeconds(30);
+
+  /** HikariCP's properties that Governor sets from a key of its own. */
+  private static final Map<String, String> OWN_KEYS =
+      Map.of(
+          "jdbcUrl", "url",
+          "username", "user",
+          "password", "password",
+          "maximumPoolSize", "pool",
+          "connectionTimeout", "borrow-timeout");
+
+  /** HikariCP's properties for a pool, URL and password among them. */
+  public record Connection(Map<String, String> properties) {
+    /** The URL without its parameters and credentials, which is safe to print. */
+    @Override
+    public String toString() {
+      String url = properties.getOrDefault("jdbcUrl", "");
+      return url.replaceFirst("[?;].*", "").replaceFirst("(//|:)[^/:]*+[:/][^/]*@", "$1");
+    }
+  }
+
+  /**
+   * Reads a database.
+   *
+   * @param providedSize the size of the application's own pool of this name, if it has one
+   */
+  public static DatabaseRule read(
+      String name, Setting setting, Mode confMode, @Nullable Integer providedSize) {
+    Block block =
+        setting.block(
+            "url",
+            "user",
+            "password",
+            "jndi",
+            "pool",
+            "wait",
+            "queue",
+            "borrow-timeout",
+            "mode",
+            "hikari");
+    Connection connection = null;
+    if (providedSize == null) {
+      connection = readConnection(block);
+    } else {
+      for (String key : List.of("url", "user", "password", "pool", "hikari")) {
+        if (block.find(key).isPresent()) {
+          throw block.require(key).mistake("the application makes this pool: set it there");
+        }
+      }
+    }
+    int size =
+        block
+            .find("pool")
+            .map(s -> s.count(1, LARGEST_POOL))
+            .orElse(providedSize == null ? HIKARI_DEFAULT_SIZE : providedSize);
+    Mode mode = confMode.unlessSetIn(block);
+    return new DatabaseRule(
+        BulkheadRule.forPool(name, setting.origin(), size, Waiting.read(block), mode),
+        block.find("borrow-timeout").map(Setting::duration).orElse(DEFAULT_BORROW_TIMEOUT),
+        block
+            .find("jndi")
+            .map(s -> s.text().replaceFirst("^java:/?comp/env/", ""))
+            .orElse("jdbc/" + name),
+        connection);
+  }
+
+  public String name() {
+    return bulkhead.name();
+  }
+
+  public int size() {
+    return bulkhead.size();
+  }
+
+  private static Connection readConnection(Block block) {
+    var properties = new HashMap<String, String>();
+    Setting url = block.require("url");
+    if (!url.text().startsWith("jdbc:")) {
+      throw url.mistake("expected a JDBC URL, which starts with jdbc:");
+    }
+    properties.put("jdbcUrl", withFileBesideConf(url));
+    block.find("user").ifPresent(user -> properties.put("username", user.text()));
+    block.find("password").ifPresent(password -> properties.put("password", password.text()));
+    block
+        .section("hikari")
+        .flattened()
+        .forEach((key, s) -> properties.put(key, hikariValue(key, s)));
+    return new Connection(Map.copyOf(properties));
+  }
+
+  /**
+   * H2 starts a relative path at the working directory; every path in a conf starts at the conf.
+   */
+  private static String withFileBesideConf(Setting url) {
+    String folder = url.folder().toString().replace('\\', '/') + "/";
+    return url.text()
+        .replaceFirst(
+            "^jdbc:h2:(file:)?(?=\\.\\.?/)", Matcher.quoteReplacement("jdbc:h2:" + folder));
+  }
+
+  private static String hikariValue(String key, Setting setting) {
+    if (OWN_KEYS.containsKey(key)) {
+      throw setting.mistake("set this with the database's own key \"" + OWN_KEYS.get(key) + "\"");
+    }
+    var known = PropertyElf.getPropertyNames(HikariConfig.class);
+    if (!key.startsWith("dataSource.") && !known.contains(key)) {
+      throw setting.unknown("HikariCP property", key, known);
+    }
+    var probe = new Properties();
+    probe.setProperty(key, setting.text());
+    try {
+      PropertyElf.setTargetFromProperties(new HikariConfig(), probe);
+    } catch (RuntimeException e) {
+      throw setting.mistake("HikariCP rejects this value: " + Failures.rootMessage(e));
+    }
+    return setting.text();
+  }
+}

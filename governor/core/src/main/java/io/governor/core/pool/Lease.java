@@ -1,0 +1,54 @@
+package io.governor.core.pool;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** One borrow from a pool, from the asking to the return. */
+final class Lease {
+  final Thread thread = Thread.currentThread();
+  final @Nullable Borrower borrower;
+  final long askedAt;
+  volatile long gotAt;
+
+  private final Pool pool;
+  private final AtomicBoolean ended = new AtomicBoolean();
+  private volatile @Nullable Connection connection;
+
+  Lease(Pool pool, @Nullable Borrower borrower, long now) {
+    this.pool = pool;
+    this.borrower = borrower;
+    askedAt = now;
+    gotAt = now;
+  }
+
+  /** The connection for the borrower to use, whose closing ends this lease. */
+  Connection lend(Connection real, long now) {
+    gotAt = now;
+    connection = real;
+    return Connections.onClose(real, this::noteIfBroken, this::end);
+  }
+
+  boolean isClosedUnderneath() {
+    try {
+      Connection real = connection;
+      return real != null && real.isClosed();
+    } catch (SQLException e) {
+      return true;
+    }
+  }
+
+  void end() {
+    if (!ended.getAndSet(true)) {
+      pool.returned(this);
+    }
+  }
+
+  /** HikariCP closes a connection by itself when a statement finds it broken. */
+  private void noteIfBroken() {
+    if (borrower != null && !ended.get() && isClosedUnderneath()) {
+      borrower.failed(pool.unavailable());
+    }
+  }
+}

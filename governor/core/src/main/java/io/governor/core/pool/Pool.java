@@ -1,0 +1,172 @@
+package io.governor.core.pool;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.governor.core.conf.Failures;
+import io.governor.core.conf.Units;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.time.Ticker;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A database's pool as the application sees it: a plain data source that waits in turn, up to
+ * {@code borrow-timeout}. Thread-safe. It outlives reloads, and its maker closes it.
+ */
+public final class Pool extends BasicDataSource implements AutoCloseable {
+  /** With a turn in hand, a connection is there or being made. This long means trouble. */
+  private static final long ATTEMPT_MILLIS = 1000;
+
+  private final ConnectionSource source;
+  private final Supplier<@Nullable Borrower> currentBorrower;
+  private final Ticker clock;
+  private final Slots slots;
+  private final Outage outage;
+  private final AtomicInteger strays = new AtomicInteger();
+  private final LongAdder failures = new LongAdder();
+  private volatile DatabaseRule rule;
+  private volatile long lastLentAt;
+
+  /** The supplier tells which request, if any, the calling thread serves. */
+  public Pool(
+      DatabaseRule rule,
+      ConnectionSource source,
+      Supplier<@Nullable Borrower> currentBorrower,
+      Ticker clock) {
+    this.rule = rule;
+    this.source = source;
+    this.currentBorrower = currentBorrower;
+    this.clock = clock;
+    slots = new Slots(rule.size(), clock);
+    outage = new Outage(rule.name(), source);
+    lastLentAt = clock.nanos();
+  }
+
+  public DatabaseRule rule() {
+    return rule;
+  }
+
+  /** Applies a new size and timeout. Connections in use are not taken away. */
+  public void configure(DatabaseRule newRule) {
+    rule = newRule;
+    source.resize(newRule.size());
+    slots.resize(newRule.size());
+  }
+
+  @Override
+  public Connection getConnection() throws SQLException {
+    Borrower borrower = currentBorrower.get();
+    if (borrower == null) {
+      strays.incrementAndGet();
+    } else {
+      borrower.asks(this);
+    }
+    var lease = new Lease(this, borrower, clock.nanos());
+    boolean lent = false;
+    try {
+      Connection connection = lend(lease);
+      lent = true;
+      return connection;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SQLException("interrupted while waiting for pool " + rule.name(), e);
+    } finally {
+      if (!lent) {
+        failures.increment();
+        lease.end();
+        if (borrower != null) {
+          borrower.failed(unavailable());
+        }
+      }
+    }
+  }
+
+  /** Why the database is taken to be out of reach, or null if it is not. */
+  public @Nullable String outage() {
+    return outage.cause();
+  }
+
+  public Refusal unavailable() {
+    return new Refusal(Layer.POOL, rule.name(), Refusal.Reason.UNAVAILABLE, SECONDS.toNanos(1));
+  }
+
+  public int inUse() {
+    return slots.inUse();
+  }
+
+  /** The threads that wait for a connection. */
+  public int waiting() {
+    return slots.waiting();
+  }
+
+  /** The borrows that have failed so far. */
+  public long failures() {
+    return failures.sum();
+  }
+
+  @Override
+  public void close() {
+    outage.close();
+    source.close();
+  }
+
+  int strays() {
+    return strays.get();
+  }
+
+  void returned(Lease lease) {
+    slots.giveBack(lease);
+    if (lease.borrower == null) {
+      strays.decrementAndGet();
+    } else {
+      lease.borrower.returned(this, lease.gotAt - lease.askedAt, clock.nanos() - lease.gotAt);
+    }
+  }
+
+  private Connection lend(Lease lease) throws SQLException, InterruptedException {
+    long timeoutNanos = rule.borrowTimeout().toNanos();
+    failRequestInOutage(lease);
+    switch (slots.take(lease, timeoutNanos)) {
+      case TAKEN -> {}
+      case TIMED_OUT -> throw failure("no connection within " + Units.show(rule.borrowTimeout()));
+      case DEADLOCK -> throw failure("every connection is held by a thread that waits for another");
+    }
+    while (true) {
+      failRequestInOutage(lease);
+      long startedAt = clock.nanos();
+      try {
+        Connection real = source.borrow(ATTEMPT_MILLIS);
+        lastLentAt = clock.nanos();
+        return lease.lend(real, lastLentAt);
+      } catch (SQLTransientConnectionException e) {
+        if (startedAt - lastLentAt >= 0) {
+          outage.begin(e.getCause() == null ? "it does not answer" : Failures.rootMessage(e));
+        }
+        if (clock.nanos() - lease.askedAt >= timeoutNanos) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  /** A background thread can wait an outage out. A request's client would rather be told. */
+  private void failRequestInOutage(Lease lease) throws SQLException {
+    String cause = outage.cause();
+    if (cause != null && lease.borrower != null) {
+      throw failure("the database is out of reach: " + cause);
+    }
+  }
+
+  private SQLException failure(String what) {
+    return new SQLTransientConnectionException(
+        "pool %s: %s (%d of %d in use, %d waiting)"
+            .formatted(rule.name(), what, inUse(), rule.size(), waiting()),
+        "08001");
+  }
+}

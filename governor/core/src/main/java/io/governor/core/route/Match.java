@@ -1,0 +1,189 @@
+package io.governor.core.route;
+
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import io.governor.core.http.Parameters;
+import io.governor.core.http.Request;
+import io.governor.core.http.RequestPaths;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A route's {@code match}: optional methods, a path pattern, and optional query values. */
+public final class Match {
+  /** Stands for {@code {name}} among the segments. No literal segment is empty. */
+  static final String ANY_SEGMENT = "";
+
+  private static final int LONGEST = 2048;
+  private static final Pattern FORM = Pattern.compile("([A-Za-z\\s,|-]*+)([/*~].*+)");
+  private static final Pattern VARIABLE = Pattern.compile("\\{[\\w-]*+}");
+  private static final Pattern SUFFIX = Pattern.compile("\\*\\.[^*{}]++");
+  private static final Set<String> METHODS =
+      Set.of(
+          "GET HEAD POST PUT PATCH DELETE OPTIONS TRACE CONNECT QUERY PROPFIND PROPPATCH MKCOL COPY MOVE LOCK UNLOCK REPORT SEARCH PURGE"
+              .split(" "));
+
+  /** A query parameter that must be present, with this value if there is one. */
+  private record Condition(String name, @Nullable String value) {}
+
+  private final String text;
+  private final Set<String> methods;
+  private final List<String> segments = new ArrayList<>();
+  private final List<Condition> query = new ArrayList<>();
+  private boolean coversBelow;
+  private @Nullable String suffix;
+  private @Nullable Pattern regex;
+
+  private Match(String methodList, String target) {
+    List<String> named =
+        Stream.of(methodList.toUpperCase(Locale.ROOT).split("[\\s,|]+"))
+            .filter(method -> !method.isEmpty())
+            .toList();
+    methods = named.stream().map(Match::knownMethod).collect(toUnmodifiableSet());
+    text = named.isEmpty() ? target : String.join(",", named) + " " + target;
+    if (target.startsWith("~")) {
+      coversBelow = true;
+      regex = compile(target.substring(1).strip());
+      return;
+    }
+    String[] parts = target.split("\\?", 2);
+    readPath(parts[0]);
+    if (parts.length == 2) {
+      readQuery(parts[1]);
+    }
+  }
+
+  /**
+   * Reads a match such as {@code GET /items/{id}?view=full}.
+   *
+   * @throws IllegalArgumentException with the reason, if the text is no match
+   */
+  public static Match parse(String text) {
+    if (text.length() > LONGEST) {
+      throw new IllegalArgumentException("is longer than " + LONGEST + " characters");
+    }
+    Matcher parts = FORM.matcher(text.strip());
+    if (!parts.matches()) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not like \"POST /order\", \"/api/*\", \"*.pdf\" or \"~ REGEX\"");
+    }
+    return new Match(parts.group(1), parts.group(2));
+  }
+
+  /** The one path that this matches, or null if it matches several. */
+  public @Nullable String literalPath() {
+    return coversBelow || segments.contains(ANY_SEGMENT) ? null : "/" + String.join("/", segments);
+  }
+
+  /** The methods named, or none if every method matches. */
+  public Set<String> methods() {
+    return methods;
+  }
+
+  @Override
+  public String toString() {
+    return text;
+  }
+
+  List<String> segments() {
+    return segments;
+  }
+
+  boolean coversBelow() {
+    return coversBelow;
+  }
+
+  /** The extension that a suffix pattern ends in, without its dot. */
+  @Nullable String extension() {
+    return suffix == null ? null : suffix.substring(suffix.lastIndexOf('.') + 1);
+  }
+
+  /** Checks all but the segments, which the table has matched. The path has no closing slash. */
+  boolean accepts(Request request, String path) {
+    return acceptsMethod(request.method())
+        && (suffix == null || path.endsWith(suffix))
+        && (regex == null || regex.matcher(path).find() || regex.matcher(request.path()).find())
+        && (query.isEmpty() || acceptsQuery(request));
+  }
+
+  /** Frameworks serve HEAD with the code for GET, so it costs the same. */
+  private boolean acceptsMethod(String method) {
+    return methods.isEmpty()
+        || methods.contains(method)
+        || (method.equals("HEAD") && methods.contains("GET"));
+  }
+
+  private boolean acceptsQuery(Request request) {
+    for (Condition condition : query) {
+      List<String> values = request.queryValues(condition.name());
+      if (condition.value() == null ? values.isEmpty() : !values.contains(condition.value())) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private void readPath(String path) {
+    if (path.contains(";") || path.chars().anyMatch(Character::isWhitespace)) {
+      throw new IllegalArgumentException(
+          "\""
+              + path
+              + "\" is not one path: give each path its own route, and write a space as %20");
+    }
+    for (String segment : RequestPaths.canonical(path).split("/", -1)) {
+      if (segment.isEmpty()) {
+        continue;
+      }
+      if (coversBelow) {
+        throw new IllegalArgumentException("* can only close a path; {name} matches one segment");
+      } else if (segment.equals("*") || segment.equals("**")) {
+        coversBelow = true;
+      } else if (SUFFIX.matcher(segment).matches()) {
+        coversBelow = true;
+        suffix = segment.substring(1);
+      } else if (VARIABLE.matcher(segment).matches()) {
+        segments.add(ANY_SEGMENT);
+      } else if (segment.chars().anyMatch(c -> c == '*' || c == '{' || c == '}')) {
+        throw new IllegalArgumentException(
+            "\""
+                + segment
+                + "\": * and {name} stand for whole segments; for more, use \"~ REGEX\"");
+      } else {
+        segments.add(segment);
+      }
+    }
+  }
+
+  private void readQuery(String conditions) {
+    for (String condition : conditions.split("&", -1)) {
+      String[] pair = condition.split("=", 2);
+      if (pair[0].isEmpty()) {
+        throw new IllegalArgumentException("a query is like ?kind=export&draft");
+      }
+      String value = pair.length == 2 ? Parameters.decode(pair[1]) : null;
+      query.add(new Condition(Parameters.decode(pair[0]), value));
+    }
+  }
+
+  private static String knownMethod(String method) {
+    if (!METHODS.contains(method)) {
+      throw new IllegalArgumentException(
+          "\"" + method + "\" is not an HTTP method; a path starts with /");
+    }
+    return method;
+  }
+
+  private static Pattern compile(String regex) {
+    try {
+      return Pattern.compile(regex, Pattern.DOTALL);
+    } catch (PatternSyntaxException e) {
+      throw new IllegalArgumentException("bad regular expression: " + e.getDescription(), e);
+    }
+  }
+}

@@ -1,0 +1,60 @@
+package io.governor.core.time;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Real time, with one thread for its tasks. Once closed, it drops them. */
+public final class SystemScheduler implements Scheduler, AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(SystemScheduler.class);
+
+  private final ScheduledThreadPoolExecutor executor;
+
+  public SystemScheduler(String job) {
+    executor =
+        new ScheduledThreadPoolExecutor(
+            1, Threads.named(job), new ThreadPoolExecutor.DiscardPolicy());
+    executor.setRemoveOnCancelPolicy(true);
+  }
+
+  @Override
+  public long nanos() {
+    return System.nanoTime();
+  }
+
+  @Override
+  public Alarm after(long delayNanos, Runnable task) {
+    Future<?> future = executor.schedule(() -> runLogged(task), delayNanos, NANOSECONDS);
+    return () -> future.cancel(false);
+  }
+
+  /** Runs the task again and again, with that pause between runs. */
+  public Alarm every(long pauseNanos, Runnable task) {
+    Future<?> future =
+        executor.scheduleWithFixedDelay(() -> runLogged(task), pauseNanos, pauseNanos, NANOSECONDS);
+    return () -> future.cancel(false);
+  }
+
+  @Override
+  public void close() {
+    executor.shutdownNow();
+    try {
+      executor.awaitTermination(5, SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private static void runLogged(Runnable task) {
+    try {
+      task.run();
+    } catch (RuntimeException e) {
+      LOG.error("A scheduled task failed", e);
+    }
+  }
+}
