@@ -12,4 +12,12 @@
   </parent>
   <artifactId>governor-testing</artifactId>
   <description>Real servers and processes for tests and benchmarks.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.opentest4j</groupId>
+      <artifactId>opentest4j</artifactId>
+      <version>1.3.0</version>
+    </dependency>
+  </dependencies>
 </project>
