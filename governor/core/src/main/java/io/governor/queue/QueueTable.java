@@ -1,0 +1,238 @@
+package io.governor.queue;
+
+import static io.governor.queue.Transaction.NEVER;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
+
+import io.governor.queue.Transaction.Glance;
+import io.governor.queue.Transaction.Head;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * One queue's rows in {@code governor_items}. Thread-safe.
+ *
+ * <p>An item's {@code ready_millis} is when it first fell due, and {@code due_millis} is when it
+ * may next be claimed: after its delay, its back-off, or the lease of whoever has claimed it. A
+ * claim raises {@code attempts}, so a node that has lost its lease sees that the item has moved on.
+ */
+final class QueueTable {
+  private static final String DELETE = "DELETE FROM governor_items WHERE id = ?";
+  private static final String NO_RETURN = "the node stopped before its handler returned";
+
+  private record Standing(String id, int attempts, boolean setAside) {}
+
+  @FunctionalInterface
+  private interface Change {
+    void apply(Transaction transaction, long nowMillis, List<Item> items) throws SQLException;
+  }
+
+  private final Supplier<Binding> binding;
+  private final Transactions transactions;
+  private final ItemIds ids = new ItemIds();
+
+  QueueTable(String queue, Supplier<Binding> binding) {
+    this.binding = binding;
+    transactions = new Transactions(queue, () -> binding.get().database());
+  }
+
+  /** Adds as many as fit, from the first on, and tells how many those were. */
+  int add(List<Arrival> arrivals) {
+    return transactions.runDurably(
+        t -> {
+          Head head = t.lock();
+          long now = head.nowMillis();
+          int fit = (int) Math.min(arrivals.size(), Math.max(0, rule().capacity() - head.items()));
+          t.updateEach(
+              "INSERT INTO governor_items (id, queue, ready_millis, due_millis, attempts, payload) VALUES (?, ?, ?, ?, 0, ?)",
+              arrivals.subList(0, fit),
+              arrival -> {
+                long due = now + arrival.delayMillis;
+                return List.of(ids.next(now), t.queue(), due, due, arrival.payload);
+              });
+          t.count(fit, 0);
+          return fit;
+        });
+  }
+
+  /** Leases the next batch: new items together, and one that has been tried before by itself. */
+  List<Item> claim() {
+    return transactions.run(
+        t -> {
+          long now = t.lock().nowMillis();
+          List<Item> due = due(t, now);
+          while (!due.isEmpty() && due.get(0).attempt() > rule().attempts()) {
+            setAside(t, due.subList(0, 1), NO_RETURN);
+            due = due(t, now);
+          }
+          int fresh = (int) due.stream().takeWhile(item -> item.attempt() == 1).count();
+          List<Item> batch = List.copyOf(due.subList(0, due.isEmpty() ? 0 : Math.max(1, fresh)));
+          lease(t, now, batch);
+          return batch;
+        });
+  }
+
+  /**
+   * Extends leases. The items are asked for only once it is this transaction's turn: one that was
+   * settled while it waited would have its back-off overwritten.
+   */
+  void renew(Supplier<List<Item>> held) {
+    change(held, this::lease);
+  }
+
+  void complete(List<Item> batch) {
+    change(
+        () -> batch,
+        (t, now, items) -> {
+          t.updateEach(DELETE, items, item -> List.of(item.id()));
+          t.count(-items.size(), 0);
+        });
+  }
+
+  void fail(List<Item> batch, String failure) {
+    change(
+        () -> batch,
+        (t, now, items) -> {
+          QueueRule rule = rule();
+          setAside(t, items.stream().filter(i -> i.attempt() >= rule.attempts()).toList(), failure);
+          t.updateEach(
+              "UPDATE governor_items SET due_millis = ? WHERE id = ?",
+              items.stream().filter(item -> item.attempt() < rule.attempts()).toList(),
+              item -> List.of(now + rule.backOffAfter(item.attempt()).toMillis(), item.id()));
+        });
+  }
+
+  /** Gives back claimed items that no handler has seen, as if they had not been claimed. */
+  void release(List<Item> batch) {
+    change(
+        () -> batch,
+        (t, now, items) ->
+            t.updateEach(
+                "UPDATE governor_items SET due_millis = ready_millis, attempts = attempts - 1 WHERE id = ?",
+                items,
+                item -> List.of(item.id())));
+  }
+
+  List<SetAsideItem> listSetAside(int most) {
+    return transactions.run(
+        t ->
+            t.query(
+                "SELECT id, payload, attempts, failure FROM governor_items WHERE queue = ? AND due_millis = ? ORDER BY queue, due_millis, id LIMIT ?",
+                List.of(t.queue(), NEVER, most),
+                row -> new SetAsideItem(item(row, 0), new String(row.getBytes(4), UTF_8))));
+  }
+
+  int retry(Collection<String> ids) {
+    return transactions.runDurably(
+        t -> {
+          long now = t.lock().nowMillis();
+          List<String> found = setAsideAmong(t, ids);
+          t.updateEach(
+              "UPDATE governor_items SET ready_millis = ?, due_millis = ?, attempts = 0, failure = NULL WHERE id = ?",
+              found,
+              id -> List.of(now, now, id));
+          t.count(found.size(), -found.size());
+          return found.size();
+        });
+  }
+
+  int drop(Collection<String> ids) {
+    return transactions.runDurably(
+        t -> {
+          t.lock();
+          List<String> found = setAsideAmong(t, ids);
+          t.updateEach(DELETE, found, List::of);
+          t.count(0, -found.size());
+          return found.size();
+        });
+  }
+
+  Glance glance() {
+    return transactions.run(Transaction::glance);
+  }
+
+  /** Applies a change to those of the items that nobody else has claimed in the meantime. */
+  private void change(Supplier<List<Item>> claimed, Change change) {
+    transactions.run(
+        t -> {
+          long now = t.lock().nowMillis();
+          List<Item> items = claimed.get();
+          Set<Standing> standings = standings(t, items.stream().map(Item::id).toList());
+          List<Item> ours =
+              items.stream()
+                  .filter(
+                      item -> standings.contains(new Standing(item.id(), item.attempt(), false)))
+                  .toList();
+          change.apply(t, now, ours);
+          return ours;
+        });
+  }
+
+  private List<Item> due(Transaction t, long nowMillis) throws SQLException {
+    return t.query(
+        "SELECT id, payload, attempts FROM governor_items WHERE queue = ? AND due_millis <= ? ORDER BY queue, due_millis, id LIMIT ?",
+        List.of(t.queue(), nowMillis, rule().batch()),
+        row -> item(row, 1));
+  }
+
+  private void lease(Transaction t, long nowMillis, List<Item> items) throws SQLException {
+    long end = nowMillis + rule().lease().toMillis();
+    t.updateEach(
+        "UPDATE governor_items SET due_millis = ?, attempts = ? WHERE id = ?",
+        items,
+        item -> List.of(end, item.attempt(), item.id()));
+  }
+
+  private static void setAside(Transaction t, List<Item> items, String failure)
+      throws SQLException {
+    t.updateEach(
+        "UPDATE governor_items SET ready_millis = ?, due_millis = ?, failure = ? WHERE id = ?",
+        items,
+        item -> List.of(NEVER, NEVER, failure.getBytes(UTF_8), item.id()));
+    t.count(-items.size(), items.size());
+  }
+
+  private static List<String> setAsideAmong(Transaction t, Collection<String> ids)
+      throws SQLException {
+    return standings(t, ids).stream().filter(Standing::setAside).map(Standing::id).toList();
+  }
+
+  /**
+   * Changes go row by row to what this has found, by primary key. MySQL would otherwise lock the
+   * rows and gaps that a statement passes, those of other queues too.
+   */
+  private static Set<Standing> standings(Transaction t, Collection<String> ids)
+      throws SQLException {
+    if (ids.isEmpty()) {
+      return Set.of();
+    }
+    record Found(String queue, Standing standing) {}
+    return t
+        .query(
+            "SELECT queue, id, attempts, due_millis FROM governor_items WHERE id IN (%s)"
+                .formatted(String.join(", ", Collections.nCopies(ids.size(), "?"))),
+            List.copyOf(ids),
+            row ->
+                new Found(
+                    row.getString(1),
+                    new Standing(row.getString(2), row.getInt(3), row.getLong(4) == NEVER)))
+        .stream()
+        .filter(found -> found.queue().equals(t.queue()))
+        .map(Found::standing)
+        .collect(toSet());
+  }
+
+  private static Item item(ResultSet row, int newAttempts) throws SQLException {
+    String payload = new String(row.getBytes(2), UTF_8);
+    return new Item(row.getString(1), payload, row.getInt(3) + newAttempts);
+  }
+
+  private QueueRule rule() {
+    return binding.get().rule();
+  }
+}
