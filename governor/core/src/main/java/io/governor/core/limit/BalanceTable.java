@@ -1,0 +1,141 @@
+package io.governor.core.limit;
+
+import java.util.Arrays;
+import java.util.concurrent.locks.StampedLock;
+import java.util.function.ToLongFunction;
+
+/**
+ * Balances by the hash of their key, in one flat array with linear probing. Thread-safe; reading
+ * takes no lock.
+ *
+ * <p>Nothing is ever removed in place. When the array is four fifths full it is rebuilt without the
+ * keys that owe nothing, at a size to suit the rest, so it grows and shrinks by the same step. If
+ * the rest would not fit the bytes allowed, those that owe least go too: a sixteenth of the table
+ * at a time, so that a flood of new keys costs a constant time for each.
+ */
+final class BalanceTable {
+  /** A slot is the id, the stamp and the amount used. An id of 0 marks it as empty. */
+  private static final int SLOT = 3;
+
+  private static final int FEWEST_SLOTS = 4;
+
+  private final StampedLock lock = new StampedLock();
+  private long[] slots = new long[FEWEST_SLOTS * SLOT];
+  private int size;
+
+  /** What the table needs to know when it runs out of room. */
+  interface Housekeeping {
+    long mostBytes();
+
+    /** Tells how long each balance needs, from now, until it owes nothing. */
+    ToLongFunction<Balance> debts();
+  }
+
+  /** The balance of an id, which is not 0. */
+  Balance get(long id) {
+    long version = lock.tryOptimisticRead();
+    // A writer may be halfway through this slot. Then the version has moved, and we read again.
+    Balance balance = read(id);
+    if (lock.validate(version)) {
+      return balance;
+    }
+    version = lock.readLock();
+    try {
+      return read(id);
+    } finally {
+      lock.unlockRead(version);
+    }
+  }
+
+  /** Stores the next balance, unless the id's is no longer the expected one. */
+  boolean replace(long id, Balance expected, Balance next, Housekeeping housekeeping) {
+    long version = lock.writeLock();
+    try {
+      int at = find(slots, id);
+      if (!balanceAt(slots, at).equals(expected)) {
+        return false;
+      }
+      if (slots[at] == 0) {
+        if (size >= mostKeys(slots.length / SLOT)) {
+          rebuild(housekeeping);
+          at = find(slots, id);
+        }
+        size++;
+      }
+      slots[at] = id;
+      slots[at + 1] = next.stamp();
+      slots[at + 2] = Double.doubleToRawLongBits(next.used());
+      return true;
+    } finally {
+      lock.unlockWrite(version);
+    }
+  }
+
+  /** How many keys owe something. */
+  long debtors(ToLongFunction<Balance> debts) {
+    long version = lock.readLock();
+    try {
+      long count = 0;
+      for (int at = 0; at < slots.length; at += SLOT) {
+        count += debtAt(at, debts) > 0 ? 1 : 0;
+      }
+      return count;
+    } finally {
+      lock.unlockRead(version);
+    }
+  }
+
+  private void rebuild(Housekeeping housekeeping) {
+    ToLongFunction<Balance> debts = housekeeping.debts();
+    long[] owed = new long[slots.length / SLOT];
+    Arrays.setAll(owed, slot -> debtAt(slot * SLOT, debts));
+    int mostSlots = (int) Math.max(FEWEST_SLOTS, housekeeping.mostBytes() / (SLOT * Long.BYTES));
+    int room = mostKeys(mostSlots) - Math.max(1, mostSlots / 20);
+    int debtors = (int) Arrays.stream(owed).filter(debt -> debt > 0).count();
+    int kept = Math.min(debtors, room);
+    long leastKept = 1;
+    if (kept < debtors) {
+      long[] sorted = owed.clone();
+      Arrays.sort(sorted);
+      leastKept = sorted[sorted.length - kept];
+    }
+    long[] rebuilt = new long[Math.min(mostSlots, FEWEST_SLOTS + kept * 7 / 4) * SLOT];
+    long least = leastKept;
+    long tiesKept = kept - Arrays.stream(owed).filter(debt -> debt > least).count();
+    for (int slot = 0; slot < owed.length; slot++) {
+      if (owed[slot] > least || (owed[slot] == least && tiesKept-- > 0)) {
+        System.arraycopy(slots, slot * SLOT, rebuilt, find(rebuilt, slots[slot * SLOT]), SLOT);
+      }
+    }
+    slots = rebuilt;
+    size = kept;
+  }
+
+  private long debtAt(int at, ToLongFunction<Balance> debts) {
+    return slots[at] == 0 ? 0 : debts.applyAsLong(balanceAt(slots, at));
+  }
+
+  private Balance read(long id) {
+    long[] array = slots;
+    return balanceAt(array, find(array, id));
+  }
+
+  private static int mostKeys(int slotCount) {
+    return slotCount * 4 / 5;
+  }
+
+  private static Balance balanceAt(long[] array, int at) {
+    boolean empty = array[at] == 0;
+    return new Balance(
+        empty ? Balance.NONE.stamp() : array[at + 1], Double.longBitsToDouble(array[at + 2]));
+  }
+
+  /** Where the id is, or else where it would go. Some slot is always empty, so this ends. */
+  private static int find(long[] array, long id) {
+    int at = (int) (((id >>> 32) * (array.length / SLOT)) >>> 32) * SLOT;
+    while (array[at] != id && array[at] != 0) {
+      at = at + SLOT == array.length ? 0 : at + SLOT;
+    }
+    return at;
+  }
+}

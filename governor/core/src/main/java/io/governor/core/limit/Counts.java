@@ -1,0 +1,19 @@
+package io.governor.core.limit;
+
+/**
+ * What the keys of one quota have used. Each call brings the numbers to judge by, so the counts
+ * stay when a reload changes them. Thread-safe.
+ */
+public interface Counts {
+  /** Nobody knows when a permit or a held slot comes back, so this is only a time to ask again. */
+  long ASK_AGAIN_NANOS = 20_000_000;
+
+  /** Claims a cost, at most the allowance's capacity, for now or up to that long from now. */
+  Verdict charge(String key, Allowance allowance, long cost, long maxWaitNanos);
+
+  /** Claims slots in the sliding log of the empty key. Their window starts once it is settled. */
+  Verdict hold(Allowance allowance, long slots);
+
+  /** Claims one of the key's permits, until it is settled. */
+  Verdict enter(String key, int permits);
+}

@@ -1,0 +1,40 @@
+package io.governor.core.limit;
+
+/** A balance is the start of a key's latest window, and what it has used in it. */
+record FixedWindow(Allowance allowance) implements Meter {
+  @Override
+  public long waitNanos(Balance balance, long now, long cost) {
+    return fits(balance, cost) ? Math.max(0, balance.stamp() - now) : resetNanos(balance, now);
+  }
+
+  @Override
+  public Balance charged(Balance balance, long now, long waitNanos, long cost) {
+    return resetNanos(balance, now + waitNanos) == 0
+        ? new Balance(now + waitNanos, (double) cost)
+        : new Balance(balance.stamp(), balance.used() + (double) cost);
+  }
+
+  @Override
+  public Balance refunded(Balance balance, Balance charged, long amount) {
+    return balance.stamp() == charged.stamp()
+        ? new Balance(balance.stamp(), balance.used() - (double) amount)
+        : balance;
+  }
+
+  @Override
+  public long remaining(Balance balance, long now) {
+    if (resetNanos(balance, now) == 0) {
+      return allowance.capacity();
+    }
+    return balance.stamp() > now ? 0 : Math.max(0, allowance.capacity() - (long) balance.used());
+  }
+
+  @Override
+  public long resetNanos(Balance balance, long now) {
+    return Math.max(0, balance.stamp() + allowance.periodNanos() - now);
+  }
+
+  private boolean fits(Balance balance, long cost) {
+    return balance.used() + (double) cost <= (double) allowance.capacity();
+  }
+}

@@ -1,0 +1,130 @@
+package io.governor.core.limit;
+
+import static java.util.Objects.requireNonNull;
+
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One named limit, with what its keys have used. The same object serves across reloads.
+ *
+ * <p>Thread-safe, and never sleeps. A shared limit blocks for a round trip to its store.
+ */
+public final class Limiter {
+  /** Keeps times far from overflow, whatever a caller is ready to wait. */
+  private static final long LONGEST_WAIT_NANOS = 1L << 55;
+
+  /** A group's counts here, and those that it is judged by, which may be the same. */
+  private record Books(LocalCounts local, Counts counts) {}
+
+  private record State(LimitRule rule, Counts ungrouped, Map<String, Books> groups) {}
+
+  private final Supplier<LocalCounts> newCounts;
+  private final @Nullable SharedStore store;
+  private volatile State state;
+
+  Limiter(LimitRule rule, Supplier<LocalCounts> newCounts, @Nullable SharedStore store) {
+    this.newCounts = newCounts;
+    this.store = store;
+    state = stateFor(rule, null);
+  }
+
+  public LimitRule rule() {
+    return state.rule();
+  }
+
+  /**
+   * Charges a request in full, or not at all.
+   *
+   * @param maxWaitNanos the longest delay that the caller accepts in place of a refusal
+   */
+  public Charge charge(String key, Quota quota, long cost, long maxWaitNanos) {
+    if (cost < 0) {
+      throw new IllegalArgumentException("A cost cannot be negative: " + cost);
+    }
+    return claim(key, quota, cost, maxWaitNanos, /* held= */ false);
+  }
+
+  /** This limit as a queue's pace, under the empty key and whichever numbers are current. */
+  public Pace pace() {
+    return new LimitPace(this);
+  }
+
+  /** How many keys owe something or have a request running, as counted in this process. */
+  public long keys() {
+    return state.groups().values().stream().mapToLong(books -> books.local().keys()).sum();
+  }
+
+  void adopt(LimitRule rule) {
+    state = stateFor(rule, state);
+  }
+
+  /** Charges a batch of a queue. A sliding log holds its slots until the charge is settled. */
+  Charge hold(Quota quota, long slots) {
+    return claim("", quota, slots, 0, /* held= */ true);
+  }
+
+  private Charge claim(String key, Quota quota, long cost, long maxWaitNanos, boolean held) {
+    if (cost > quota.capacity()) {
+      return new Charge(quota, refusal(Reason.NEVER_FITS, 0), null, null);
+    }
+    Counts counts = countsOf(quota);
+    Verdict permit = quota.concurrent() == 0 ? null : counts.enter(key, quota.concurrent());
+    if (permit != null && !permit.admitted()) {
+      return new Charge(quota, refusal(Reason.TOO_MANY_AT_ONCE, permit.waitNanos()), permit, null);
+    }
+    Allowance allowance = quota.allowance();
+    if (allowance == null) {
+      return new Charge(quota, null, permit, null);
+    }
+    // A leaky bucket's line is as long as its burst, however patient the caller.
+    long longestNanos =
+        allowance.algorithm() == Algorithm.LEAKY_BUCKET ? quota.waitNanos() : LONGEST_WAIT_NANOS;
+    long waitNanos = Math.max(0, Math.min(maxWaitNanos, longestNanos));
+    Verdict verdict =
+        held && allowance.algorithm() == Algorithm.SLIDING_LOG
+            ? counts.hold(allowance, cost)
+            : counts.charge(key, allowance, cost, waitNanos);
+    if (verdict.admitted()) {
+      return new Charge(quota, null, permit, verdict);
+    }
+    if (permit != null) {
+      permit.settle(0);
+    }
+    return new Charge(quota, refusal(Reason.OVER_RATE, verdict.waitNanos()), null, verdict);
+  }
+
+  private Counts countsOf(Quota quota) {
+    State current = state;
+    // A request that began before a reload may name a group that is gone.
+    Books books = quota.group().isEmpty() ? null : current.groups().get(quota.group());
+    return books == null ? current.ungrouped() : books.counts();
+  }
+
+  private Refusal refusal(Reason reason, long retryAfterNanos) {
+    return new Refusal(Layer.LIMIT, rule().name(), reason, retryAfterNanos);
+  }
+
+  private State stateFor(LimitRule rule, @Nullable State old) {
+    var groups = new HashMap<String, Books>();
+    for (Quota quota : rule.quotas()) {
+      groups.put(quota.group(), booksFor(rule, quota.group(), old));
+    }
+    return new State(rule, requireNonNull(groups.get("")).counts(), groups);
+  }
+
+  private Books booksFor(LimitRule rule, String group, @Nullable State old) {
+    Books kept = old == null ? null : old.groups().get(group);
+    if (old != null && kept != null && old.rule().shared() == rule.shared()) {
+      return kept;
+    }
+    LocalCounts local = kept == null ? newCounts.get() : kept.local();
+    String name = group.isEmpty() ? rule.name() : rule.name() + "." + group;
+    return new Books(local, rule.shared() && store != null ? store.counts(name, local) : local);
+  }
+}

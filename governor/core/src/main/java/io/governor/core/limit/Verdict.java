@@ -1,0 +1,38 @@
+package io.governor.core.limit;
+
+import java.util.function.LongConsumer;
+
+/** What {@link Counts} answer to a claim. */
+public interface Verdict {
+  boolean admitted();
+
+  /** If admitted, the delay before going on. If not, the time until the claim would be. */
+  long waitNanos();
+
+  /** What the key may still claim at once. */
+  long remaining();
+
+  /** The time until the key owes nothing. */
+  long resetNanos();
+
+  /** Keeps this much of an admitted claim, and gives back the rest. To be called at most once. */
+  void settle(long used);
+
+  static Verdict admit(long delayNanos, long remaining, long resetNanos, LongConsumer settlement) {
+    return new Stated(true, delayNanos, remaining, resetNanos, settlement);
+  }
+
+  static Verdict refuse(long retryAfterNanos, long remaining) {
+    return new Stated(false, retryAfterNanos, remaining, retryAfterNanos, used -> {});
+  }
+
+  /** A verdict whose figures are all worked out. */
+  record Stated(
+      boolean admitted, long waitNanos, long remaining, long resetNanos, LongConsumer settlement)
+      implements Verdict {
+    @Override
+    public void settle(long used) {
+      settlement.accept(used);
+    }
+  }
+}
