@@ -1,6 +1,7 @@
 package io.governor.queue;
 
 import java.util.UUID;
+import java.util.regex.Pattern;
 
 /**
  * Version 7 UUIDs (RFC 9562) that sort in the order they were made. Unlike a sequence, they do not
@@ -10,8 +11,14 @@ import java.util.UUID;
 final class ItemIds {
   private static final int COUNTER_BITS = 12;
   private static final long VERSION = 7L << COUNTER_BITS;
+  private static final Pattern FORM = Pattern.compile("[0-9a-f-]{36}");
 
   private long stamp;
+
+  /** Other text names no item, and some of it makes a database fail where it should find none. */
+  static boolean isWellFormed(String id) {
+    return FORM.matcher(id).matches();
+  }
 
   String next(long nowMillis) {
     stamp = Math.max(stamp + 1, nowMillis << COUNTER_BITS);

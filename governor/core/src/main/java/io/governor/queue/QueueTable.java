@@ -199,7 +199,8 @@ final class QueueTable {
 
   private static List<String> setAsideAmong(Transaction t, Collection<String> ids)
       throws SQLException {
-    return standings(t, ids).stream().filter(Standing::setAside).map(Standing::id).toList();
+    List<String> possible = ids.stream().filter(ItemIds::isWellFormed).toList();
+    return standings(t, possible).stream().filter(Standing::setAside).map(Standing::id).toList();
   }
 
   /**
