@@ -1,5 +1,7 @@
 package io.governor.bench;
 
+import io.governor.bench.load.LoadCommand;
+import io.governor.bench.overload.OverloadCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -12,12 +14,23 @@ import picocli.CommandLine.ScopeType;
     showDefaultValues = true,
     scope = ScopeType.INHERIT,
     subcommands = {
-      CommandLine.HelpCommand.class,
+      OverloadCommand.class,
+      LoadCommand.class,
     })
 public final class Bench {
   private Bench() {}
 
   public static void main(String[] arguments) {
-    System.exit(new CommandLine(new Bench()).execute(arguments));
+    System.exit(
+        new CommandLine(new Bench())
+            .setExecutionExceptionHandler(
+                (failure, command, parsed) -> {
+                  if (!(failure instanceof IllegalArgumentException)) {
+                    throw failure;
+                  }
+                  command.getErr().println(failure.getMessage());
+                  return CommandLine.ExitCode.USAGE;
+                })
+            .execute(arguments));
   }
 }

@@ -1,0 +1,92 @@
+package io.governor.bench.app;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import jakarta.servlet.ServletException;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
+import java.sql.SQLException;
+import javax.naming.NamingException;
+
+/**
+ * The application of every scenario. It knows of no limiter: it borrows, queries and answers.
+ *
+ * <p>{@code /order} and {@code /checkout} run one query, {@code /report} a slow one, and {@code
+ * /page} none. {@code /control} sets how long these take, and answers with the nanoseconds for
+ * which connections have been held so far.
+ */
+@WebServlet(
+    urlPatterns = {"/order", "/checkout", "/report", "/page", "/control"},
+    loadOnStartup = 1)
+public final class ShopServlet extends HttpServlet {
+  private static final long serialVersionUID = 1;
+  private static final byte[] OK = "ok\n".getBytes(US_ASCII);
+
+  private final transient Queries queries;
+  private transient volatile Work work = Work.NONE;
+
+  public ShopServlet() throws NamingException {
+    this(Queries.fromEnvironment());
+  }
+
+  public ShopServlet(Queries queries) {
+    this.queries = queries;
+  }
+
+  @Override
+  protected void doGet(HttpServletRequest request, HttpServletResponse response)
+      throws IOException, ServletException {
+    byte[] body = OK;
+    try {
+      switch (request.getServletPath()) {
+        case "/page" -> sleep(work.pageMillis());
+        case "/report" -> queries.run(work.reportMillis());
+        case "/control" -> body = control(request.getParameter("work"));
+        default -> order(work);
+      }
+    } catch (SQLException | InterruptedException e) {
+      throw new ServletException(e);
+    }
+    response.setContentLength(body.length);
+    response.getOutputStream().write(body);
+  }
+
+  private void order(Work current) throws SQLException, InterruptedException {
+    sleep(current.outsideMillis());
+    compute(current.computeMillis());
+    if (current.queryMillis() > 0) {
+      queries.run(current.queryMillis());
+    }
+  }
+
+  private byte[] control(String newWork) {
+    work = Work.parse(newWork);
+    return Long.toString(queries.heldNanos()).getBytes(US_ASCII);
+  }
+
+  private static void sleep(int millis) throws InterruptedException {
+    if (millis > 0) {
+      Thread.sleep(millis);
+    }
+  }
+
+  /** Uses up processor time, not wall time: like real work, it takes longer among rivals. */
+  private static void compute(int millis) {
+    if (millis > 0) {
+      ThreadMXBean threads = ManagementFactory.getThreadMXBean();
+      long doneNanos = threads.getCurrentThreadCpuTime() + millis * 1_000_000L;
+      while (threads.getCurrentThreadCpuTime() < doneNanos) {
+        // Reading a thread's clock enters the scheduler, so most of the time passes between reads.
+        long lapNanos = System.nanoTime();
+        while (System.nanoTime() - lapNanos < 50_000) {
+          Thread.onSpinWait();
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package io.governor.bench.load;
+
+import java.nio.ByteBuffer;
+
+/** Writes one stream's requests into a buffer that it reuses. */
+final class RequestWriter {
+  // 198.18.0.0/15 is set aside for benchmarks (RFC 2544). Streams start this far apart in it.
+  private static final int ADDRESSES_PER_STREAM = 1 << 14;
+
+  private final Traffic traffic;
+  private final int firstAddress;
+  private final boolean announcesEmptyBody;
+  private final byte[] text = new byte[8192];
+  private final ByteBuffer buffer = ByteBuffer.allocateDirect(text.length);
+  private int length;
+
+  RequestWriter(Traffic traffic, int streamNumber) {
+    this.traffic = traffic;
+    this.firstAddress = streamNumber * ADDRESSES_PER_STREAM;
+    this.announcesEmptyBody = traffic.method().matches("POST|PUT|PATCH");
+  }
+
+  /** The client's request, good until the next call. */
+  ByteBuffer requestOf(int client) {
+    int address = firstAddress + client;
+    length = 0;
+    add(traffic.method()).add(" ").add(traffic.target().apply(client));
+    add(" HTTP/1.1\r\nHost: localhost\r\nX-User: ").add(traffic.name()).add(client);
+    add("\r\nX-Forwarded-For: 198.").add(18 + ((address >> 16) & 1));
+    add(".").add((address >> 8) & 255).add(".").add(address & 255);
+    add(announcesEmptyBody ? "\r\nContent-Length: 0\r\n\r\n" : "\r\n\r\n");
+    return buffer.clear().put(text, 0, length).flip();
+  }
+
+  private RequestWriter add(String ascii) {
+    if (length + ascii.length() > text.length - 16) {
+      throw new IllegalArgumentException(traffic.name() + ": a request must be under 8 KB");
+    }
+    for (int i = 0; i < ascii.length(); i++) {
+      text[length++] = (byte) ascii.charAt(i);
+    }
+    return this;
+  }
+
+  private RequestWriter add(int number) {
+    if (number >= 10) {
+      add(number / 10);
+    }
+    text[length++] = (byte) ('0' + number % 10);
+    return this;
+  }
+}

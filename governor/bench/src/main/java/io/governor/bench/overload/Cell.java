@@ -1,0 +1,58 @@
+package io.governor.bench.overload;
+
+import io.governor.bench.load.Result;
+import io.governor.bench.load.Traffic;
+import io.governor.bench.report.Target;
+import io.governor.bench.server.Contender;
+import io.governor.bench.server.RunningServer;
+import io.governor.bench.server.Setup;
+import java.time.Duration;
+import java.util.List;
+
+/**
+ * What one fresh server made of one plan.
+ *
+ * @param results one for each of the plan's streams
+ * @param poolBusy the share of the scenario, settling included, for which connections were held
+ * @param recovery the checks made afterwards
+ */
+record Cell(List<Result> results, double poolBusy, Duration processorTime, List<Target> recovery) {
+  private static final Duration RECOVERY = Duration.ofSeconds(2);
+
+  static Cell measure(
+      Contender contender, Setup setup, Plan plan, Duration warm, boolean checkRecovery)
+      throws InterruptedException {
+    try (var server = RunningServer.start(contender, setup, plan.calmWork())) {
+      server.load().run(warm, plan.calm(warm));
+      Duration heldBefore = server.set(plan.work());
+      Duration usedBefore = server.process().processorTime();
+      List<Result> results = server.load().run(plan.settle(), plan.streams());
+      if (!server.process().isAlive()) {
+        throw new IllegalStateException(contender + " died:\n" + server.process().output());
+      }
+      Duration used = server.process().processorTime().minus(usedBefore);
+      if (!checkRecovery) {
+        return new Cell(results, Double.NaN, used, List.of());
+      }
+      Duration held = server.set(plan.calmWork()).minus(heldBefore);
+      long poolNanos = setup.pool() * plan.streams().get(0).stop().toNanos();
+      return new Cell(results, (double) held.toNanos() / poolNanos, used, recover(server, plan));
+    }
+  }
+
+  /** The stream that the scenario is about. */
+  Result main() {
+    return results.get(0);
+  }
+
+  double servedPerSecond() {
+    return results.stream().mapToDouble(Result::servedPerSecond).sum();
+  }
+
+  private static List<Target> recover(RunningServer server, Plan plan) throws InterruptedException {
+    Traffic calm = plan.calm(RECOVERY.plusSeconds(1));
+    return List.of(
+        Target.share("calm traffic served 2 s later", server.load().run(RECOVERY, calm).share(), 1),
+        Target.atMost("permits not back", server.permitsOut(), 0));
+  }
+}

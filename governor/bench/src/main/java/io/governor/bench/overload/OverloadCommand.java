@@ -1,0 +1,103 @@
+package io.governor.bench.overload;
+
+import io.governor.bench.report.MarkdownTable;
+import io.governor.bench.report.Target;
+import io.governor.bench.server.Contender;
+import io.governor.bench.server.Database;
+import io.governor.testing.Postgres;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The overload table: every scenario on every server, and Governor's targets. */
+@Command(
+    name = "overload",
+    description = "Runs the overload scenarios on PostgreSQL. Exits with 1 if a target is missed.")
+public final class OverloadCommand implements Callable<Integer> {
+  @Option(names = "--scenario", split = ",", paramLabel = "NAME", description = "Which to run.")
+  private List<Scenario> scenarios = List.of(Scenario.values());
+
+  @Option(names = "--server", split = ",", paramLabel = "NAME", description = "Which to run on.")
+  private List<Contender> contenders =
+      Arrays.stream(Contender.values()).filter(contender -> !contender.onlyRefuses()).toList();
+
+  @Option(
+      names = "--figures-only",
+      description = "Judges no target, and so runs no server that was not named.")
+  private boolean figuresOnly;
+
+  @Mixin private SizeOptions options = new SizeOptions();
+
+  private final MarkdownTable verdicts =
+      new MarkdownTable(List.of("server", "scenario", "target", "measured", "wanted", "verdict"));
+  private int judged;
+  private int missed;
+
+  @Override
+  public Integer call() throws InterruptedException {
+    Sizes sizes = options.sizes();
+    try (Postgres postgres = Database.postgresFor(sizes.pool())) {
+      var cells = new Cells(sizes, options.setupOn(postgres));
+      var targets = new Targets(sizes, cells);
+      // Column by column, so that the figures to compare are taken close together in time.
+      for (Scenario scenario : scenarios) {
+        for (Contender contender : contenders) {
+          Cell cell = cells.get(contender, scenario);
+          if (!figuresOnly && Targets.apply(contender, scenario)) {
+            targets.of(contender, scenario).forEach(target -> judge(contender, scenario, target));
+          }
+          cell.recovery().forEach(target -> judge(contender, scenario, target));
+        }
+      }
+      System.out.printf(
+          "Pool of %s, query of %s ms, %s processors, Java %s. Served is per second.%n%n",
+          sizes.pool(),
+          sizes.queryMillis(),
+          Runtime.getRuntime().availableProcessors(),
+          Runtime.version().feature());
+      System.out.println(figures(cells.measured()));
+    }
+    if (judged > 0) {
+      System.out.printf("%s%n%s of %s targets met.%n", verdicts, judged - missed, judged);
+    }
+    return missed == 0 ? 0 : 1;
+  }
+
+  private void judge(Contender contender, Scenario scenario, Target target) {
+    judged++;
+    missed += target.met() ? 0 : 1;
+    verdicts.add(
+        List.of(
+            contender.toString(),
+            scenario.toString(),
+            target.name(),
+            target.measured(),
+            target.wanted(),
+            target.verdict()));
+  }
+
+  private static MarkdownTable figures(Map<Contender, Map<Scenario, Cell>> rows) {
+    Set<Scenario> columns = EnumSet.noneOf(Scenario.class);
+    rows.values().forEach(row -> columns.addAll(row.keySet()));
+    var headings = new ArrayList<>(List.of("server"));
+    columns.forEach(scenario -> headings.add(scenario.heading()));
+    var table = new MarkdownTable(headings);
+    rows.forEach(
+        (contender, row) -> {
+          var texts = new ArrayList<>(List.of(contender.toString()));
+          for (Scenario scenario : columns) {
+            Cell cell = row.get(scenario);
+            texts.add(cell == null ? "" : scenario.figures(cell));
+          }
+          table.add(texts);
+        });
+    return table;
+  }
+}

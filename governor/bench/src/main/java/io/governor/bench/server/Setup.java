@@ -1,0 +1,40 @@
+package io.governor.bench.server;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * All that a server is started with.
+ *
+ * @param ownPool whether the application hides a pool of its own instead of using the server's
+ * @param rules Governor's routes and limits, given the name of the pool's bulkhead; peers ignore it
+ * @param jvmOptions come after the default heap of 512 MB, so they can override it
+ */
+public record Setup(
+    Database database,
+    int pool,
+    boolean ownPool,
+    UnaryOperator<String> rules,
+    List<String> jvmOptions) {
+
+  /** The routes of the overload table. */
+  public static String standardRules(String bulkhead) {
+    return """
+        routes = [{ match = "/order", bulkhead = %1$s }, { match = "/report", bulkhead = %1$s }]
+        """
+        .formatted(bulkhead);
+  }
+
+  public static Setup standard(Database database, int pool, List<String> jvmOptions) {
+    return new Setup(database, pool, false, Setup::standardRules, jvmOptions);
+  }
+
+  public Setup withRules(UnaryOperator<String> other) {
+    return new Setup(database, pool, ownPool, other, jvmOptions);
+  }
+
+  /** The pool is hidden in the application, so there is no bulkhead for a route to name. */
+  public Setup withOwnPool() {
+    return new Setup(database, pool, true, bulkhead -> "", jvmOptions);
+  }
+}
