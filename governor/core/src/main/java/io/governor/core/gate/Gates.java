@@ -1,0 +1,241 @@
+package io.governor.core.gate;
+
+import io.governor.core.client.Client;
+import io.governor.core.gate.GateRule.Captcha;
+import io.governor.core.gate.Verdict.Granted;
+import io.governor.core.gate.Verdict.Refused;
+import io.governor.core.http.Header;
+import io.governor.core.http.Json;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Reply;
+import io.governor.core.http.Request;
+import io.governor.core.limit.Limiters;
+import java.security.SecureRandom;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** The gates of one policy: hands out challenges and passes, and checks them. Thread-safe. */
+public final class Gates {
+  private static final String PREFIX = "/.governor/";
+  private static final String GATES = "gates/";
+  private static final String STATE = "/state";
+  private static final List<Header> JSON =
+      List.of(new Header("Content-Type", "application/json"), Header.NO_STORE);
+  private static final Reply WRONG_METHOD =
+      new Reply(405, List.of(new Header("Allow", "GET, HEAD, POST"), Header.NO_STORE), new byte[0]);
+
+  /** Work grows by this under pressure, and again where it stands in for a picture. */
+  private static final int HARDER = 4;
+
+  /** A body that trickles in holds a worker. The script answers in the query, and never waits. */
+  private final Semaphore bodyReaders = new Semaphore(16);
+
+  private final Map<String, GateRule> rules;
+  private final Site site;
+  private final Widget widget;
+  private final SpentRecord record;
+  private final InstantSource clock;
+  private final Tokens tokens;
+  private final Challenges challenges;
+  private final ChallengeLimits limits;
+
+  /**
+   * Builds the gates of a policy.
+   *
+   * @param record outlives the policy
+   * @param limiters counts challenges. It outlives the policy too, and holds no other limits.
+   */
+  public Gates(
+      Map<String, GateRule> rules,
+      Site site,
+      Widget widget,
+      Secret secret,
+      SpentRecord record,
+      Limiters limiters,
+      InstantSource clock,
+      SecureRandom random) {
+    this.rules = rules;
+    this.site = site;
+    this.widget = widget;
+    this.record = record;
+    this.clock = clock;
+    tokens = new Tokens(secret, random);
+    challenges = new Challenges(tokens, random);
+    limits = new ChallengeLimits(rules.values(), limiters);
+  }
+
+  /** Whether the request is for {@link #serve}, and not for the application. */
+  public static boolean serves(Request request) {
+    return request.path().startsWith(PREFIX, request.contextPath().length());
+  }
+
+  /** Spends one use of the pass in a request to a gated route. May wait for the spent record. */
+  public Verdict<Pass> check(GateRule gate, Request request, Client client) {
+    String text = HiddenPaths.passIn(request.rawPath());
+    if (text == null) {
+      return refuse(gate, Reason.NOT_FOUND, 0);
+    }
+    long now = clock.millis();
+    if (!isOpen(gate, now)) {
+      return closed(gate, now);
+    }
+    Token pass = tokens.verify(text, Tokens.passScope(gate, request, request, client), now);
+    if (pass == null) {
+      return refuse(gate, Reason.BAD_PASS, 0);
+    }
+    return switch (record.spend(pass.id(), gate.uses(), pass.issued(), pass.expires())) {
+      case ACCEPTED -> new Granted<>(new Pass(record, pass.id()));
+      case SPENT -> refuse(gate, Reason.BAD_PASS, 0);
+      case UNAVAILABLE -> refuse(gate, Reason.UNAVAILABLE, 0);
+    };
+  }
+
+  /** Answers a request under {@code /.governor/}. May wait for its body and the spent record. */
+  public Verdict<Reply> serve(Request request, Client client) {
+    String name = request.path().substring(request.contextPath().length() + PREFIX.length());
+    Reply file = widget.file(name);
+    if (file != null) {
+      return new Granted<>(file);
+    }
+    GateRule gate = named(name, "");
+    if (gate != null) {
+      try {
+        return serve(gate, request, client);
+      } catch (BadRequest e) {
+        return new Granted<>(e.reply());
+      }
+    }
+    gate = named(name, STATE);
+    if (gate != null) {
+      long now = clock.millis();
+      return json(Map.of("opens-in", gate.millisToOpening(now), "closed", gate.hasClosed(now)));
+    }
+    return new Refused<>(new Refusal(Layer.GATE, "", Reason.NOT_FOUND, 0));
+  }
+
+  private @Nullable GateRule named(String path, String suffix) {
+    int end = path.length() - suffix.length();
+    return path.startsWith(GATES) && path.endsWith(suffix) && end > GATES.length()
+        ? rules.get(path.substring(GATES.length(), end))
+        : null;
+  }
+
+  private Verdict<Reply> serve(GateRule gate, Request request, Client client) throws BadRequest {
+    long now = clock.millis();
+    if (!isOpen(gate, now)) {
+      return closed(gate, now);
+    }
+    return switch (request.method()) {
+      case "GET", "HEAD" -> challenge(gate, request, client, now);
+      case "POST" -> redeem(gate, request, client);
+      default -> new Granted<>(WRONG_METHOD);
+    };
+  }
+
+  private Verdict<Reply> challenge(GateRule gate, Request request, Client client, long now) {
+    if (gate.captcha() == Captcha.OFF) {
+      return json(Map.of("captcha", "off"));
+    }
+    long waitNanos = charge(gate, client);
+    if (waitNanos > 0) {
+      return refuse(gate, Reason.OVER_RATE, waitNanos);
+    }
+    String scope = Tokens.challengeScope(gate, request, client);
+    int work = gate.work() * (site.isUnderPressure() ? HARDER : 1);
+    if (gate.captcha() == Captcha.IMAGE) {
+      // When drawing has had its share of the processor, buyers still get a challenge.
+      if (!request.queryValues("captcha").contains("proof-of-work") && limits.mayDraw()) {
+        return json(challenges.picture(scope, now));
+      }
+      work *= HARDER;
+    }
+    return json(challenges.proofOfWork(scope, now, work));
+  }
+
+  private Verdict<Reply> redeem(GateRule gate, Request request, Client client) throws BadRequest {
+    Request target = Targets.of(request, gate, site);
+    Refusal refusal = earn(gate, request, client);
+    if (refusal != null) {
+      return new Refused<>(refusal);
+    }
+    String scope = Tokens.passScope(gate, target, request, client);
+    Token pass = tokens.issue(scope, clock.millis(), gate.ttl(), 0);
+    String path = HiddenPaths.withPass(target.rawPath(), pass.text());
+    String query = target.rawQuery() == null ? "" : "?" + target.rawQuery();
+    return json(Map.of("path", path + query, "expires", pass.expires().toString()));
+  }
+
+  /** Takes what a pass costs, or tells why the client has not earned one. */
+  private @Nullable Refusal earn(GateRule gate, Request request, Client client) throws BadRequest {
+    if (gate.captcha() == Captcha.OFF) {
+      long waitNanos = charge(gate, client);
+      return waitNanos > 0 ? refusal(gate, Reason.OVER_RATE, waitNanos) : null;
+    }
+    Answer answer = read(request);
+    if (answer == null) {
+      return refusal(gate, Reason.UNAVAILABLE, 0);
+    }
+    long now = clock.millis(); // Read after the body, which may have taken its time.
+    if (gate.hasClosed(now)) {
+      return refusal(gate, Reason.GATE_CLOSED, 0);
+    }
+    Token token = tokens.verify(answer.token(), Tokens.challengeScope(gate, request, client), now);
+    if (token == null) {
+      return refusal(gate, Reason.WRONG_ANSWER, 0);
+    }
+    // Spent before it is judged, so that a challenge allows one guess.
+    return switch (record.spend(token.id(), 1, token.issued(), token.expires())) {
+      case ACCEPTED ->
+          challenges.isRight(token, answer.text()) ? null : refusal(gate, Reason.WRONG_ANSWER, 0);
+      case SPENT -> refusal(gate, Reason.WRONG_ANSWER, 0);
+      case UNAVAILABLE -> refusal(gate, Reason.UNAVAILABLE, 0);
+    };
+  }
+
+  /** The answer, or null if it is in the body and too many bodies are being read. */
+  private @Nullable Answer read(Request request) throws BadRequest {
+    if (!Answer.isInBody(request)) {
+      return Answer.inQuery(request);
+    }
+    if (!bodyReaders.tryAcquire()) {
+      return null;
+    }
+    try {
+      return Answer.inBody(request);
+    } finally {
+      bodyReaders.release();
+    }
+  }
+
+  private long charge(GateRule gate, Client client) {
+    return site.isUnlimited(client) ? 0 : limits.charge(gate, client);
+  }
+
+  private static boolean isOpen(GateRule gate, long nowMillis) {
+    return gate.millisToOpening(nowMillis) == 0 && !gate.hasClosed(nowMillis);
+  }
+
+  private static <T> Verdict<T> closed(GateRule gate, long nowMillis) {
+    // Capped at a year, far from where nanoseconds overflow.
+    long millis = Math.min(gate.millisToOpening(nowMillis), TimeUnit.DAYS.toMillis(365));
+    return refuse(gate, Reason.GATE_CLOSED, TimeUnit.MILLISECONDS.toNanos(millis));
+  }
+
+  private static Verdict<Reply> json(Map<String, ?> fields) {
+    return new Granted<>(new Reply(200, JSON, Json.bytes(fields)));
+  }
+
+  private static <T> Verdict<T> refuse(GateRule gate, Reason reason, long retryAfterNanos) {
+    return new Refused<>(refusal(gate, reason, retryAfterNanos));
+  }
+
+  private static Refusal refusal(GateRule gate, Reason reason, long retryAfterNanos) {
+    return new Refusal(Layer.GATE, gate.name(), reason, retryAfterNanos);
+  }
+}
