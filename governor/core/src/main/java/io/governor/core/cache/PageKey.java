@@ -1,0 +1,68 @@
+package io.governor.core.cache;
+
+import io.governor.core.http.Request;
+import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a response is kept under. The path is the one that was sent, since applications echo it.
+ *
+ * @param headers the values of the request headers that the response depends on
+ * @param varies the note that chose those headers; when it goes, its variants are out of reach
+ */
+record PageKey(
+    boolean secure,
+    String host,
+    int port,
+    String rawPath,
+    @Nullable String rawQuery,
+    String headers,
+    Node.@Nullable Varies varies) {
+
+  /** Frameworks build links from these and say no Vary, so one client could plant its own. */
+  private static final List<String> FORWARDED =
+      List.of("X-Forwarded-Host", "X-Forwarded-Port", "X-Forwarded-Prefix", "X-Forwarded-Proto");
+
+  private static final Pattern ADDRESSES = Pattern.compile("(?i)\\b(?:for|by)=[^;,]*+");
+
+  static PageKey of(Visit visit) {
+    Request request = visit.request();
+    String headers = valuesOf(FORWARDED, request);
+    for (String line : request.headers("Forwarded")) {
+      headers += ADDRESSES.matcher(line).replaceAll("") + '\n';
+    }
+    return new PageKey(
+        visit.secure(),
+        request.host(),
+        visit.port(),
+        request.rawPath(),
+        request.rawQuery(),
+        headers,
+        null);
+  }
+
+  PageKey variant(Node.Varies by, Request request) {
+    String all = headers + '\n' + valuesOf(by.names(), request);
+    return new PageKey(secure, host, port, rawPath, rawQuery, all, by);
+  }
+
+  int characters() {
+    return host.length()
+        + rawPath.length()
+        + (rawQuery == null ? 0 : rawQuery.length())
+        + headers.length();
+  }
+
+  /** No header holds a line break, so different values give different text. */
+  private static String valuesOf(List<String> names, Request request) {
+    String values = "";
+    for (String name : names) {
+      List<String> lines = request.headers(name);
+      if (!lines.isEmpty()) {
+        values += name + ':' + String.join(",", lines) + '\n';
+      }
+    }
+    return values;
+  }
+}

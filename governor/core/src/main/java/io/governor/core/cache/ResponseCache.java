@@ -1,0 +1,111 @@
+package io.governor.core.cache;
+
+import io.governor.core.http.Reply;
+import io.governor.core.time.Scheduler;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
+
+/** The one cache of all routes, which outlives a policy. Thread-safe; never waits. */
+public final class ResponseCache {
+  private static final int HEAP_PARTS = 16;
+
+  /** Once to learn that the page varies or that the leader gave up, and once more for the page. */
+  private static final int MOST_WAITS = 2;
+
+  /**
+   * Counts since the start, and the size now.
+   *
+   * @param misses requests that went on to fetch their page
+   * @param stale answers past their ttl, some of them after a miss
+   */
+  public record Statistics(long hits, long misses, long stale, long bytes) {}
+
+  private final Scheduler scheduler;
+  private final InstantSource clock;
+  private final Shelf shelf;
+  private final Flights flights;
+  private final LongAdder hits = new LongAdder();
+  private final LongAdder misses = new LongAdder();
+  private final LongAdder staleHits = new LongAdder();
+
+  /** A cache that takes up to a sixteenth of the heap. */
+  public ResponseCache(Scheduler scheduler, InstantSource clock, long heapBytes) {
+    this.scheduler = scheduler;
+    this.clock = clock;
+    shelf = new Shelf(scheduler, heapBytes / HEAP_PARTS);
+    flights = new Flights(scheduler);
+  }
+
+  public Lookup lookup(CacheRule rule, Visit visit) {
+    return visit.isCacheable() ? lookup(rule, visit, 0) : Lookup.PassThrough.INSTANCE;
+  }
+
+  /** Drops the page at a URL that a POST, PUT or the like has changed (RFC 9111 section 4.4). */
+  public void forget(Visit visit) {
+    shelf.remove(PageKey.of(visit));
+  }
+
+  public Statistics statistics() {
+    return new Statistics(hits.sum(), misses.sum(), staleHits.sum(), shelf.bytes());
+  }
+
+  private Lookup lookup(CacheRule rule, Visit visit, int waits) {
+    boolean personal = visit.isPersonal(rule);
+    Shelf.Place place = shelf.find(visit);
+    long now = nanos();
+    Page page = place.page();
+    if (page != null && !page.suits(rule, personal, now)) {
+      page = null;
+    }
+    if (page != null && page.isFresh(now)) {
+      hits.increment();
+      return new Lookup.Hit(page.replyTo(visit.request(), now));
+    }
+    var id = new Flights.Id(place.key(), personal);
+    if (page == null && (waits == MOST_WAITS || shelf.isUnkept(id))) {
+      return miss(new Fill(this, rule, visit, id, null, null));
+    }
+    CompletableFuture<?> flight = flights.find(id);
+    if (flight != null) {
+      return page != null
+          ? new Lookup.Hit(serveStale(page, visit))
+          : new Lookup.Wait(flight.copy(), () -> lookup(rule, visit, waits + 1));
+    }
+    if (!visit.mayFill()) {
+      return miss(new Fill(this, rule, visit, id, page, null));
+    }
+    Runnable endFlight = flights.lead(id);
+    if (endFlight != null) {
+      // A leader may have stored the page and ended its flight since the look at the shelf.
+      if (shelf.find(visit).equals(place)) {
+        return miss(new Fill(this, rule, visit, id, page, endFlight));
+      }
+      endFlight.run();
+    }
+    return lookup(rule, visit, waits);
+  }
+
+  private Fill miss(Fill fill) {
+    misses.increment();
+    return fill;
+  }
+
+  Reply serveStale(Page page, Visit visit) {
+    staleHits.increment();
+    return page.replyTo(visit.request(), nanos());
+  }
+
+  Shelf shelf() {
+    return shelf;
+  }
+
+  long nanos() {
+    return scheduler.nanos();
+  }
+
+  Instant instant() {
+    return clock.instant();
+  }
+}

@@ -1,0 +1,95 @@
+package io.governor.core.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+import io.governor.core.http.Request;
+import io.governor.core.time.Ticker;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Where pages are kept, within a number of bytes. The least asked for make room. Thread-safe. */
+final class Shelf {
+  /** About what the objects around a key and its node take. */
+  private static final int OVERHEAD_BYTES = 512;
+
+  /** Where a request's page belongs, and the page if it is there. */
+  record Place(PageKey key, @Nullable Page page) {}
+
+  private final Cache<Object, Node> nodes;
+  private final long capacityBytes;
+  private final AtomicLong arrivingBytes = new AtomicLong();
+
+  Shelf(Ticker ticker, long capacityBytes) {
+    this.capacityBytes = capacityBytes;
+    nodes =
+        Caffeine.newBuilder()
+            .maximumWeight(capacityBytes)
+            .weigher(Shelf::weigh)
+            .expireAfter(
+                Expiry.<Object, Node>writing((key, node) -> Duration.ofNanos(node.lifeNanos())))
+            .ticker(ticker::nanos)
+            .executor(Runnable::run) // A shared pool's threads would outlive a web application.
+            .build();
+  }
+
+  Place find(Visit visit) {
+    PageKey key = PageKey.of(visit);
+    Node node = nodes.getIfPresent(key);
+    if (node instanceof Node.Varies varies) {
+      key = key.variant(varies, visit.request());
+      node = nodes.getIfPresent(key);
+    }
+    return new Place(key, node instanceof Page page ? page : null);
+  }
+
+  void put(Visit visit, List<String> vary, Page page) {
+    PageKey key = PageKey.of(visit);
+    nodes.put(vary.isEmpty() ? key : variantOf(key, vary, visit.request()), page);
+  }
+
+  void remove(PageKey key) {
+    nodes.invalidate(key);
+  }
+
+  boolean isUnkept(Flights.Id id) {
+    return nodes.getIfPresent(id) != null;
+  }
+
+  void setUnkept(Flights.Id id, boolean unkept) {
+    if (unkept) {
+      nodes.put(id, new Node.Unkept());
+    } else {
+      nodes.invalidate(id);
+    }
+  }
+
+  /** Counts bytes of responses that are still being recorded. Those get half as much again. */
+  boolean arrive(long bytes) {
+    return arrivingBytes.addAndGet(bytes) <= capacityBytes / 2;
+  }
+
+  long bytes() {
+    nodes.cleanUp();
+    return nodes.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+  }
+
+  private PageKey variantOf(PageKey key, List<String> names, Request request) {
+    Node varies =
+        nodes
+            .asMap()
+            .merge(
+                key,
+                new Node.Varies(names),
+                (old, fresh) ->
+                    old instanceof Node.Varies known && known.names().equals(names) ? old : fresh);
+    return key.variant((Node.Varies) varies, request);
+  }
+
+  private static int weigh(Object key, Node node) {
+    PageKey page = key instanceof Flights.Id id ? id.page() : (PageKey) key;
+    return OVERHEAD_BYTES + page.characters() + node.bytes();
+  }
+}

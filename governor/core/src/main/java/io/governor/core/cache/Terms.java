@@ -1,0 +1,87 @@
+package io.governor.core.cache;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.governor.core.http.Header;
+import io.governor.core.http.Reply;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The terms on which a response may be kept: the route's rule, cut down by what the response says.
+ *
+ * @param ageSeconds the age that it came with
+ */
+record Terms(
+    long freshNanos, long staleNanos, long ageSeconds, boolean isPublic, List<String> vary) {
+
+  /** Those of RFC 9110 section 15.1, but for parts of a page and faults of the request. */
+  private static final Set<Integer> STATUSES = Set.of(200, 203, 204, 300, 301, 308, 404, 410);
+
+  /** Null if the response may not be kept. */
+  static @Nullable Terms of(Reply response, CacheRule rule, Instant now) {
+    var control = Directives.in(lines(response, "Cache-Control"));
+    var vary = Directives.in(lines(response, "Vary"));
+    if (!STATUSES.contains(response.status())
+        || !lines(response, "Set-Cookie").isEmpty()
+        || control.has("private")
+        || control.has("no-store")
+        || control.has("no-cache")
+        || vary.has("*")) {
+      return null;
+    }
+    long age = lines(response, "Age").stream().mapToLong(Directives::parseSeconds).max().orElse(0);
+    long fresh = rule.ttl().toNanos();
+    OptionalLong lifetime = lifetimeSeconds(response, control, now);
+    if (lifetime.isPresent()) {
+      if (lifetime.getAsLong() <= age) {
+        return null;
+      }
+      fresh = Math.min(fresh, SECONDS.toNanos(lifetime.getAsLong() - age));
+    }
+    long usable = fresh + rule.stale().toNanos();
+    if (control.has("must-revalidate")
+        || control.has("proxy-revalidate")
+        || control.has("s-maxage")) {
+      usable =
+          Math.min(
+              usable, lifetime.isEmpty() ? fresh : SECONDS.toNanos(lifetime.getAsLong() - age));
+    }
+    List<String> names = vary.items().stream().distinct().sorted().toList();
+    return new Terms(fresh, usable - fresh, age, control.has("public"), names);
+  }
+
+  private static OptionalLong lifetimeSeconds(Reply response, Directives control, Instant now) {
+    if (control.has("s-maxage")) {
+      return control.seconds("s-maxage");
+    }
+    if (control.has("max-age")) {
+      return control.seconds("max-age");
+    }
+    return lines(response, "Expires").stream()
+        .map(Terms::date)
+        .mapToLong(end -> end == null ? 0 : Duration.between(now, end).toSeconds())
+        .min();
+  }
+
+  static List<String> lines(Reply response, String name) {
+    return response.headers().stream()
+        .filter(header -> header.name().equalsIgnoreCase(name))
+        .map(Header::value)
+        .toList();
+  }
+
+  static @Nullable Instant date(String text) {
+    try {
+      return DateTimeFormatter.RFC_1123_DATE_TIME.parse(text.strip(), Instant::from);
+    } catch (DateTimeParseException malformed) {
+      return null;
+    }
+  }
+}
