@@ -1,7 +1,11 @@
 package io.governor.bench;
 
+import io.governor.bench.cost.CostCommand;
 import io.governor.bench.load.LoadCommand;
+import io.governor.bench.overload.CurveCommand;
 import io.governor.bench.overload.OverloadCommand;
+import io.governor.bench.overload.SurgeDemoCommand;
+import io.governor.bench.soak.SoakCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -14,7 +18,11 @@ import picocli.CommandLine.ScopeType;
     showDefaultValues = true,
     scope = ScopeType.INHERIT,
     subcommands = {
+      SurgeDemoCommand.class,
       OverloadCommand.class,
+      CostCommand.class,
+      CurveCommand.class,
+      SoakCommand.class,
       LoadCommand.class,
     })
 public final class Bench {

@@ -16,12 +16,12 @@ import javax.naming.NamingException;
 /**
  * The application of every scenario. It knows of no limiter: it borrows, queries and answers.
  *
- * <p>{@code /order} and {@code /checkout} run one query, {@code /report} a slow one, and {@code
- * /page} none. {@code /control} sets how long these take, and answers with the nanoseconds for
- * which connections have been held so far.
+ * <p>{@code /order}, {@code /checkout} and the cacheable {@code /catalogue} run one query, {@code
+ * /report} a slow one, and {@code /page} none. {@code /control} sets how long these take, and
+ * answers with the nanoseconds for which connections have been held so far.
  */
 @WebServlet(
-    urlPatterns = {"/order", "/checkout", "/report", "/page", "/control"},
+    urlPatterns = {"/order", "/checkout", "/report", "/page", "/catalogue", "/control"},
     loadOnStartup = 1)
 public final class ShopServlet extends HttpServlet {
   private static final long serialVersionUID = 1;
@@ -47,6 +47,10 @@ public final class ShopServlet extends HttpServlet {
         case "/page" -> sleep(work.pageMillis());
         case "/report" -> queries.run(work.reportMillis());
         case "/control" -> body = control(request.getParameter("work"));
+        case "/catalogue" -> {
+          response.setHeader("Cache-Control", "public");
+          order(work);
+        }
         default -> order(work);
       }
     } catch (SQLException | InterruptedException e) {

@@ -1,7 +1,6 @@
 package io.governor.bench.overload;
 
 import io.governor.bench.load.Result;
-import io.governor.bench.load.Traffic;
 import io.governor.bench.report.Target;
 import io.governor.bench.server.Contender;
 import io.governor.bench.server.RunningServer;
@@ -17,7 +16,6 @@ import java.util.List;
  * @param recovery the checks made afterwards
  */
 record Cell(List<Result> results, double poolBusy, Duration processorTime, List<Target> recovery) {
-  private static final Duration RECOVERY = Duration.ofSeconds(2);
 
   static Cell measure(
       Contender contender, Setup setup, Plan plan, Duration warm, boolean checkRecovery)
@@ -36,7 +34,8 @@ record Cell(List<Result> results, double poolBusy, Duration processorTime, List<
       }
       Duration held = server.set(plan.calmWork()).minus(heldBefore);
       long poolNanos = setup.pool() * plan.streams().get(0).stop().toNanos();
-      return new Cell(results, (double) held.toNanos() / poolNanos, used, recover(server, plan));
+      return new Cell(
+          results, (double) held.toNanos() / poolNanos, used, server.recovery(plan::calm));
     }
   }
 
@@ -47,12 +46,5 @@ record Cell(List<Result> results, double poolBusy, Duration processorTime, List<
 
   double servedPerSecond() {
     return results.stream().mapToDouble(Result::servedPerSecond).sum();
-  }
-
-  private static List<Target> recover(RunningServer server, Plan plan) throws InterruptedException {
-    Traffic calm = plan.calm(RECOVERY.plusSeconds(1));
-    return List.of(
-        Target.share("calm traffic served 2 s later", server.load().run(RECOVERY, calm).share(), 1),
-        Target.atMost("permits not back", server.permitsOut(), 0));
   }
 }

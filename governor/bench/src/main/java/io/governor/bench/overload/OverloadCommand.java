@@ -1,7 +1,7 @@
 package io.governor.bench.overload;
 
 import io.governor.bench.report.MarkdownTable;
-import io.governor.bench.report.Target;
+import io.governor.bench.report.Verdicts;
 import io.governor.bench.server.Contender;
 import io.governor.bench.server.Database;
 import io.governor.testing.Postgres;
@@ -35,14 +35,10 @@ public final class OverloadCommand implements Callable<Integer> {
 
   @Mixin private SizeOptions options = new SizeOptions();
 
-  private final MarkdownTable verdicts =
-      new MarkdownTable(List.of("server", "scenario", "target", "measured", "wanted", "verdict"));
-  private int judged;
-  private int missed;
-
   @Override
   public Integer call() throws InterruptedException {
     Sizes sizes = options.sizes();
+    var verdicts = new Verdicts("server", "scenario");
     try (Postgres postgres = Database.postgresFor(sizes.pool())) {
       var cells = new Cells(sizes, options.setupOn(postgres));
       var targets = new Targets(sizes, cells);
@@ -51,9 +47,9 @@ public final class OverloadCommand implements Callable<Integer> {
         for (Contender contender : contenders) {
           Cell cell = cells.get(contender, scenario);
           if (!figuresOnly && Targets.apply(contender, scenario)) {
-            targets.of(contender, scenario).forEach(target -> judge(contender, scenario, target));
+            verdicts.add(targets.of(contender, scenario), contender, scenario);
           }
-          cell.recovery().forEach(target -> judge(contender, scenario, target));
+          verdicts.add(cell.recovery(), contender, scenario);
         }
       }
       System.out.printf(
@@ -64,23 +60,8 @@ public final class OverloadCommand implements Callable<Integer> {
           Runtime.version().feature());
       System.out.println(figures(cells.measured()));
     }
-    if (judged > 0) {
-      System.out.printf("%s%n%s of %s targets met.%n", verdicts, judged - missed, judged);
-    }
-    return missed == 0 ? 0 : 1;
-  }
-
-  private void judge(Contender contender, Scenario scenario, Target target) {
-    judged++;
-    missed += target.met() ? 0 : 1;
-    verdicts.add(
-        List.of(
-            contender.toString(),
-            scenario.toString(),
-            target.name(),
-            target.measured(),
-            target.wanted(),
-            target.verdict()));
+    System.out.print(verdicts);
+    return verdicts.exitCode();
   }
 
   private static MarkdownTable figures(Map<Contender, Map<Scenario, Cell>> rows) {

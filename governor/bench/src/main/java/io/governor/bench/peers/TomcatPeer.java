@@ -64,7 +64,7 @@ public final class TomcatPeer {
       case "gradient2" -> Guard.netflix(Gradient2Limit.newDefault());
       case "vegas" -> Guard.netflix(VegasLimit.newDefault());
       case "by-hand" -> Guard.byHand(pool);
-      case "bucket4j-filter" -> Guard.bucket4j(1, Duration.ofHours(1));
+      case "bucket4j-filter" -> Guard.bucket4j(10, Duration.ofHours(1));
       default -> throw new IllegalArgumentException("no such peer: " + peer);
     };
   }

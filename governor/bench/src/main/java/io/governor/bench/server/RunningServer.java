@@ -4,6 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.governor.bench.app.Work;
 import io.governor.bench.load.LoadGenerator;
+import io.governor.bench.load.Result;
+import io.governor.bench.load.Traffic;
+import io.governor.bench.report.Target;
 import io.governor.testing.JavaProcess;
 import io.governor.testing.TempFolder;
 import java.io.IOException;
@@ -15,6 +18,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
@@ -24,6 +28,7 @@ public final class RunningServer implements AutoCloseable {
   private static final Pattern PERMITS =
       Pattern.compile(
           "^governor_bulkhead_(?:running|waiting)(?:\\{.*})? (\\S+)$", Pattern.MULTILINE);
+  private static final Duration RECOVERY = Duration.ofSeconds(2);
   private static final int TIMEOUT_MILLIS = 2_000;
 
   private final TempFolder folder;
@@ -105,15 +110,12 @@ public final class RunningServer implements AutoCloseable {
     }
   }
 
-  /** The requests that Governor's bulkheads still count as running or waiting after a second. */
-  public int permitsOut() throws InterruptedException {
-    int out = permitsOutNow();
-    // A permit goes back just after its answer has left, so the first look may come too soon.
-    for (int look = 0; look < 10 && out != 0; look++) {
-      Thread.sleep(100);
-      out = permitsOutNow();
-    }
-    return out;
+  /** Sends calm traffic of the length it chooses, and checks that Governor is its old self. */
+  public List<Target> recovery(Function<Duration, Traffic> calm) throws InterruptedException {
+    Result after = load().run(RECOVERY, calm.apply(RECOVERY.plusSeconds(1)));
+    return List.of(
+        Target.share("calm traffic served 2 s later", after.share(), 1),
+        Target.atMost("permits not back", permitsOut(), 0));
   }
 
   @Override
@@ -124,6 +126,17 @@ public final class RunningServer implements AutoCloseable {
     }
     process.close();
     folder.close();
+  }
+
+  /** The requests that Governor's bulkheads still count as running or waiting after a second. */
+  private int permitsOut() throws InterruptedException {
+    int out = permitsOutNow();
+    // A permit goes back just after its answer has left, so the first look may come too soon.
+    for (int look = 0; look < 10 && out != 0; look++) {
+      Thread.sleep(100);
+      out = permitsOutNow();
+    }
+    return out;
   }
 
   private int permitsOutNow() {
