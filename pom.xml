@@ -29,7 +29,8 @@
     <!-- governor-tomcat uses Tomcat's internals: its tests must pass before this changes. -->
     <tomcat.version>11.0.29</tomcat.version>
     <slf4j.version>2.0.20</slf4j.version>
-    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated.*</errorprone>
+    <!-- ThreadLocalUsage asks for static fields, and this project keeps no static state. -->
+    <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ThreadLocalUsage:OFF -XepExcludedPaths:.*/target/generated.*</errorprone>
   </properties>
 
   <dependencyManagement>

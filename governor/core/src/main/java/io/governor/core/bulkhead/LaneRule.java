@@ -14,4 +14,8 @@ public record LaneRule(String name, int reserve, int max, Waiting waiting, Prior
   public static LaneRule plain(String name) {
     return new LaneRule(name, 0, NO_MAX, Waiting.AUTO, Priority.NORMAL);
   }
+
+  public LaneRule at(Priority other) {
+    return other == priority ? this : new LaneRule(name, reserve, max, waiting, other);
+  }
 }

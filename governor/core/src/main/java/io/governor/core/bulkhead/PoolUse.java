@@ -9,4 +9,7 @@ package io.governor.core.bulkhead;
  */
 public record PoolUse(long heldNanos, long waitedNanos, int strayConnections) {
   public static final PoolUse NONE = new PoolUse(0, 0, 0);
+
+  /** For work whose borrows nobody watched: it is taken to have held one connection throughout. */
+  public static final PoolUse UNSEEN = new PoolUse(0, 0, Integer.MAX_VALUE);
 }

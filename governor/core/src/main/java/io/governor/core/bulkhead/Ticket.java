@@ -44,6 +44,11 @@ public final class Ticket implements AutoCloseable {
     return state == State.RUNNING;
   }
 
+  /** When the permit was given, on the bulkhead's clock. */
+  public long admittedAt() {
+    return admittedAt;
+  }
+
   /** Why the request was refused; or, if it is admitted by a dry run, why it would have been. */
   public @Nullable Refusal refusal() {
     return refusal;

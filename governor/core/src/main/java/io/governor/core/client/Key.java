@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import io.governor.core.conf.Setting;
 import io.governor.core.http.Request;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What a limit counts by. With no parts, every request has the same key. */
@@ -38,9 +39,24 @@ public record Key(List<KeyPart> parts) {
     return text.toString();
   }
 
-  /** The key of a request whose parts have these values. */
-  public static String ofValues(List<String> values) {
-    return values.stream().map(Key::escape).collect(joining(SEPARATOR));
+  /** The key for a value that code gives: the same as for a request that has this value. */
+  public String of(String value) {
+    if (parts.size() != 1) {
+      return parts.isEmpty() ? "" : escape(value);
+    }
+    return switch (parts.get(0).kind()) {
+      case ACCOUNT, HOST -> escape(value.strip().toLowerCase(Locale.ROOT));
+      case ADDRESS -> {
+        Address address = value.indexOf(':') < 0 ? null : Address.parse(value);
+        yield address == null ? escape(value) : address.key();
+      }
+      default -> escape(value);
+    };
+  }
+
+  /** A value that code gives, for people to read. */
+  public String shown(String value) {
+    return parts.stream().anyMatch(KeyPart::isSecret) ? mask(value) : value;
   }
 
   /** A request's key for people to read, with secrets masked. */

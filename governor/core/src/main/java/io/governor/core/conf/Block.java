@@ -1,6 +1,5 @@
 package io.governor.core.conf;
 
-import com.typesafe.config.ConfigValueFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,7 +39,7 @@ public final class Block {
 
   /** A nested block, which is empty when absent. */
   public Setting section(String key) {
-    return find(key).orElseGet(() -> self.child(key, ConfigValueFactory.fromMap(Map.of())));
+    return find(key).orElseGet(() -> self.emptyChild(key));
   }
 
   /** A list, which is empty when absent. */

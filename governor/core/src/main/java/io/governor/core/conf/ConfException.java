@@ -1,7 +1,7 @@
 package io.governor.core.conf;
 
 /** A mistake in a conf. The message names the file, the line and the key, and is fit to print. */
-public final class ConfException extends RuntimeException {
+public final class ConfException extends IllegalArgumentException {
   private static final long serialVersionUID = 1L;
 
   public ConfException(Origin origin, String problem) {

@@ -73,8 +73,9 @@ public final class Setting {
 
   /** The text as a parser reads it. The parser rejects it with an IllegalArgumentException. */
   public <T> T parse(Function<String, T> parser) {
+    String text = text();
     try {
-      return parser.apply(text());
+      return parser.apply(text);
     } catch (IllegalArgumentException e) {
       throw mistake(String.valueOf(e.getMessage()));
     }
@@ -117,8 +118,8 @@ public final class Setting {
 
   /** A size such as {@code 512KiB} or {@code 64MB}. */
   public long bytes() {
+    String spelled = text().toUpperCase(Locale.ROOT).replace("IB", "iB").replace("KB", "kB");
     try {
-      String spelled = text().toUpperCase(Locale.ROOT).replace("IB", "iB").replace("KB", "kB");
       return ConfigValueFactory.fromAnyRef(spelled).atKey("v").getBytes("v");
     } catch (ConfigException | IllegalArgumentException e) {
       throw mistake("\"" + text() + "\" is not a size, such as 512KiB or 64MiB");
@@ -239,7 +240,12 @@ public final class Setting {
     return mistake("unknown %s \"%s\"; %s".formatted(kind, word, Words.hint(word, known)));
   }
 
-  Setting child(String name, ConfigValue child) {
+  /** An empty block below this one, to read the defaults from. */
+  public Setting emptyChild(String name) {
+    return child(name, ConfigValueFactory.fromMap(Map.of()));
+  }
+
+  private Setting child(String name, ConfigValue child) {
     return new Setting(sources, key.isEmpty() ? name : key + "." + name, child);
   }
 

@@ -7,6 +7,7 @@ public enum Layer {
   GATE,
   LIMIT,
   SWITCH,
+  CACHE,
   DEGRADATION,
   BULKHEAD,
   POOL

@@ -33,6 +33,16 @@ public record Refusal(Layer layer, String rule, Reason reason, long retryAfterNa
     public int status() {
       return status;
     }
+
+    /** Whether the same request can succeed later. */
+    public boolean isTemporary() {
+      return status == 429 || status == 503;
+    }
+
+    /** Whether the cause is lack of capacity, which {@code overload-status} gives a status. */
+    public boolean isOverload() {
+      return this == SHED || this == QUEUE_FULL || this == WAITED_TOO_LONG;
+    }
   }
 
   /** Rounded up, so that a client which waits this long is not early. */

@@ -36,6 +36,24 @@ public interface Request {
   /** The body. Reading blocks, and takes the body from the application. */
   InputStream body() throws IOException;
 
+  /** Whether the connection to this server is encrypted. */
+  default boolean isSecure() {
+    return false;
+  }
+
+  default int port() {
+    return 80;
+  }
+
+  default boolean hasClientCertificate() {
+    return false;
+  }
+
+  /** Whether a security constraint of the container covers the path. */
+  default boolean isGuarded() {
+    return false;
+  }
+
   default @Nullable String header(String name) {
     List<String> lines = headers(name);
     return lines.isEmpty() ? null : lines.get(0);

@@ -39,7 +39,7 @@ public final class RequestPaths {
         && !path.contains("/.");
   }
 
-  private static String decode(String path) {
+  public static String decode(String path) {
     try {
       return URLDecoder.decode(path.replace("+", "%2B"), UTF_8);
     } catch (IllegalArgumentException malformed) {

@@ -38,11 +38,19 @@ public record DatabaseRule(
 
   /** HikariCP's properties for a pool, URL and password among them. */
   public record Connection(Map<String, String> properties) {
+    public String url() {
+      return properties.getOrDefault("jdbcUrl", "");
+    }
+
+    /** A driver's message, fit to print: some quote the URL, password and all. */
+    public String redact(String message) {
+      return message.replace(url(), toString());
+    }
+
     /** The URL without its parameters and credentials, which is safe to print. */
     @Override
     public String toString() {
-      String url = properties.getOrDefault("jdbcUrl", "");
-      return url.replaceFirst("[?;].*", "").replaceFirst("(//|:)[^/:]*+[:/][^/]*@", "$1");
+      return url().replaceFirst("[?;].*", "").replaceFirst("(//|:)[^/:]*+[:/][^/]*@", "$1");
     }
   }
 

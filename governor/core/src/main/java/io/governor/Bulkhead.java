@@ -1,0 +1,110 @@
+package io.governor;
+
+import io.governor.core.bulkhead.LaneRule;
+import io.governor.core.bulkhead.PoolUse;
+import io.governor.core.bulkhead.Ticket;
+import io.governor.core.http.Refusal;
+import io.governor.core.pool.BasicDataSource;
+import io.governor.core.pool.Connections;
+import io.governor.runtime.Node;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.concurrent.CountDownLatch;
+import javax.sql.DataSource;
+
+/**
+ * A bulkhead of the conf. Callers of this API form one lane, which shares it fairly with the routes
+ * that name it. Thread-safe.
+ *
+ * <pre>{@code
+ * try (Decision turn = governor.bulkhead("search").acquire()) {
+ *   if (turn.admitted()) { ... }
+ * }
+ * }</pre>
+ */
+public final class Bulkhead {
+  private static final LaneRule LANE = LaneRule.plain("Java API");
+
+  private final Node node;
+  private final io.governor.core.bulkhead.Bulkhead permits;
+
+  Bulkhead(Node node, String name) {
+    this.node = node;
+    permits = Names.find("bulkhead", name, node.layers().bulkheads());
+  }
+
+  /**
+   * Asks for a permit, and never waits.
+   *
+   * @return the decision, to be closed when the work is done
+   */
+  public Decision tryAcquire() {
+    return decide(permits.enter(LANE, null, 0, false));
+  }
+
+  /**
+   * Asks for a permit, and waits as the bulkhead's {@code wait} and {@code queue} allow.
+   *
+   * @return the decision, to be closed when the work is done
+   * @throws InterruptedException if interrupted, in which case no permit is held
+   */
+  public Decision acquire() throws InterruptedException {
+    Ticket ticket = permits.enter(LANE, null, 0, true);
+    if (ticket.isWaiting()) {
+      var decided = new CountDownLatch(1);
+      var unused = ticket.decided().thenRun(decided::countDown);
+      try {
+        decided.await();
+      } catch (InterruptedException e) {
+        ticket.close();
+        throw e;
+      }
+    }
+    return decide(ticket);
+  }
+
+  /**
+   * Puts this bulkhead in front of a data source.
+   *
+   * @param target any data source
+   * @return one whose every open connection holds a permit, and that throws {@link
+   *     SQLTransientConnectionException} when the bulkhead refuses
+   */
+  public DataSource wrap(DataSource target) {
+    return new BasicDataSource() {
+      @Override
+      public Connection getConnection() throws SQLException {
+        Decision turn = acquireForConnection();
+        try {
+          return Connections.onClose(target.getConnection(), () -> {}, turn::close);
+        } catch (SQLException | RuntimeException e) {
+          turn.close();
+          throw e;
+        }
+      }
+    };
+  }
+
+  private Decision acquireForConnection() throws SQLException {
+    try {
+      Decision turn = acquire();
+      if (!turn.admitted()) {
+        throw new SQLTransientConnectionException(turn.toString(), "08001");
+      }
+      return turn;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new SQLException("interrupted while waiting for a connection", e);
+    }
+  }
+
+  private Decision decide(Ticket ticket) {
+    Refusal refusal = ticket.refusal();
+    boolean admitted = ticket.isAdmitted();
+    if (refusal != null) {
+      node.layers().observer().refused(refusal, admitted, LANE::name);
+    }
+    return new Decision(admitted ? null : refusal, () -> ticket.finish(PoolUse.UNSEEN));
+  }
+}

@@ -1,0 +1,150 @@
+package io.governor;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.governor.core.admission.Layers;
+import io.governor.core.conf.Mode;
+import io.governor.core.http.Refusal;
+import io.governor.core.limit.Charge;
+import io.governor.core.limit.LimitRule;
+import io.governor.core.limit.Limiter;
+import io.governor.core.limit.Quota;
+import io.governor.runtime.Node;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A limit of the conf. Code and requests that give the same key draw on the same bucket; a limit
+ * with no {@code key} has one bucket, whatever key is given. Thread-safe.
+ */
+public final class Limit {
+  private static final long ASK_AGAIN_NANOS = MILLISECONDS.toNanos(5);
+
+  /** The limit under one version of the conf. */
+  private record Current(Layers layers, Limiter limiter, LimitRule rule, Quota quota) {}
+
+  private final Node node;
+  private final String name;
+  private final @Nullable String group;
+  private volatile Current current;
+
+  Limit(Node node, String name, @Nullable String group) {
+    this.node = node;
+    this.name = name;
+    this.group = group;
+    current = resolve(node.layers());
+  }
+
+  /**
+   * Uses the numbers that {@code for.GROUP} gives.
+   *
+   * @param group the group's name
+   * @return the same limit, for members of that group
+   */
+  public Limit forGroup(String group) {
+    return new Limit(node, name, group);
+  }
+
+  /**
+   * Asks for one, and never waits.
+   *
+   * @param key whom to count it against
+   * @return the decision
+   */
+  public Decision tryAcquire(String key) {
+    return tryAcquire(key, 1);
+  }
+
+  /**
+   * Asks for several at once, and never waits.
+   *
+   * @param key whom to count them against
+   * @param cost how many; at least 1
+   * @return the decision
+   */
+  public Decision tryAcquire(String key, long cost) {
+    Current limit = current();
+    return decide(limit, key, charge(limit, key, cost, 0));
+  }
+
+  /**
+   * Asks for one, and waits as long as the limit's {@code wait} or its leaky bucket allows.
+   *
+   * @param key whom to count it against
+   * @return the decision
+   * @throws InterruptedException if interrupted, in which case nothing is charged
+   */
+  public Decision acquire(String key) throws InterruptedException {
+    return acquire(key, 1);
+  }
+
+  /**
+   * Asks for several at once, and waits as long as the limit's {@code wait} or its leaky bucket
+   * allows.
+   *
+   * @param key whom to count them against
+   * @param cost how many; at least 1
+   * @return the decision
+   * @throws InterruptedException if interrupted, in which case nothing is charged
+   */
+  public Decision acquire(String key, long cost) throws InterruptedException {
+    Current limit = current();
+    boolean enforced = limit.rule().mode() == Mode.ENFORCE;
+    long deadline = limit.layers().clock().nanos() + limit.quota().waitNanos();
+    Charge charge = charge(limit, key, cost, limit.quota().waitNanos());
+    for (long left;
+        enforced && isBusy(charge) && (left = deadline - limit.layers().clock().nanos()) > 0; ) {
+      NANOSECONDS.sleep(Math.min(left, ASK_AGAIN_NANOS));
+      charge = charge(limit, key, cost, Math.max(0, left - ASK_AGAIN_NANOS));
+    }
+    try {
+      NANOSECONDS.sleep(enforced && charge.refusal() == null ? charge.delayNanos() : 0);
+    } catch (InterruptedException e) {
+      charge.refund();
+      throw e;
+    }
+    return decide(limit, key, charge);
+  }
+
+  private static boolean isBusy(Charge charge) {
+    Refusal refusal = charge.refusal();
+    return refusal != null && refusal.reason() == Refusal.Reason.TOO_MANY_AT_ONCE;
+  }
+
+  private static Charge charge(Current limit, String key, long cost, long mayWaitNanos) {
+    if (cost < 1) {
+      throw new IllegalArgumentException("a cost is at least 1, not " + cost);
+    }
+    return limit.limiter().charge(limit.rule().key().of(key), limit.quota(), cost, mayWaitNanos);
+  }
+
+  private static Decision decide(Current limit, String key, Charge charge) {
+    Refusal refusal = charge.refusal();
+    boolean dryRun = limit.rule().mode() == Mode.DRY_RUN;
+    if (refusal != null) {
+      limit.layers().observer().refused(refusal, dryRun, () -> limit.rule().key().shown(key));
+    }
+    return new Decision(dryRun ? null : refusal, charge::close);
+  }
+
+  /** If an edit has removed the limit, code that holds it goes on under its last numbers. */
+  @SuppressWarnings("ReferenceEquality") // A reload is told by a new instance.
+  private Current current() {
+    Current known = current;
+    Layers layers = node.layers();
+    if (known.layers() != layers) {
+      known =
+          layers.limiters().containsKey(name)
+              ? resolve(layers)
+              : new Current(layers, known.limiter(), known.rule(), known.quota());
+      current = known;
+    }
+    return known;
+  }
+
+  private Current resolve(Layers layers) {
+    Limiter limiter = Names.find("limit", name, layers.limiters());
+    LimitRule rule = Names.find("limit", name, layers.policy().limits());
+    return new Current(layers, limiter, rule, group == null ? rule.quota() : rule.quotaOf(group));
+  }
+}

@@ -1,0 +1,275 @@
+package io.governor.core.admission;
+
+import io.governor.core.admission.Outcome.Answered;
+import io.governor.core.admission.Outcome.Paused;
+import io.governor.core.admission.Outcome.Queued;
+import io.governor.core.admission.Outcome.Refused;
+import io.governor.core.cache.Fill;
+import io.governor.core.client.Client;
+import io.governor.core.http.Header;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Reply;
+import io.governor.core.http.Request;
+import io.governor.core.page.Pages;
+import io.governor.core.policy.Fallback;
+import io.governor.core.policy.Policy;
+import io.governor.core.policy.Route;
+import io.governor.core.pool.Borrower;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One request's way through the layers, cheapest first. Every adapter drives it alike: call {@link
+ * #advance} until the step is not to wait, and {@link #close} when the request ends, however it
+ * ends.
+ *
+ * <p>One thread at a time may use it. It never sleeps.
+ */
+public final class Admission implements AutoCloseable {
+  private static final long LOOK_AGAIN_NANOS = 20_000_000;
+  private static final long SWITCHED_OFF_RETRY_NANOS = 30_000_000_000L;
+
+  private enum Stage {
+    ENTRANCE,
+    LIMITS,
+    SWITCH,
+    CACHE,
+    DEGRADATION,
+    BULKHEAD,
+    LIMITS_AFTER_LOGIN,
+    RUNNING,
+    ENDED
+  }
+
+  private final Call call;
+  private final long lagNanos;
+  private final Entrance entrance;
+  private final Tolls tolls;
+  private final CacheStop cache;
+  private volatile Stage stage = Stage.ENTRANCE;
+  private @Nullable Seat seat;
+  private @Nullable CompletableFuture<?> pause;
+
+  /**
+   * Starts a request's way.
+   *
+   * @param lagNanos how long it has queued for a thread, if the server can tell
+   */
+  public Admission(Layers layers, Request request, long lagNanos) {
+    this.lagNanos = lagNanos;
+    call = Call.begin(layers, request);
+    entrance = new Entrance(call);
+    tolls = new Tolls(call);
+    cache = new CacheStop(call);
+    layers.observer().offered(call.client());
+  }
+
+  /** Takes the request as far as it can go now. */
+  public Step advance() {
+    Stage at = stage;
+    boolean exempt = call.plan().isExempt();
+    for (; at != Stage.RUNNING; at = after(at)) {
+      Outcome outcome =
+          switch (at) {
+            case ENTRANCE -> entrance.enter();
+            case LIMITS, LIMITS_AFTER_LOGIN -> tolls.pay();
+            case SWITCH -> checkSwitch();
+            case CACHE -> cache.look();
+            case DEGRADATION -> exempt ? Outcome.PASSED : seat().degrade();
+            case BULKHEAD -> exempt ? Outcome.PASSED : seat().take(lagNanos);
+            case RUNNING, ENDED -> throw new IllegalStateException("the request has been answered");
+          };
+      if (!(outcome instanceof Outcome.Passed)) {
+        stage = at;
+        return follow(outcome);
+      }
+    }
+    stage = at;
+    return Step.PROCEED;
+  }
+
+  public Request request() {
+    return call.request();
+  }
+
+  public Client client() {
+    return call.client();
+  }
+
+  public Policy policy() {
+    return call.policy();
+  }
+
+  /** Whether the request came through a gate. */
+  public boolean hasPass() {
+    return entrance.hasPass();
+  }
+
+  /** Headers for the application's response. */
+  public List<Header> headers() {
+    return tolls.headers();
+  }
+
+  /** Where to offer the application's response, if the cache wants it. */
+  public @Nullable Fill fill() {
+    return cache.fill();
+  }
+
+  /** The application has answered with this status. */
+  public void noteStatus(int status) {
+    cache.noteStatus(status);
+  }
+
+  /** Whether some limit waits to be told the account. */
+  public boolean awaitsAccount() {
+    return tolls.awaitAccount() && stage == Stage.RUNNING;
+  }
+
+  /**
+   * The application's authentication has run: {@link #advance} now checks the limits that waited.
+   */
+  public void signIn(@Nullable String account) {
+    tolls.signIn(account);
+    stage = Stage.LIMITS_AFTER_LOGIN;
+  }
+
+  /** The account in which to note the request's borrows, or null if it is exempt. */
+  public @Nullable Borrower borrower() {
+    return seat == null ? null : seat.borrower;
+  }
+
+  /** What to send in place of the application's failure, if a pool was its cause. */
+  public @Nullable Reply poolFailure() {
+    Refusal refusal = seat == null ? null : seat.borrower.refusal();
+    if (refusal == null) {
+      return null;
+    }
+    call.layers().observer().refused(refusal, false, client().address()::key);
+    return replyTo(refusal).without(Pages.REFUSAL_HEADER);
+  }
+
+  /** The response is an event stream: once it is committed, its bulkhead permit is given back. */
+  public void streams(BooleanSupplier committed) {
+    Seat held = seat;
+    if (held != null && stage != Stage.ENDED) {
+      if (committed.getAsBoolean()) {
+        held.leave();
+      } else {
+        call.layers().clock().after(LOOK_AGAIN_NANOS, () -> streams(committed));
+      }
+    }
+  }
+
+  /** The request was told to wait, but cannot, or no longer can. */
+  public Reply stopWaiting(Reason reason) {
+    String rule = seat == null ? "waiting" : seat.bulkheadName;
+    return refuse(new Refused(new Refusal(Layer.BULKHEAD, rule, reason, 0)));
+  }
+
+  /**
+   * Frees all that the request holds; and if it never ran, all that it paid. Safe to call twice.
+   */
+  @Override
+  public void close() {
+    if (stage == Stage.RUNNING) {
+      finish();
+    } else if (stage != Stage.ENDED) {
+      giveAllBack();
+      call.layers().observer().abandoned();
+    }
+  }
+
+  private static Stage after(Stage stage) {
+    return switch (stage) {
+      case ENTRANCE -> Stage.LIMITS;
+      case LIMITS -> Stage.SWITCH;
+      case SWITCH -> Stage.CACHE;
+      case CACHE -> Stage.DEGRADATION;
+      case DEGRADATION -> Stage.BULKHEAD;
+      case BULKHEAD, LIMITS_AFTER_LOGIN, RUNNING, ENDED -> Stage.RUNNING;
+    };
+  }
+
+  private Outcome checkSwitch() {
+    Route off = call.plan().switchedOffBy();
+    return off == null
+        ? Outcome.PASSED
+        : new Refused(
+            new Refusal(Layer.SWITCH, off.name(), Reason.SWITCHED_OFF, SWITCHED_OFF_RETRY_NANOS));
+  }
+
+  private Seat seat() {
+    if (seat == null) {
+      seat = new Seat(call);
+    }
+    return seat;
+  }
+
+  private Step follow(Outcome outcome) {
+    if (outcome instanceof Queued queued) {
+      pause = queued.until();
+      return new Step.Wait(pause);
+    }
+    if (outcome instanceof Paused paused) {
+      pause = Pause.of(paused.nanos(), call.layers().clock(), call.layers().room());
+      return pause != null ? new Step.Wait(pause) : follow(new Refused(paused.otherwise()));
+    }
+    if (outcome instanceof Answered answered) {
+      finish();
+      return new Step.Answer(answered.reply().with(tolls.headers()));
+    }
+    return new Step.Answer(refuse((Refused) outcome));
+  }
+
+  private Reply refuse(Refused refused) {
+    giveAllBack();
+    Refusal refusal = refused.refusal();
+    Supplier<String> key = refused.key();
+    call.layers().observer().refused(refusal, false, key != null ? key : client().address()::key);
+    Reply reply = replyTo(refusal);
+    return refusal.layer() == Layer.LIMIT ? reply.with(tolls.headers()) : reply;
+  }
+
+  /** In place of a 503, the last good page is best, and then the route's fallback. */
+  private Reply replyTo(Refusal refusal) {
+    boolean unavailable = refusal.reason().status() == 503;
+    Reply stale = unavailable ? cache.stale() : null;
+    if (stale != null) {
+      return stale;
+    }
+    Fallback fallback = unavailable ? call.plan().first(Route::fallback) : null;
+    return fallback != null && fallback.suits(request().method())
+        ? Pages.dress(fallback.reply(), refusal)
+        : policy().pages().reply(refusal, request(), call.layers().chance());
+  }
+
+  private void finish() {
+    stage = Stage.ENDED;
+    long now = call.layers().clock().nanos();
+    if (seat != null) {
+      seat.finish(now);
+    }
+    tolls.close();
+    cache.close();
+    String bulkhead = seat == null ? null : seat.bulkheadName;
+    call.layers().observer().served(bulkhead, now - call.arrivedAt() + lagNanos);
+  }
+
+  private void giveAllBack() {
+    stage = Stage.ENDED;
+    if (seat != null) {
+      seat.leave();
+    }
+    if (pause != null) {
+      pause.complete(null);
+    }
+    cache.close();
+    tolls.refund();
+    entrance.giveBack();
+  }
+}

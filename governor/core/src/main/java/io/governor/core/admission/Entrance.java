@@ -1,0 +1,67 @@
+package io.governor.core.admission;
+
+import io.governor.core.admission.Outcome.Answered;
+import io.governor.core.admission.Outcome.Refused;
+import io.governor.core.gate.GateRule;
+import io.governor.core.gate.Gates;
+import io.governor.core.gate.Pass;
+import io.governor.core.gate.Verdict;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Reply;
+import io.governor.core.policy.Route;
+import org.jspecify.annotations.Nullable;
+
+/** One request's dealings with the deny list and the gates, which nothing exempts it from. */
+final class Entrance {
+  private static final Refusal DENIED =
+      new Refusal(Layer.DENY_LIST, "clients.deny", Reason.DENIED, 0);
+
+  private final Call call;
+  private @Nullable Pass pass;
+
+  Entrance(Call call) {
+    this.call = call;
+  }
+
+  Outcome enter() {
+    if (call.policy().clients().deny().contains(call.client().address())) {
+      return new Refused(DENIED);
+    }
+    if (call.policy().gates().isEmpty()) {
+      return Outcome.PASSED;
+    }
+    Gates gates = call.layers().gates();
+    if (Gates.serves(call.request())) {
+      Verdict<Reply> served = gates.serve(call.request(), call.client());
+      return served instanceof Verdict.Granted<Reply> reply
+          ? new Answered(reply.value())
+          : refused(served);
+    }
+    GateRule gate = call.plan().first(Route::gate);
+    if (gate == null) {
+      return Outcome.PASSED;
+    }
+    Verdict<Pass> checked = gates.check(gate, call.request(), call.client());
+    if (checked instanceof Verdict.Granted<Pass> granted) {
+      pass = granted.value();
+      return Outcome.PASSED;
+    }
+    return refused(checked);
+  }
+
+  boolean hasPass() {
+    return pass != null;
+  }
+
+  void giveBack() {
+    if (pass != null) {
+      pass.giveBack();
+    }
+  }
+
+  private static Outcome refused(Verdict<?> verdict) {
+    return new Refused(((Verdict.Refused<?>) verdict).refusal());
+  }
+}

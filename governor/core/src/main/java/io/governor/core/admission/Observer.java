@@ -1,0 +1,36 @@
+package io.governor.core.admission;
+
+import io.governor.core.client.Client;
+import io.governor.core.http.Refusal;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Is told what becomes of each request. It is called on the request's way, so it must be quick. */
+public interface Observer {
+  /** Ignores everything. */
+  Observer NONE = new Observer() {};
+
+  default void offered(Client client) {}
+
+  /**
+   * A request, or a call of the Java API, was refused.
+   *
+   * @param dryRun whether it was let through all the same
+   * @param key whom it was counted against, with secrets masked
+   */
+  default void refused(Refusal refusal, boolean dryRun, Supplier<String> key) {}
+
+  /** A limit held a request back, or in a dry run would have. */
+  default void delayed(String limit, boolean dryRun) {}
+
+  /** A request's client left while it waited. */
+  default void abandoned() {}
+
+  /**
+   * A request was answered by the application, the cache or a gate.
+   *
+   * @param bulkhead the one that it ran in, if any
+   * @param nanos from its arrival to its end
+   */
+  default void served(@Nullable String bulkhead, long nanos) {}
+}

@@ -1,0 +1,40 @@
+package io.governor.core.admission;
+
+import io.governor.core.bulkhead.WaitingRoom;
+import io.governor.core.time.Scheduler;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Waits other than a bulkhead's. Each holds a place in the waiting room until it completes. */
+public final class Pause {
+  private Pause() {}
+
+  /** A wait of that length, which completing it cuts short; or null if the room is full. */
+  public static @Nullable CompletableFuture<Void> of(
+      long nanos, Scheduler clock, WaitingRoom room) {
+    CompletableFuture<Void> pause = place(room);
+    if (pause != null) {
+      Scheduler.Alarm alarm = clock.after(nanos, () -> pause.complete(null));
+      var unused = pause.thenRun(alarm::cancel);
+    }
+    return pause;
+  }
+
+  /** A wait for an event, which completing it cuts short; or null if the room is full. */
+  static @Nullable CompletableFuture<Void> until(CompletableFuture<?> event, WaitingRoom room) {
+    CompletableFuture<Void> pause = place(room);
+    if (pause != null) {
+      var unused = event.whenComplete((result, failure) -> pause.complete(null));
+    }
+    return pause;
+  }
+
+  private static @Nullable CompletableFuture<Void> place(WaitingRoom room) {
+    if (!room.tryEnter()) {
+      return null;
+    }
+    var place = new CompletableFuture<Void>();
+    var unused = place.thenRun(room::leave);
+    return place;
+  }
+}

@@ -1,0 +1,22 @@
+package io.governor.core.admission;
+
+import io.governor.core.bulkhead.Bulkhead;
+import io.governor.core.policy.Pressure;
+import io.governor.core.time.Ticker;
+import java.util.List;
+
+/** Tells whether degradation should act now. */
+public record PressureSignal(Pressure setting, List<Bulkhead> bulkheads, Ticker clock) {
+  public boolean isOn() {
+    if (setting != Pressure.AUTO) {
+      return setting == Pressure.ALWAYS;
+    }
+    long now = clock.nanos();
+    for (Bulkhead bulkhead : bulkheads) {
+      if (bulkhead.isUnderPressure(now)) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

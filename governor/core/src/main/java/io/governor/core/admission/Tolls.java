@@ -1,0 +1,183 @@
+package io.governor.core.admission;
+
+import io.governor.core.admission.Outcome.Paused;
+import io.governor.core.admission.Outcome.Refused;
+import io.governor.core.client.Client;
+import io.governor.core.client.Clients;
+import io.governor.core.conf.Mode;
+import io.governor.core.http.Header;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Request;
+import io.governor.core.limit.Charge;
+import io.governor.core.limit.LimitRule;
+import io.governor.core.limit.Quota;
+import io.governor.core.policy.Cost;
+import io.governor.core.policy.Plan.Toll;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One request's dealings with its limits. It pays all of them or none. */
+final class Tolls {
+  private record Payment(Toll toll, Charge charge, boolean mayWait) {
+    boolean isEnforced() {
+      return toll.limit().mode() == Mode.ENFORCE;
+    }
+  }
+
+  private final Call call;
+  private final List<Payment> payments = new ArrayList<>(2);
+  private Client client;
+  private List<Toll> due = List.of();
+  private List<Toll> dueOnceSignedIn = List.of();
+  private boolean hasWaited;
+
+  Tolls(Call call) {
+    this.call = call;
+    client = call.client();
+    Clients clients = call.policy().clients();
+    if (!call.plan().isExempt() && !clients.unlimited().contains(client.address())) {
+      due = call.plan().tolls(call.request());
+    }
+    if (!due.isEmpty() && !call.policy().limitsAfterLogin().isEmpty()) {
+      dueOnceSignedIn =
+          due.stream()
+              .filter(toll -> call.policy().limitsAfterLogin().contains(toll.limit().name()))
+              .toList();
+      due.removeAll(dueOnceSignedIn);
+    }
+  }
+
+  boolean awaitAccount() {
+    return !dueOnceSignedIn.isEmpty();
+  }
+
+  /** Makes the limits that waited for the account fall due. */
+  void signIn(@Nullable String account) {
+    client = client.signedInAs(account);
+    due = dueOnceSignedIn;
+    dueOnceSignedIn = List.of();
+  }
+
+  /**
+   * Charges every limit that is due, even after one has refused: the longest wait is the answer.
+   */
+  Outcome pay() {
+    if (due.isEmpty()) {
+      return Outcome.PASSED;
+    }
+    int paidBefore = payments.size();
+    long waitedNanos = hasWaited ? call.waitedNanos() : 0;
+    for (Toll toll : due) {
+      payments.add(charge(toll, waitedNanos));
+    }
+    List<Payment> attempt = payments.subList(paidBefore, payments.size());
+    Outcome refusal = refusalOf(attempt);
+    if (refusal != null) {
+      return refusal;
+    }
+    due = List.of();
+    return delayOf(attempt);
+  }
+
+  /** The RateLimit headers of the limits that are enforced. */
+  List<Header> headers() {
+    String state = "";
+    String policy = "";
+    for (Payment payment : payments) {
+      if (payment.isEnforced()) {
+        state = join(state, payment.charge().rateLimitItems());
+        policy = join(policy, payment.charge().policyItems());
+      }
+    }
+    if (policy.isEmpty()) {
+      return List.of();
+    }
+    var described = new Header("RateLimit-Policy", policy);
+    return state.isEmpty()
+        ? List.of(described)
+        : List.of(new Header("RateLimit", state), described);
+  }
+
+  void refund() {
+    payments.forEach(payment -> payment.charge().refund());
+  }
+
+  void close() {
+    payments.forEach(payment -> payment.charge().close());
+  }
+
+  private Payment charge(Toll toll, long waitedNanos) {
+    LimitRule limit = toll.limit();
+    Request request = call.request();
+    String route = toll.route().name();
+    Quota quota = limit.quotaFor(request, client, route);
+    long mayWaitNanos = Math.max(0, quota.waitNanos() - waitedNanos);
+    // A body of unknown length could be of any, so it pays the most that one can.
+    long cost = toll.cost() == Cost.UNKNOWN ? quota.capacity() : toll.cost();
+    String key = limit.key().of(request, client, route);
+    Charge charge = call.layers().limiter(limit.name()).charge(key, quota, cost, mayWaitNanos);
+    return new Payment(toll, charge, mayWaitNanos > 0);
+  }
+
+  /** If any limit refused, gives the others back, and tells whether to ask again or to give up. */
+  private @Nullable Outcome refusalOf(List<Payment> attempt) {
+    Refused worst = null;
+    boolean mayAskAgain = true;
+    for (Payment payment : attempt) {
+      Refusal refusal = payment.charge().refusal();
+      if (refusal != null && payment.isEnforced()) {
+        mayAskAgain &= payment.mayWait() && refusal.reason() == Reason.TOO_MANY_AT_ONCE;
+        if (worst == null || outlasts(refusal, worst.refusal())) {
+          worst = new Refused(refusal, () -> shownKey(payment));
+        }
+      }
+    }
+    if (worst == null) {
+      return null;
+    }
+    attempt.forEach(payment -> payment.charge().refund());
+    if (!mayAskAgain) {
+      return worst;
+    }
+    attempt.clear();
+    hasWaited = true;
+    return new Paused(worst.refusal().retryAfterNanos(), worst.refusal());
+  }
+
+  /** The longest delay that a limit asks for. A dry run's refusals and delays are only counted. */
+  private Outcome delayOf(List<Payment> attempt) {
+    Observer observer = call.layers().observer();
+    Paused longest = null;
+    for (Payment payment : attempt) {
+      Refusal dryRefusal = payment.charge().refusal();
+      long nanos = payment.charge().delayNanos();
+      String limit = payment.toll().limit().name();
+      if (dryRefusal != null) {
+        observer.refused(dryRefusal, true, () -> shownKey(payment));
+      } else if (nanos > 0) {
+        observer.delayed(limit, !payment.isEnforced());
+        if (payment.isEnforced() && (longest == null || nanos > longest.nanos())) {
+          longest = new Paused(nanos, new Refusal(Layer.LIMIT, limit, Reason.OVER_RATE, nanos));
+        }
+      }
+    }
+    return longest == null ? Outcome.PASSED : longest;
+  }
+
+  private String shownKey(Payment payment) {
+    Toll toll = payment.toll();
+    return toll.limit().key().shown(call.request(), client, toll.route().name());
+  }
+
+  private static boolean outlasts(Refusal one, Refusal other) {
+    return other.reason() != Reason.NEVER_FITS
+        && (one.reason() == Reason.NEVER_FITS || one.retryAfterNanos() > other.retryAfterNanos());
+  }
+
+  private static String join(String list, String items) {
+    return list.isEmpty() ? items : items.isEmpty() ? list : list + ", " + items;
+  }
+}

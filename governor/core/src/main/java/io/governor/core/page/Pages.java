@@ -1,0 +1,157 @@
+package io.governor.core.page;
+
+import io.governor.core.conf.Block;
+import io.governor.core.conf.Setting;
+import io.governor.core.conf.Words;
+import io.governor.core.http.Header;
+import io.governor.core.http.Json;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Reply;
+import io.governor.core.http.Request;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.DoubleSupplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.commons.text.StringEscapeUtils;
+import org.jspecify.annotations.Nullable;
+
+/** Turns refusals into responses: problem JSON for programs, a page for browsers. Thread-safe. */
+public final class Pages {
+  /** Sent only if the application never saw the request, so that a retry cannot repeat it. */
+  public static final String REFUSAL_HEADER = "Governor-Refusal";
+
+  private static final String PROBLEM_TYPES = "https://iana.org/assignments/http-problem-types#";
+  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([a-z-]++)}}");
+  private static final int MOST_KEPT = 4096;
+
+  /** All that a reply depends on. The language is null for JSON; a refresh of 0 means none. */
+  private record Variant(Refusal refusal, @Nullable String language, long refreshSeconds) {}
+
+  private final Wording wording;
+  private final int overloadStatus;
+
+  /** In overload a few replies are sent over and over. When this is full, it starts afresh. */
+  private final Map<Variant, Reply> kept = new ConcurrentHashMap<>();
+
+  private Pages(Wording wording, int overloadStatus) {
+    this.wording = wording;
+    this.overloadStatus = overloadStatus;
+  }
+
+  public static Pages read(Setting setting, int overloadStatus) {
+    Block block = setting.block("language", "folder");
+    return new Pages(Wording.read(block), overloadStatus);
+  }
+
+  public Wording wording() {
+    return wording;
+  }
+
+  /** The response for a refusal. The jitter gives numbers from 0 to 1. */
+  public Reply reply(Refusal refusal, Request request, DoubleSupplier jitter) {
+    long seconds = refusal.retryAfterSeconds();
+    var rounded =
+        new Refusal(refusal.layer(), refusal.rule(), refusal.reason(), seconds * 1_000_000_000);
+    String accept = request.header("Accept");
+    Variant variant;
+    if (accept == null || !accept.contains("text/html")) {
+      variant = new Variant(rounded, null, 0);
+    } else {
+      // Browsers that were refused together must not come back together.
+      boolean retries = refusal.reason().isTemporary() && request.method().equals("GET");
+      long refresh = seconds + (long) (jitter.getAsDouble() * Math.max(4, seconds / 4.0));
+      variant = new Variant(rounded, wording.languageFor(request), retries ? refresh : 0);
+    }
+    Reply reply = kept.get(variant);
+    if (reply == null) {
+      if (kept.size() >= MOST_KEPT) {
+        kept.clear();
+      }
+      reply = render(variant);
+      kept.put(variant, reply);
+    }
+    return reply;
+  }
+
+  /** Adds the headers that every refusal has, whatever its body. */
+  public static Reply dress(Reply reply, Refusal refusal) {
+    var headers = new ArrayList<Header>();
+    headers.add(Header.NO_STORE);
+    headers.add(new Header(REFUSAL_HEADER, Words.of(refusal.layer())));
+    boolean worthRetrying = refusal.reason().isTemporary() || refusal.retryAfterSeconds() > 1;
+    if (worthRetrying && reply.status() >= 300) {
+      headers.add(new Header("Retry-After", Long.toString(refusal.retryAfterSeconds())));
+    }
+    return reply.with(headers);
+  }
+
+  private Reply render(Variant variant) {
+    Refusal refusal = variant.refusal();
+    String language = variant.language();
+    int status = statusOf(refusal);
+    String type = language == null ? "application/problem+json" : "text/html;charset=UTF-8";
+    byte[] body = language == null ? problem(refusal, status) : page(variant, language, status);
+    return dress(new Reply(status, List.of(new Header("Content-Type", type)), body), refusal);
+  }
+
+  private int statusOf(Refusal refusal) {
+    Reason reason = refusal.reason();
+    return reason.isOverload() ? overloadStatus : reason.status();
+  }
+
+  private byte[] problem(Refusal refusal, int status) {
+    Reason reason = refusal.reason();
+    var problem = new LinkedHashMap<String, Object>();
+    if (reason.isTemporary()) {
+      String type = reason.status() == 429 ? "quota-exceeded" : "temporary-reduced-capacity";
+      problem.put("type", PROBLEM_TYPES + type);
+      problem.put("violated-policies", List.of(refusal.rule()));
+      problem.put("retry-after", refusal.retryAfterSeconds());
+    }
+    problem.put("title", wording.text("en", Words.of(reason) + ".title"));
+    problem.put("status", status);
+    problem.put("detail", wording.text("en", Words.of(reason) + ".detail"));
+    problem.put("layer", Words.of(refusal.layer()));
+    problem.put("rule", refusal.rule());
+    problem.put("reason", Words.of(reason));
+    return Json.bytes(problem);
+  }
+
+  private byte[] page(Variant variant, String language, int status) {
+    Refusal refusal = variant.refusal();
+    long refresh = variant.refreshSeconds();
+    String advice = "";
+    if (refusal.reason().isTemporary()) {
+      advice = wording.text(language, refresh > 0 ? "retry.automatic" : "retry.by-hand");
+    }
+    String seconds = Long.toString(refresh > 0 ? refresh : refusal.retryAfterSeconds());
+    Map<String, String> values =
+        Map.of(
+            "language", language,
+            "status", Integer.toString(status),
+            "title", wording.text(language, Words.of(refusal.reason()) + ".title"),
+            "detail", wording.text(language, Words.of(refusal.reason()) + ".detail"),
+            "advice", advice.replace("{{seconds}}", seconds),
+            "seconds", seconds,
+            "layer", Words.of(refusal.layer()),
+            "rule", refusal.rule());
+    String refreshTag =
+        refresh > 0 ? "<meta http-equiv=\"refresh\" content=\"" + refresh + "\">" : "";
+    return PLACEHOLDER
+        .matcher(wording.template(refusal.reason().status(), language))
+        .replaceAll(
+            found -> {
+              String name = found.group(1);
+              String text = StringEscapeUtils.escapeHtml4(values.getOrDefault(name, found.group()));
+              return Matcher.quoteReplacement(
+                  name.equals("refresh") ? refreshTag : text.replace("'", "&#39;"));
+            })
+        .getBytes(StandardCharsets.UTF_8);
+  }
+}

@@ -1,0 +1,37 @@
+package io.governor.core.policy;
+
+import io.governor.core.conf.Block;
+import io.governor.core.conf.Setting;
+import io.governor.core.http.Header;
+import io.governor.core.http.Reply;
+import java.net.URLConnection;
+import java.util.List;
+
+/** A route's own answer in place of Governor's 503. */
+public record Fallback(Reply reply) {
+  static Fallback read(Setting setting) {
+    Block block = setting.block("status", "file", "content-type");
+    int status = block.find("status").map(s -> s.count(200, 599)).orElse(503);
+    byte[] body = block.find("file").map(Setting::fileContent).orElse(new byte[0]);
+    if ((status == 204 || status == 205 || status == 304) && body.length > 0) {
+      throw block.require("file").mistake("status " + status + " has no body");
+    }
+    String type =
+        block
+            .find("content-type")
+            .map(Setting::text)
+            .or(
+                () ->
+                    block
+                        .find("file")
+                        .map(file -> URLConnection.guessContentTypeFromName(file.text())))
+            .map(guess -> guess.matches("text/[^;]*") ? guess + ";charset=UTF-8" : guess)
+            .orElse("application/octet-stream");
+    return new Fallback(new Reply(status, List.of(new Header("Content-Type", type)), body));
+  }
+
+  /** Whoever posts an order must never be told that it worked when it was not tried. */
+  public boolean suits(String method) {
+    return reply.status() >= 300 || method.equals("GET") || method.equals("HEAD");
+  }
+}

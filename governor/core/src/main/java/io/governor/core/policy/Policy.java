@@ -1,0 +1,204 @@
+package io.governor.core.policy;
+
+import static java.util.Collections.unmodifiableMap;
+import static java.util.stream.Collectors.toUnmodifiableSet;
+
+import io.governor.core.bulkhead.BulkheadRule;
+import io.governor.core.bulkhead.LaneRule;
+import io.governor.core.client.AccountSource;
+import io.governor.core.client.Clients;
+import io.governor.core.client.Group;
+import io.governor.core.client.KeyPart;
+import io.governor.core.conf.Block;
+import io.governor.core.conf.ConfException;
+import io.governor.core.conf.Mode;
+import io.governor.core.conf.Setting;
+import io.governor.core.gate.GateRule;
+import io.governor.core.gate.Secret;
+import io.governor.core.http.Request;
+import io.governor.core.limit.LimitRule;
+import io.governor.core.page.Pages;
+import io.governor.core.pool.DatabaseRule;
+import io.governor.core.route.RouteTable;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every rule of a conf. Immutable: a reload replaces it whole.
+ *
+ * @param bulkheads the named ones, those of the databases, and {@code workers}
+ * @param limitsAfterLogin the limits that need an account which only the application can tell
+ * @param identityHeaders those that tell one client from another, and so keep a page out of the
+ *     cache
+ * @param caches whether any route does
+ */
+public record Policy(
+    Mode mode,
+    Pressure pressure,
+    @Nullable Secret secret,
+    Pages pages,
+    Clients clients,
+    Map<String, DatabaseRule> databases,
+    Map<String, BulkheadRule> bulkheads,
+    Map<String, LimitRule> limits,
+    Set<String> limitsAfterLogin,
+    Map<String, GateRule> gates,
+    List<String> identityHeaders,
+    boolean caches,
+    List<Route> routes,
+    RouteTable<Route> routeTable) {
+
+  /** The top-level keys that a policy is read from. */
+  public static final List<String> KEYS =
+      List.of(
+          "mode",
+          "pressure",
+          "secret",
+          "overload-status",
+          "pages",
+          "clients",
+          "groups",
+          "databases",
+          "bulkheads",
+          "limits",
+          "gates",
+          "routes");
+
+  /**
+   * Reads a policy from the top of a conf.
+   *
+   * @param providedPools the sizes, by name, of pools that the application brings
+   * @param dryRun whether to read it as if it said {@code mode = dry-run}
+   */
+  public static Policy read(Block conf, Map<String, Integer> providedPools, boolean dryRun) {
+    Mode written = Mode.ENFORCE.unlessSetIn(conf);
+    Mode mode = dryRun ? Mode.DRY_RUN : written;
+    Map<String, Group> groups = named(conf, "groups", Group::read);
+    Map<String, LimitRule> limits =
+        named(conf, "limits", (name, s) -> LimitRule.read(name, s, mode, groups));
+    Map<String, GateRule> gates = named(conf, "gates", GateRule::read);
+    Map<String, DatabaseRule> databases = readDatabases(conf, mode, providedPools);
+    Map<String, BulkheadRule> bulkheads = readBulkheads(conf, mode, databases);
+    List<Route> routes =
+        conf.list("routes").stream().map(s -> Route.read(s, limits, gates, bulkheads)).toList();
+    Clients clients = Clients.read(conf.section("clients"));
+    int overloadStatus = conf.find("overload-status").map(s -> s.count(400, 599)).orElse(503);
+    var policy =
+        new Policy(
+            mode,
+            conf.find("pressure").map(s -> s.choice(Pressure.class)).orElse(Pressure.AUTO),
+            conf.find("secret").map(Secret::read).orElse(null),
+            Pages.read(conf.section("pages"), overloadStatus),
+            clients,
+            databases,
+            bulkheads,
+            limits,
+            clients.account().isLate() ? needingAccount(limits) : Set.of(),
+            gates,
+            identityHeaders(clients, limits),
+            routes.stream().anyMatch(route -> route.cache() != null),
+            routes,
+            new RouteTable<>(routes, Route::match));
+    bulkheads.values().forEach(policy::checkReserves);
+    return policy;
+  }
+
+  public Plan planFor(Request request) {
+    return new Plan(routeTable.matching(request));
+  }
+
+  /** The lanes that hold permits of the bulkhead in reserve. */
+  public List<LaneRule> reservesIn(String bulkhead) {
+    return routes.stream()
+        .filter(route -> route.reserve() != null)
+        .map(route -> new Plan(List.of(route)))
+        .filter(plan -> plan.bulkhead().equals(bulkhead))
+        .map(plan -> Objects.requireNonNull(plan.lane()))
+        .toList();
+  }
+
+  public int reservedIn(String bulkhead) {
+    return reservesIn(bulkhead).stream().mapToInt(LaneRule::reserve).sum();
+  }
+
+  private void checkReserves(BulkheadRule bulkhead) {
+    int reserved = reservedIn(bulkhead.name());
+    if (reserved > bulkhead.size()) {
+      throw new ConfException(
+          bulkhead.origin(),
+          "routes reserve %d permits of bulkhead %s, which has %d"
+              .formatted(reserved, bulkhead.name(), bulkhead.size()));
+    }
+  }
+
+  private static Set<String> needingAccount(Map<String, LimitRule> limits) {
+    return limits.values().stream()
+        .filter(limit -> keyPartsOf(limit).anyMatch(part -> part.kind() == KeyPart.Kind.ACCOUNT))
+        .map(LimitRule::name)
+        .collect(toUnmodifiableSet());
+  }
+
+  private static List<String> identityHeaders(Clients clients, Map<String, LimitRule> limits) {
+    Stream<String> ofLimits =
+        limits.values().stream()
+            .flatMap(Policy::keyPartsOf)
+            .filter(part -> part.kind() == KeyPart.Kind.HEADER)
+            .map(KeyPart::name);
+    AccountSource account = clients.account();
+    return Stream.concat(ofLimits, account.isLate() ? Stream.empty() : Stream.of(account.name()))
+        .distinct()
+        .toList();
+  }
+
+  private static Stream<KeyPart> keyPartsOf(LimitRule limit) {
+    return Stream.concat(limit.key().parts().stream(), limit.groups().stream().map(Group::key));
+  }
+
+  private static Map<String, DatabaseRule> readDatabases(
+      Block conf, Mode mode, Map<String, Integer> providedPools) {
+    var databases =
+        new LinkedHashMap<>(
+            named(
+                conf,
+                "databases",
+                (name, s) -> DatabaseRule.read(name, s, mode, providedPools.get(name))));
+    providedPools.forEach(
+        (name, size) ->
+            databases.computeIfAbsent(
+                name,
+                absent ->
+                    DatabaseRule.read(
+                        name, conf.section("databases").emptyChild(name), mode, size)));
+    return unmodifiableMap(databases);
+  }
+
+  private static Map<String, BulkheadRule> readBulkheads(
+      Block conf, Mode mode, Map<String, DatabaseRule> databases) {
+    var bulkheads = new LinkedHashMap<String, BulkheadRule>();
+    bulkheads.put(
+        BulkheadRule.WORKERS, BulkheadRule.workers(conf.section("bulkheads").origin(), mode));
+    bulkheads.putAll(named(conf, "bulkheads", (name, s) -> BulkheadRule.read(name, s, mode)));
+    for (DatabaseRule database : databases.values()) {
+      if (bulkheads.put(database.name(), database.bulkhead()) != null) {
+        throw new ConfException(
+            database.bulkhead().origin(),
+            "databases.%s: a database is a bulkhead too, and the name %<s is taken by another"
+                .formatted(database.name()));
+      }
+    }
+    return unmodifiableMap(bulkheads);
+  }
+
+  private static <T> Map<String, T> named(
+      Block conf, String key, BiFunction<String, Setting, T> reader) {
+    var rules = new LinkedHashMap<String, T>();
+    conf.section(key).named().forEach((name, s) -> rules.put(name, reader.apply(name, s)));
+    return unmodifiableMap(rules);
+  }
+}

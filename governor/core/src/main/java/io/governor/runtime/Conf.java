@@ -1,0 +1,74 @@
+package io.governor.runtime;
+
+import io.governor.core.conf.Block;
+import io.governor.core.conf.Setting;
+import io.governor.core.policy.Policy;
+import io.governor.queue.QueueRule;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+
+/**
+ * A whole conf, checked. The blocks {@code server} and {@code apps} are left in {@code top} for the
+ * adapter that they concern.
+ *
+ * @param mostBlocked how many threads may be blocked in waiting at once
+ */
+public record Conf(
+    Setting whole, Block top, Policy policy, List<QueueRule> queues, int mostBlocked) {
+  private static final List<String> OWN_KEYS =
+      List.of("server", "apps", "filter", "admin", "queues", "cluster");
+  private static final int DEFAULT_MOST_BLOCKED = 50;
+
+  /**
+   * Reads a conf.
+   *
+   * @param providedPools the sizes, by name, of pools that the application brings
+   * @param dryRun whether to read it as if it said {@code mode = dry-run}
+   */
+  public static Conf read(Setting whole, Map<String, Integer> providedPools, boolean dryRun) {
+    Block top =
+        whole.block(Stream.concat(Policy.KEYS.stream(), OWN_KEYS.stream()).toArray(String[]::new));
+    Policy policy = Policy.read(top, providedPools, dryRun);
+    List<QueueRule> queues =
+        top.section("queues").named().entrySet().stream()
+            .map(
+                e ->
+                    QueueRule.read(
+                        e.getKey(),
+                        e.getValue(),
+                        policy.databases().keySet(),
+                        policy.limits().keySet()))
+            .toList();
+    int mostBlocked =
+        top.section("filter")
+            .block("max-waiting")
+            .find("max-waiting")
+            .map(s -> s.count(0, 1_000_000))
+            .orElse(DEFAULT_MOST_BLOCKED);
+    return new Conf(whole, top, policy, queues, mostBlocked);
+  }
+
+  /** How many nodes run this conf. */
+  public int nodes() {
+    return 1;
+  }
+
+  /** The dotted keys whose values differ between this conf and another. */
+  Set<String> keysChangedIn(Conf other) {
+    Map<String, Setting> before = whole.flattened();
+    Map<String, Setting> after = other.whole.flattened();
+    var keys = new TreeSet<>(before.keySet());
+    keys.addAll(after.keySet());
+    before.forEach(
+        (key, value) -> {
+          Setting now = after.get(key);
+          if (now != null && now.sameAs(value)) {
+            keys.remove(key);
+          }
+        });
+    return keys;
+  }
+}

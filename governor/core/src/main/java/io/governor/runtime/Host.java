@@ -1,0 +1,48 @@
+package io.governor.runtime;
+
+import io.governor.core.admission.Gauge;
+import io.governor.core.bulkhead.BulkheadRule;
+import java.util.List;
+import java.util.Map;
+
+/** The server that Governor runs in, as far as a conf must fit it. */
+@FunctionalInterface
+public interface Host {
+  /** A host whose threads and connections Governor does not set, and where waiting blocks. */
+  Host FOREIGN =
+      conf ->
+          new Fit(
+              conf.policy().bulkheads(),
+              conf.mostBlocked(),
+              conf.mostBlocked(),
+              List.of(),
+              () -> {});
+
+  /**
+   * Works out what the conf means for this server, and changes nothing yet.
+   *
+   * @throws io.governor.core.conf.ConfException if it does not fit
+   */
+  Fit fit(Conf conf);
+
+  /** Whether this host reads the key, such as {@code server.port}, only when it starts. */
+  default boolean needsRestartFor(String key) {
+    return false;
+  }
+
+  /**
+   * A conf's numbers on this host.
+   *
+   * @param bulkheads the policy's, each within its share of the threads
+   * @param mostWaiting the places in the waiting room
+   * @param mostBlocked how many of those who wait may hold a thread
+   * @param gauges the layers that lie ahead of Governor's own, for the status
+   * @param apply puts the server's own numbers into effect
+   */
+  record Fit(
+      Map<String, BulkheadRule> bulkheads,
+      int mostWaiting,
+      int mostBlocked,
+      List<Gauge> gauges,
+      Runnable apply) {}
+}

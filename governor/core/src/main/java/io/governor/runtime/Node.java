@@ -1,0 +1,194 @@
+package io.governor.runtime;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.governor.core.admission.Admission;
+import io.governor.core.admission.Layers;
+import io.governor.core.conf.ConfException;
+import io.governor.core.conf.ConfStatus;
+import io.governor.core.conf.Setting;
+import io.governor.core.conf.Sources;
+import io.governor.core.http.Request;
+import io.governor.core.pool.Borrower;
+import io.governor.core.pool.Pool;
+import io.governor.core.time.SystemScheduler;
+import io.governor.queue.DurableQueue;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running Governor: the conf in force, reloaded when it is saved. Thread-safe. */
+public final class Node implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+  private static final Pattern READ_AT_START =
+      Pattern.compile(
+          "(admin|cluster)\\..*|databases\\.[^.]+\\.(url|user|password|jndi|hikari\\..*)");
+
+  private final ThreadLocal<@Nullable Borrower> borrower = new ThreadLocal<>();
+  private final Parts parts = new Parts(borrower::get);
+  private final SystemScheduler reloader = new SystemScheduler("reload");
+  private final ConfSource source;
+  private final Host host;
+  private final boolean dryRun;
+  private final Map<String, HikariDataSource> provided;
+  private final ConfWatcher watcher;
+  private final Conf atStart;
+  private volatile Conf conf;
+  private volatile Host.Fit fit;
+  private volatile Layers layers;
+  private volatile ConfStatus status;
+  private volatile boolean ready;
+
+  /**
+   * Reads the conf and puts it into effect.
+   *
+   * @param provided the application's own pools, by the name that the conf knows them by
+   * @param dryRun whether to act as if the conf said {@code mode = dry-run}
+   * @throws ConfException if the conf is wrong, in which case nothing is left running
+   */
+  public Node(
+      ConfSource source, Host host, Map<String, HikariDataSource> provided, boolean dryRun) {
+    this.source = source;
+    this.host = host;
+    this.dryRun = dryRun;
+    this.provided = new LinkedHashMap<>(provided);
+    var sources = new Sources(source.file());
+    try {
+      atStart = read(source.reader().apply(sources));
+      fit = host.fit(atStart);
+      layers = parts.adopt(atStart, fit, provided);
+    } catch (RuntimeException e) {
+      parts.close();
+      throw e;
+    }
+    conf = atStart;
+    status = new ConfStatus(source.file().toString(), 1, Instant.now(), null, List.of());
+    watcher = new ConfWatcher(sources);
+    reloader.every(ConfWatcher.POLL_NANOS, this::reloadIfSaved);
+  }
+
+  /** Starts a request's way through the layers. */
+  public Admission admission(Request request, long lagNanos) {
+    return new Admission(layers, request, lagNanos);
+  }
+
+  /** Says for which request, if any, this thread now borrows; returns what it said before. */
+  public @Nullable Borrower borrowAs(@Nullable Borrower current) {
+    Borrower before = borrower.get();
+    borrower.set(current);
+    return before;
+  }
+
+  public Layers layers() {
+    return layers;
+  }
+
+  public Conf conf() {
+    return conf;
+  }
+
+  public Host.Fit fit() {
+    return fit;
+  }
+
+  public ConfStatus confStatus() {
+    return status;
+  }
+
+  public DurableQueue queue(String name) {
+    return parts.queues.get(name);
+  }
+
+  /** Whether the applications have started and are not draining, for {@code /ready}. */
+  public void setReady(boolean ready) {
+    this.ready = ready;
+  }
+
+  public boolean isReady() {
+    return ready;
+  }
+
+  /** Governs a pool that an application brings after the start, and returns what it should use. */
+  public synchronized Pool govern(String name, HikariDataSource pool) {
+    provided.put(name, pool);
+    try {
+      apply(read(conf.whole()));
+    } catch (RuntimeException e) {
+      provided.remove(name);
+      throw e;
+    }
+    return Objects.requireNonNull(layers.pools().get(name));
+  }
+
+  @Override
+  public void close() {
+    ready = false;
+    reloader.close();
+    synchronized (this) {
+      parts.close();
+    }
+  }
+
+  private synchronized void reloadIfSaved() {
+    if (!watcher.poll(reloader.nanos())) {
+      return;
+    }
+    var sources = new Sources(source.file());
+    try {
+      Conf edited = readEdit(sources);
+      if (watcher.follow(sources)) {
+        apply(edited);
+        reportApplied(edited);
+      }
+    } catch (ConfException e) {
+      if (watcher.follow(sources)) {
+        LOG.error("The edit was not applied, and nothing has changed. {}", e.getMessage());
+        status =
+            new ConfStatus(
+                status.file(),
+                status.version(),
+                status.appliedAt(),
+                e.getMessage(),
+                status.needRestart());
+      }
+    }
+  }
+
+  private Conf readEdit(Sources sources) {
+    Setting whole = source.reader().apply(sources);
+    if (whole.flattened().isEmpty() && !conf.whole().flattened().isEmpty()) {
+      throw whole.mistake("the conf is empty; to lift every limit, write mode = dry-run");
+    }
+    return read(whole);
+  }
+
+  private Conf read(Setting whole) {
+    var sizes = new LinkedHashMap<String, Integer>();
+    provided.forEach((name, pool) -> sizes.put(name, pool.getMaximumPoolSize()));
+    return Conf.read(whole, sizes, dryRun);
+  }
+
+  private void apply(Conf next) {
+    Host.Fit nextFit = host.fit(next);
+    layers = parts.adopt(next, nextFit, provided);
+    fit = nextFit;
+    conf = next;
+  }
+
+  private void reportApplied(Conf edited) {
+    List<String> needRestart =
+        atStart.keysChangedIn(edited).stream()
+            .filter(key -> READ_AT_START.matcher(key).matches() || host.needsRestartFor(key))
+            .toList();
+    status = new ConfStatus(status.file(), status.version() + 1, Instant.now(), null, needRestart);
+    LOG.info("Applied {} (version {})", status.file(), status.version());
+    if (!needRestart.isEmpty()) {
+      LOG.warn("These keys need a restart to take effect: {}", String.join(", ", needRestart));
+    }
+  }
+}

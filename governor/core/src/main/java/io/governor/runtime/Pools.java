@@ -1,0 +1,57 @@
+package io.governor.runtime;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.governor.core.conf.ConfException;
+import io.governor.core.conf.Failures;
+import io.governor.core.pool.Borrower;
+import io.governor.core.pool.ConnectionSource;
+import io.governor.core.pool.DatabaseRule;
+import io.governor.core.pool.HikariSource;
+import io.governor.core.pool.Pool;
+import io.governor.core.time.Ticker;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Opens a conf's pools. */
+final class Pools {
+  private Pools() {}
+
+  /** Opens them all, or none. A database that is down is no obstacle; a missing driver is. */
+  static Map<String, Pool> open(
+      Collection<DatabaseRule> rules,
+      Map<String, HikariDataSource> provided,
+      Supplier<@Nullable Borrower> currentBorrower,
+      Ticker clock) {
+    var pools = new LinkedHashMap<String, Pool>();
+    try {
+      for (DatabaseRule rule : rules) {
+        HikariDataSource own = provided.get(rule.name());
+        ConnectionSource source = own == null ? source(rule) : HikariSource.of(own);
+        pools.put(rule.name(), new Pool(rule, source, currentBorrower, clock));
+      }
+      return pools;
+    } catch (RuntimeException e) {
+      pools.values().forEach(Pool::close);
+      throw e;
+    }
+  }
+
+  private static ConnectionSource source(DatabaseRule rule) {
+    try {
+      return HikariSource.open(rule);
+    } catch (RuntimeException e) {
+      String cause = Objects.requireNonNull(rule.connection()).redact(Failures.rootMessage(e));
+      String problem =
+          cause.contains("No suitable driver")
+              ? "no JDBC driver for %s; add its jar, in the launcher with --lib"
+                  .formatted(rule.connection())
+              : cause;
+      throw new ConfException(
+          rule.bulkhead().origin(), "databases." + rule.name() + ": " + problem);
+    }
+  }
+}
