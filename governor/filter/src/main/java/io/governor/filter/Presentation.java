@@ -1,0 +1,54 @@
+package io.governor.filter;
+
+import io.governor.core.admission.Admission;
+import io.governor.core.client.Client;
+import io.governor.core.gate.HiddenPaths;
+import io.governor.core.http.Request;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How the application is to see a request, where that differs from how it came: with the address
+ * and scheme that a trusted proxy reports, and without a gate's pass. Null means unchanged.
+ *
+ * @param port the one that the client used; it has meaning only if {@code secure} is set
+ */
+public record Presentation(
+    @Nullable String address, @Nullable Boolean secure, int port, @Nullable String rawPath) {
+  static final Presentation UNCHANGED = new Presentation(null, null, 0, null);
+
+  private static final Pattern PORT = Pattern.compile(":(\\d{1,5})$");
+
+  public static Presentation of(Admission admission) {
+    Request request = admission.request();
+    Client client = admission.client();
+    String withoutPass = HiddenPaths.withoutPass(request.rawPath());
+    String plainPath = withoutPass.equals(request.rawPath()) ? null : withoutPass;
+    if (!client.proxied()) {
+      return plainPath == null ? UNCHANGED : new Presentation(null, null, 0, plainPath);
+    }
+    Boolean secure = admission.policy().clients().reportedSecure(request);
+    return new Presentation(
+        client.address().toString(),
+        secure,
+        secure == null ? 0 : portOf(request, secure),
+        plainPath);
+  }
+
+  public String scheme() {
+    return Boolean.TRUE.equals(secure) ? "https" : "http";
+  }
+
+  /**
+   * A proxy passes the client's {@code Host} on, which names the port unless it is the usual one.
+   */
+  private static int portOf(Request request, boolean secure) {
+    String host = request.header("Host");
+    Matcher port = PORT.matcher(host == null ? "" : host);
+    if (port.find()) {
+      return Integer.parseInt(port.group(1));
+    }
+    return secure ? 443 : 80;
+  }
+}

@@ -1,0 +1,115 @@
+package io.governor.filter;
+
+import io.governor.core.http.Request;
+import io.governor.core.http.RequestPaths;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** A servlet request as core sees it. It never asks for parameters, which would consume a form. */
+public final class ServletView implements Request {
+  private final HttpServletRequest request;
+  private final String rawPath;
+  private final String path;
+  private final BooleanSupplier guarded;
+
+  /** The supplier tells whether a security constraint covers the request. */
+  public ServletView(HttpServletRequest request, BooleanSupplier guarded) {
+    this.request = request;
+    this.guarded = guarded;
+    rawPath = request.getRequestURI();
+    // The servlet path would do, but that it may already name a welcome file.
+    path = RequestPaths.canonical(rawPath);
+  }
+
+  @Override
+  public String method() {
+    return request.getMethod();
+  }
+
+  @Override
+  public String path() {
+    return path;
+  }
+
+  @Override
+  public String contextPath() {
+    return RequestPaths.decode(request.getServletContext().getContextPath());
+  }
+
+  @Override
+  public String rawPath() {
+    return rawPath;
+  }
+
+  @Override
+  public @Nullable String rawQuery() {
+    return request.getQueryString();
+  }
+
+  @Override
+  public String host() {
+    return request.getServerName();
+  }
+
+  @Override
+  public String peer() {
+    return request.getRemoteAddr();
+  }
+
+  @Override
+  public boolean isSecure() {
+    return request.isSecure();
+  }
+
+  @Override
+  public int port() {
+    return request.getServerPort();
+  }
+
+  @Override
+  public boolean hasClientCertificate() {
+    return request.isSecure()
+        && request.getAttribute("jakarta.servlet.request.X509Certificate") != null;
+  }
+
+  @Override
+  public boolean isGuarded() {
+    return guarded.getAsBoolean();
+  }
+
+  @Override
+  public long contentLength() {
+    long declared = request.getContentLengthLong();
+    if (declared >= 0) {
+      return declared;
+    }
+    // HTTP/2 has no header that announces a body of unknown length.
+    boolean mayHaveBody =
+        request.getProtocol().startsWith("HTTP/1")
+            ? request.getHeader("Transfer-Encoding") != null
+            : !method().equals("GET") && !method().equals("HEAD");
+    return mayHaveBody ? -1 : 0;
+  }
+
+  @Override
+  public @Nullable String header(String name) {
+    return request.getHeader(name);
+  }
+
+  @Override
+  public List<String> headers(String name) {
+    Enumeration<String> lines = request.getHeaders(name);
+    return lines == null || !lines.hasMoreElements() ? List.of() : Collections.list(lines);
+  }
+
+  @Override
+  public InputStream body() throws IOException {
+    return request.getInputStream();
+  }
+}

@@ -1,0 +1,39 @@
+package io.governor.filter;
+
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpServletResponseWrapper;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a passage the content type of its response, however the application sets it. */
+final class WatchedResponse extends HttpServletResponseWrapper {
+  private final Passage passage;
+
+  WatchedResponse(HttpServletResponse response, Passage passage) {
+    super(response);
+    this.passage = passage;
+  }
+
+  @Override
+  public void setContentType(@Nullable String type) {
+    super.setContentType(type);
+    passage.noteContentType(type, this::isCommitted);
+  }
+
+  @Override
+  public void setHeader(String name, @Nullable String value) {
+    super.setHeader(name, value);
+    noteHeader(name, value);
+  }
+
+  @Override
+  public void addHeader(String name, @Nullable String value) {
+    super.addHeader(name, value);
+    noteHeader(name, value);
+  }
+
+  private void noteHeader(String name, @Nullable String value) {
+    if ("Content-Type".equalsIgnoreCase(name)) {
+      passage.noteContentType(value, this::isCommitted);
+    }
+  }
+}

@@ -1,0 +1,140 @@
+package io.governor.tomcat;
+
+import io.governor.core.bulkhead.BulkheadRule;
+import io.governor.core.conf.Block;
+import io.governor.core.conf.Units;
+import io.governor.core.pool.DatabaseRule;
+import io.governor.runtime.Conf;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The capacity of every layer, derived together so that none hides a queue from the next.
+ *
+ * @param warnings numbers of the conf that contradict each other, yet can run
+ */
+public record Budget(
+    Allowance acceptCount,
+    Allowance maxConnections,
+    Allowance maxThreads,
+    Allowance waiting,
+    int mostBlocked,
+    Map<String, BulkheadRule> bulkheads,
+    List<String> warnings) {
+
+  /** A parked request keeps its processor and buffers. */
+  private static final int PARKED_KB = 100;
+
+  /** An idle connection keeps its two socket buffers. */
+  private static final int CONNECTION_KB = 20;
+
+  private static final int MOST_WAITING = 10_000;
+  private static final int MOST_CONNECTIONS = 100_000;
+
+  /** Linux's default cap, {@code net.core.somaxconn}. */
+  private static final int LONGEST_BACKLOG = 4096;
+
+  public static Budget derive(Conf conf, Machine machine) {
+    Block server = ServerBlock.of(conf);
+    ThreadBudget threads =
+        server
+            .unlessAuto("max-threads")
+            .map(setting -> ThreadBudget.written(setting, conf.policy(), conf.mostBlocked()))
+            .orElseGet(() -> ThreadBudget.derived(conf.policy(), conf.mostBlocked()));
+    var warnings = new ArrayList<>(threads.warnings());
+    int pooled = conf.policy().databases().values().stream().mapToInt(DatabaseRule::size).sum();
+    Allowance connections =
+        server
+            .unlessAuto("max-connections")
+            .map(setting -> Allowance.written(setting, Integer.MAX_VALUE))
+            .orElseGet(() -> connections(machine, pooled));
+    if ((long) connections.value() + pooled > machine.descriptors()) {
+      warnings.add(
+          "%s: server.max-connections: %d connections and %d pooled ones are more than the %d file descriptors that the process may open"
+              .formatted(connections.origin(), connections.value(), pooled, machine.descriptors()));
+    }
+    Allowance acceptCount =
+        server
+            .unlessAuto("accept-count")
+            .map(setting -> Allowance.written(setting, Integer.MAX_VALUE))
+            .orElseGet(
+                () ->
+                    Allowance.derived(
+                        Math.min(LONGEST_BACKLOG, connections.value()),
+                        "room for a burst of connects: max-connections, up to " + LONGEST_BACKLOG));
+    return new Budget(
+        acceptCount,
+        connections,
+        threads.threads(),
+        waiting(machine, connections),
+        threads.mostBlocked(),
+        threads.bulkheads(),
+        warnings);
+  }
+
+  /** One line for each layer, from the socket to the pool, and then the warnings. */
+  public List<String> lines() {
+    var lines = new ArrayList<String>();
+    lines.add(line("accept-count", acceptCount));
+    lines.add(line("max-connections", maxConnections));
+    lines.add(line("max-threads", maxThreads));
+    lines.add(line("waiting requests", waiting));
+    bulkheads.values().forEach(rule -> lines.add(line(rule)));
+    warnings.forEach(warning -> lines.add("Warning: " + warning));
+    return lines;
+  }
+
+  private static Allowance connections(Machine machine, int pooled) {
+    long byHeap = Math.min(MOST_CONNECTIONS, machine.heapBytes() / 3 / (CONNECTION_KB << 10));
+    long forFiles = Math.min(1024, machine.descriptors() / 4);
+    long byDescriptors = Math.max(1, machine.descriptors() - forFiles - pooled);
+    return Allowance.derived(
+        Math.min(byHeap, byDescriptors),
+        "the lesser of %d (a third of the %d MB heap at %d KB each, up to %d) and %d (%d descriptors - %d pooled - %d for files)"
+            .formatted(
+                byHeap,
+                machine.heapBytes() >> 20,
+                CONNECTION_KB,
+                MOST_CONNECTIONS,
+                byDescriptors,
+                machine.descriptors(),
+                pooled,
+                forFiles));
+  }
+
+  /** Waiters hold connections, and must leave some for those who are served or refused. */
+  private static Allowance waiting(Machine machine, Allowance connections) {
+    long byHeap = Math.min(MOST_WAITING, machine.heapBytes() / 4 / (PARKED_KB << 10));
+    long byConnections = connections.value() * 3L / 4;
+    return Allowance.derived(
+        Math.min(byHeap, byConnections),
+        "the lesser of %d (a quarter of the heap at %d KB each, up to %d) and %d (3/4 of max-connections)"
+            .formatted(byHeap, PARKED_KB, MOST_WAITING, byConnections));
+  }
+
+  private static String line(BulkheadRule rule) {
+    String meaning =
+        switch (rule.kind()) {
+          case EXACT -> "requests at once";
+          case ADAPTIVE -> "requests at once; in overload, as many as each lane can use";
+          case POOL ->
+              "connections, and up to " + rule.mostRunning() + " requests to keep them busy";
+        };
+    Duration patience = rule.waiting().patience();
+    Integer queue = rule.waiting().queue();
+    String reason =
+        "%s; wait %s, queue %s"
+            .formatted(
+                meaning,
+                patience == null ? "auto" : Units.show(patience),
+                queue == null ? "auto" : queue);
+    String kind = rule.kind() == BulkheadRule.Kind.POOL ? "pool " : "bulkhead ";
+    return line(kind + rule.name(), new Allowance(rule.size(), reason, rule.origin()));
+  }
+
+  private static String line(String name, Allowance allowance) {
+    return "  %-20s %6d  %s".formatted(name, allowance.value(), allowance.reason());
+  }
+}

@@ -1,0 +1,212 @@
+package io.governor.tomcat;
+
+import io.governor.core.admission.Admission;
+import io.governor.core.admission.Layers;
+import io.governor.core.admission.Pause;
+import io.governor.core.admission.Step;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Reply;
+import io.governor.filter.Installation;
+import io.governor.filter.Passage;
+import io.governor.filter.Presentation;
+import io.governor.filter.Replies;
+import io.governor.filter.ServletView;
+import io.governor.tomcat.Parking.Wake;
+import jakarta.servlet.ServletException;
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.catalina.connector.Connector;
+import org.apache.catalina.connector.CoyoteAdapter;
+import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
+import org.apache.coyote.ActionCode;
+import org.apache.tomcat.util.net.SocketEvent;
+
+/** Translates between Tomcat and an admission: lets a request in, answers it, or parks it. */
+final class GovernedAdapter extends CoyoteAdapter {
+  /** The status that nginx logs for a client that left. */
+  private static final int CLIENT_LEFT = 499;
+
+  /** A parked stream's unread body takes from the window that its whole connection shares. */
+  private static final int LARGEST_PARKED_HTTP2_BODY = 512;
+
+  private final GovernedProtocol protocol;
+  private final Installation governor;
+
+  /** Bounded by the waiting room. */
+  private final Set<Parking> parked = ConcurrentHashMap.newKeySet();
+
+  private volatile boolean stopping;
+
+  GovernedAdapter(Connector connector, GovernedProtocol protocol, Installation governor) {
+    super(connector);
+    this.protocol = protocol;
+    this.governor = governor;
+  }
+
+  void dismissWaiting() {
+    stopping = true;
+    parked.forEach(parking -> parking.wake(Wake.DISMISSED));
+  }
+
+  /** Returns whether the request goes on into the container. */
+  @Override
+  protected boolean postParseRequest(
+      org.apache.coyote.Request req,
+      Request plain,
+      org.apache.coyote.Response res,
+      Response response)
+      throws IOException, ServletException {
+    var request = (GovernedRequest) plain;
+    Admission admission = request.admission;
+    Wake woken = request.woken;
+    if (admission != null && woken != null) {
+      request.woken = null;
+      return resume(request, admission, woken);
+    }
+    boolean mapped = super.postParseRequest(req, request, res, response);
+    // A rewrite valve comes here again with a request that is admitted already.
+    if (!mapped || admission != null || request.getContext() == null || response.isError()) {
+      return mapped;
+    }
+    var view = new ServletView(request, request::isUnderConstraint);
+    admission = governor.node().admission(view, protocol.endpoint().lagNanos());
+    request.admission = admission;
+    present(request, Presentation.of(admission));
+    return follow(request, admission);
+  }
+
+  @Override
+  public boolean asyncDispatch(
+      org.apache.coyote.Request req, org.apache.coyote.Response res, SocketEvent event)
+      throws Exception {
+    var request = (GovernedRequest) req.getNote(ADAPTER_NOTES);
+    Parking parking = request == null ? null : request.parking;
+    if (request == null || parking == null) {
+      return super.asyncDispatch(req, res, event);
+    }
+    Wake woken = parking.claim(event);
+    if (woken != null) {
+      request.parking = null;
+      request.woken = woken;
+      service(req, res);
+    }
+    return true;
+  }
+
+  private boolean resume(GovernedRequest request, Admission admission, Wake woken)
+      throws IOException {
+    UnreadBody unread = request.unreadBody;
+    if (woken == Wake.GONE) {
+      request.getResponse().setStatus(unread == null ? CLIENT_LEFT : unread.reply.status());
+      log(request);
+      request.getCoyoteRequest().action(ActionCode.CLOSE_NOW, null);
+      return false;
+    }
+    if (unread != null) {
+      return answer(request, unread.reply);
+    }
+    return woken == Wake.TURN
+        ? follow(request, admission)
+        : answer(request, admission.stopWaiting(Reason.UNAVAILABLE));
+  }
+
+  private boolean follow(GovernedRequest request, Admission admission) throws IOException {
+    Step step = admission.advance();
+    if (step instanceof Step.Wait wait && canPark(request, admission)) {
+      return park(request, wait.until());
+    }
+    Reply reply = governor.shell().settle(admission, step);
+    if (reply != null) {
+      return answer(request, reply);
+    }
+    Replies.setHeaders(admission.headers(), request.getResponse());
+    request.passage = new Passage(governor.node(), admission);
+    return true;
+  }
+
+  /** A parked upgrade's handler may never start, so that request blocks its thread instead. */
+  private static boolean canPark(GovernedRequest request, Admission admission) {
+    if (GovernedProtocol.socketOf(request.getCoyoteRequest()) != null) {
+      return request.getHeader("Upgrade") == null;
+    }
+    long length = admission.request().contentLength();
+    return length >= 0 && length <= LARGEST_PARKED_HTTP2_BODY;
+  }
+
+  private boolean park(GovernedRequest request, CompletableFuture<?> until) {
+    Parking parking = Parking.park(request, parked);
+    var unused = until.thenRun(() -> parking.wake(Wake.TURN));
+    if (stopping) { // Read after the parking is listed, so that dismissWaiting cannot miss it.
+      parking.wake(Wake.DISMISSED);
+    }
+    return false;
+  }
+
+  private boolean answer(GovernedRequest request, Reply reply) throws IOException {
+    if (UnreadBody.remains(request)) {
+      UnreadBody unread = request.unreadBody == null ? new UnreadBody(reply) : request.unreadBody;
+      request.unreadBody = unread;
+      if (unread.skipArrived(request) && !stopping) {
+        Layers layers = governor.node().layers();
+        CompletableFuture<?> pause =
+            Pause.of(UnreadBody.LOOK_AGAIN_NANOS, layers.clock(), layers.room());
+        if (pause != null) {
+          return park(request, pause);
+        }
+      }
+      if (UnreadBody.remains(request)) {
+        request.getResponse().setHeader("Connection", "close");
+        request.getCoyoteRequest().action(ActionCode.DISABLE_SWALLOW_INPUT, null);
+      }
+    }
+    send(request, reply);
+    return false;
+  }
+
+  /** Sends a 503 in a 429's disguise: see {@link GovernedProtocol#getServer}. */
+  private void send(GovernedRequest request, Reply reply) throws IOException {
+    Response response = request.getResponse();
+    org.apache.coyote.Response coyote = response.getCoyoteResponse();
+    boolean disguised =
+        reply.status() == 503
+            && !stopping
+            && GovernedProtocol.socketOf(request.getCoyoteRequest()) != null;
+    protocol.disguise(disguised ? coyote : null);
+    try {
+      Replies.send(disguised ? new Reply(429, reply.headers(), reply.body()) : reply, response);
+      response.finishResponse();
+    } finally {
+      protocol.disguise(null);
+      log(request);
+      if (disguised) {
+        coyote.setStatus(429); // Tomcat looks once more, after the adapter returns.
+      }
+    }
+  }
+
+  private static void present(GovernedRequest request, Presentation presentation) {
+    org.apache.coyote.Request coyote = request.getCoyoteRequest();
+    if (presentation.address() != null) {
+      request.setRemoteAddr(presentation.address());
+      request.setRemoteHost(presentation.address());
+    }
+    Boolean secure = presentation.secure();
+    if (secure != null) {
+      request.setSecure(secure);
+      coyote.scheme().setString(presentation.scheme());
+      request.setServerPort(presentation.port());
+    }
+    if (presentation.rawPath() != null) {
+      coyote.requestURI().setString(presentation.rawPath());
+    }
+  }
+
+  /** Tomcat logs nothing for a request that does not enter the container. */
+  private static void log(GovernedRequest request) {
+    long nanos = System.nanoTime() - request.getCoyoteRequest().getStartTimeNanos();
+    request.getContext().logAccess(request, request.getResponse(), nanos, false);
+  }
+}

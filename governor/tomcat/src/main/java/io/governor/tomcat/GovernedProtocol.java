@@ -1,0 +1,84 @@
+package io.governor.tomcat;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import org.apache.coyote.Adapter;
+import org.apache.coyote.Processor;
+import org.apache.coyote.Request;
+import org.apache.coyote.Response;
+import org.apache.coyote.http11.Http11NioProtocol;
+import org.apache.coyote.http11.Http11Processor;
+import org.apache.tomcat.util.net.AbstractEndpoint.Handler.SocketState;
+import org.apache.tomcat.util.net.SocketWrapperBase;
+import org.jspecify.annotations.Nullable;
+
+/** HTTP/1.1 with Governor's adapter in place of Tomcat's. HTTP/2 streams use that adapter too. */
+public final class GovernedProtocol extends Http11NioProtocol {
+  /** A slot of the coyote request's notes that Tomcat leaves free. */
+  private static final int SOCKET_NOTE = 20;
+
+  /** The response that this thread is committing as a 429, and that must go out as a 503. */
+  private final ThreadLocal<@Nullable Response> disguised = new ThreadLocal<>();
+
+  private final GovernedEndpoint endpoint;
+  private @Nullable GovernedAdapter governedAdapter;
+
+  GovernedProtocol(GovernedEndpoint endpoint) {
+    super(endpoint);
+    this.endpoint = endpoint;
+    // Making a client reconnect costs the server more than it costs the client.
+    setMaxKeepAliveRequests(-1);
+  }
+
+  /** The socket of an HTTP/1.x request; null for an HTTP/2 stream. */
+  static @Nullable SocketWrapperBase<?> socketOf(Request request) {
+    return (SocketWrapperBase<?>) request.getNote(SOCKET_NOTE);
+  }
+
+  @Override
+  public void setAdapter(Adapter tomcatsOwn) {
+    super.setAdapter(adapter());
+  }
+
+  /**
+   * Tomcat closes the connection after a 503, which in an overload adds a handshake to every
+   * refusal. It calls this after deciding on keep-alive and before writing the status line, so a
+   * response that was a 429 until now keeps its connection.
+   */
+  @Override
+  public String getServer() {
+    Response response = disguised.get();
+    if (response != null) {
+      response.setStatus(503);
+    }
+    return super.getServer();
+  }
+
+  @Override
+  protected Processor createProcessor() {
+    return new Http11Processor(this, adapter()) {
+      @Override
+      public SocketState service(SocketWrapperBase<?> socket) throws IOException {
+        getRequest().setNote(SOCKET_NOTE, socket);
+        return super.service(socket);
+      }
+    };
+  }
+
+  void disguise(@Nullable Response response) {
+    disguised.set(response);
+  }
+
+  GovernedEndpoint endpoint() {
+    return endpoint;
+  }
+
+  void useAdapter(GovernedAdapter adapter) {
+    governedAdapter = adapter;
+  }
+
+  GovernedAdapter adapter() {
+    return requireNonNull(governedAdapter, "governBy was not called");
+  }
+}

@@ -1,0 +1,21 @@
+package io.governor.tomcat;
+
+import io.governor.filter.Passage;
+import org.apache.catalina.connector.Response;
+import org.jspecify.annotations.Nullable;
+
+/** Tells a passage the content type of its response. Tomcat sends the header's setters here too. */
+final class GovernedResponse extends Response {
+  GovernedResponse(org.apache.coyote.Response coyoteResponse) {
+    super(coyoteResponse);
+  }
+
+  @Override
+  public void setContentType(@Nullable String type) {
+    super.setContentType(type);
+    Passage passage = ((GovernedRequest) request).passage;
+    if (passage != null) {
+      passage.noteContentType(type, this::isCommitted);
+    }
+  }
+}
