@@ -1,0 +1,131 @@
+package io.governor.acceptance;
+
+import io.governor.testing.JavaProcess;
+import io.governor.testing.Ports;
+import io.governor.testing.Project;
+import io.governor.testing.TempFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** A running {@code governor.jar}, on free ports and in a folder of its own. */
+public final class Launcher implements AutoCloseable {
+  private final TempFolder folder = new TempFolder("launcher");
+  private final Http http = new Http(Ports.free());
+  private final Http admin = new Http(Ports.free());
+  private String apps = "";
+  private JavaProcess process;
+
+  /** Serves the probe application at the root, under this conf. */
+  public static Launcher serving(String conf) {
+    return new Launcher().app("/", Webapp.probe()).start(conf);
+  }
+
+  /** Runs a command to its end. */
+  public static JavaProcess command(String... arguments) {
+    JavaProcess process = java(List.of(), arguments);
+    process.awaitExit();
+    return process;
+  }
+
+  /** Adds an entry to {@code apps}, as an unpacked folder. */
+  public Launcher app(String path, Webapp app) {
+    return app(path, app.writeFolder(file("app" + path.replace('/', '-'))));
+  }
+
+  public Launcher app(String path, Path war) {
+    apps += "apps += { path = \"%s\", war = \"%s\" }, ".formatted(path, war);
+    return this;
+  }
+
+  /** Starts with these options of {@code run}, and waits until it serves. */
+  public Launcher start(String conf, String... options) {
+    try {
+      begin(conf, List.of(), options).awaitOutput("Serving ");
+      return this;
+    } catch (RuntimeException | AssertionError e) {
+      close();
+      throw e;
+    }
+  }
+
+  /** Starts, and does not wait. */
+  public JavaProcess begin(String conf, List<String> javaOptions, String... options) {
+    save(conf);
+    var arguments = new ArrayList<>(List.of("run"));
+    arguments.addAll(List.of(options));
+    arguments.add(confFile().toString());
+    process = java(javaOptions, arguments.toArray(String[]::new));
+    return process;
+  }
+
+  /** Writes the conf. Ports and apps go on a last line, so that line numbers stay as given. */
+  public void save(String conf) {
+    write(
+        "governor.conf",
+        "%s\n%sserver.port = %d, admin.port = %d\n"
+            .formatted(conf, apps, http.port(), admin.port()));
+  }
+
+  /** Writes a file beside the conf. */
+  public Path write(String name, String text) {
+    try {
+      Files.createDirectories(file(name).getParent());
+      return Files.writeString(file(name), text);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  public Path file(String name) {
+    return folder.path().resolve(name);
+  }
+
+  public Path confFile() {
+    return file("governor.conf");
+  }
+
+  public Http http() {
+    return http;
+  }
+
+  public Http admin() {
+    return admin;
+  }
+
+  public JavaProcess process() {
+    return process;
+  }
+
+  /** The sum of a meter's series that contain all these texts, such as {@code bulkhead="main"}. */
+  public double metric(String name, String... labels) {
+    return admin
+        .get("/metrics")
+        .body()
+        .lines()
+        .filter(line -> line.startsWith(name + "{") || line.startsWith(name + " "))
+        .filter(line -> Stream.of(labels).allMatch(line::contains))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+        .sum();
+  }
+
+  @Override
+  public void close() {
+    if (process != null) {
+      process.close();
+    }
+    folder.close();
+  }
+
+  private static JavaProcess java(List<String> javaOptions, String... arguments) {
+    var all = new ArrayList<>(JavaProcess.QUICK_START);
+    all.addAll(javaOptions);
+    all.addAll(List.of("-jar", Project.launcherJar().toString()));
+    all.addAll(List.of(arguments));
+    return JavaProcess.start(all);
+  }
+}

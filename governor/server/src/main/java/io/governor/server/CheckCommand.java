@@ -1,0 +1,39 @@
+package io.governor.server;
+
+import io.governor.runtime.Conf;
+import io.governor.tomcat.Budget;
+import io.governor.tomcat.GovernedConnector;
+import io.governor.tomcat.Machine;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+    name = "check",
+    description = "Validates a conf, and prints the budget with its arithmetic.")
+@SuppressWarnings("NullAway.Init") // Picocli fills the fields.
+final class CheckCommand implements Callable<Integer> {
+  @Spec private CommandSpec command;
+  @Mixin private Libraries libraries;
+
+  @Parameters(paramLabel = "CONF_OR_WAR", description = "A conf file, or a web application.")
+  private Path target;
+
+  @Override
+  public Integer call() {
+    libraries.load();
+    Launch launch = Launch.of(target);
+    Conf conf = launch.conf();
+    Listener.read(conf).applyTo(new GovernedConnector());
+    PrintWriter out = command.commandLine().getOut();
+    Budget.derive(conf, Machine.current()).lines().forEach(out::println);
+    DatabaseCheck.of(conf).forEach(out::println);
+    out.println(launch.source().file() + " is valid.");
+    return 0;
+  }
+}

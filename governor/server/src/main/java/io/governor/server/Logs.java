@@ -1,0 +1,22 @@
+package io.governor.server;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.logging.LogManager;
+
+/** Sets up java.util.logging, through which Tomcat and Governor both write to standard error. */
+final class Logs {
+  private Logs() {}
+
+  /** One line for each event, unless the operator gives a logging configuration of their own. */
+  static void configure() {
+    if (System.getProperty("java.util.logging.config.file") == null) {
+      try (InputStream defaults = Logs.class.getResourceAsStream("logging.properties")) {
+        LogManager.getLogManager().readConfiguration(defaults);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
+    }
+  }
+}

@@ -1,0 +1,39 @@
+package io.governor.server;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "run", description = "Serves, and prints the budget of every layer and the URLs.")
+@SuppressWarnings("NullAway.Init") // Picocli fills the fields.
+final class RunCommand implements Callable<Integer> {
+  @Spec private CommandSpec command;
+  @Mixin private Libraries libraries;
+
+  @Option(
+      names = "--dry-run",
+      description = "Counts and logs what would be refused, but lets it through.")
+  private boolean dryRun;
+
+  @Parameters(paramLabel = "CONF_OR_WAR", description = "A conf file, or a web application.")
+  private Path target;
+
+  @Override
+  public Integer call() {
+    ClassLoader shared = libraries.load();
+    try (Server server = new Server(Launch.of(target), shared, dryRun)) {
+      server.start();
+      Runtime.getRuntime().addShutdownHook(new Thread(server::close, "governor-stop"));
+      PrintWriter out = command.commandLine().getOut();
+      server.summary().forEach(out::println);
+      server.await();
+    }
+    return 0;
+  }
+}
