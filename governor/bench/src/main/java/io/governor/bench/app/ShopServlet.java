@@ -38,6 +38,11 @@ public final class ShopServlet extends HttpServlet {
     this.queries = queries;
   }
 
+  /** For servers that are given the servlet in code, and so do not read its annotation. */
+  public static String[] paths() {
+    return ShopServlet.class.getAnnotation(WebServlet.class).urlPatterns();
+  }
+
   @Override
   protected void doGet(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {

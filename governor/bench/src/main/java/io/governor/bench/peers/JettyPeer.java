@@ -3,7 +3,6 @@ package io.governor.bench.peers;
 import io.governor.bench.app.HikariPools;
 import io.governor.bench.app.Queries;
 import io.governor.bench.app.ShopServlet;
-import jakarta.servlet.annotation.WebServlet;
 import java.time.Duration;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.ee11.servlet.ServletHolder;
@@ -25,7 +24,7 @@ public final class JettyPeer {
 
     var webapp = new ServletContextHandler();
     var shop = new ServletHolder(new ShopServlet(new Queries(HikariPools.fromSystemProperties())));
-    for (String path : ShopServlet.class.getAnnotation(WebServlet.class).urlPatterns()) {
+    for (String path : ShopServlet.paths()) {
       webapp.addServlet(shop, path);
     }
 

@@ -119,7 +119,8 @@ final class Deployment {
                 HikariPools.PREFIX + "driverClassName=" + database.driver(),
                 HikariPools.PREFIX + "maximumPoolSize=" + setup.pool(),
                 "java.io.tmpdir=" + folder,
-                "csp.sentinel.log.dir=" + folder));
+                // Sentinel writes its logs below the home folder.
+                "user.home=" + folder));
     if (contender.kind == Contender.Kind.FILTER || contender.kind == Contender.Kind.STARTER) {
       properties.add("governor.conf=" + confFile);
     }
