@@ -9,9 +9,11 @@ import java.util.Map;
 final class Cells {
   private final Sizes sizes;
   private final Setup standard;
+  private final boolean checkRecovery;
   private final Map<Contender, Map<Scenario, Cell>> measured = new EnumMap<>(Contender.class);
 
-  Cells(Sizes sizes, Setup standard) {
+  Cells(Sizes sizes, Setup standard, boolean checkRecovery) {
+    this.checkRecovery = checkRecovery;
     this.sizes = sizes;
     this.standard = standard;
   }
@@ -24,7 +26,11 @@ final class Cells {
       Setup setup = scenario.adapt(standard);
       cell =
           Cell.measure(
-              contender, setup, scenario.plan(sizes), sizes.warm(), contender.isGovernor());
+              contender,
+              setup,
+              scenario.plan(sizes),
+              sizes.warm(),
+              checkRecovery && contender.isGovernor());
       row.put(scenario, cell);
       System.err.printf(
           "%s, %s: %s ms of processor time%n",

@@ -1,10 +1,12 @@
 package io.governor.bench.overload;
 
 import io.governor.bench.report.MarkdownTable;
+import io.governor.bench.report.Target;
 import io.governor.bench.report.Verdicts;
 import io.governor.bench.server.Contender;
 import io.governor.bench.server.Database;
 import io.governor.testing.Postgres;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -30,7 +32,7 @@ public final class OverloadCommand implements Callable<Integer> {
 
   @Option(
       names = "--figures-only",
-      description = "Judges no target, and so runs no server that was not named.")
+      description = "Judges no target and checks no recovery, so runs only the named servers.")
   private boolean figuresOnly;
 
   @Mixin private SizeOptions options = new SizeOptions();
@@ -40,16 +42,12 @@ public final class OverloadCommand implements Callable<Integer> {
     Sizes sizes = options.sizes();
     var verdicts = new Verdicts("server", "scenario");
     try (Postgres postgres = Database.postgresFor(sizes.pool())) {
-      var cells = new Cells(sizes, options.setupOn(postgres));
+      var cells = new Cells(sizes, options.setupOn(postgres), !figuresOnly);
       var targets = new Targets(sizes, cells);
       // Column by column, so that the figures to compare are taken close together in time.
       for (Scenario scenario : scenarios) {
         for (Contender contender : contenders) {
-          Cell cell = cells.get(contender, scenario);
-          if (!figuresOnly && Targets.apply(contender, scenario)) {
-            verdicts.add(targets.of(contender, scenario), contender, scenario);
-          }
-          verdicts.add(cell.recovery(), contender, scenario);
+          verdicts.add(run(contender, scenario, cells, targets), contender, scenario);
         }
       }
       System.out.printf(
@@ -62,6 +60,23 @@ public final class OverloadCommand implements Callable<Integer> {
     }
     System.out.print(verdicts);
     return verdicts.exitCode();
+  }
+
+  private List<Target> run(Contender contender, Scenario scenario, Cells cells, Targets targets)
+      throws InterruptedException {
+    try {
+      Cell cell = cells.get(contender, scenario);
+      var judged = new ArrayList<Target>();
+      if (!figuresOnly && Targets.apply(contender, scenario)) {
+        judged.addAll(targets.of(contender, scenario));
+      }
+      judged.addAll(cell.recovery());
+      return judged;
+    } catch (IllegalStateException | UncheckedIOException e) {
+      // One server that dies must not cost the rest of an hour's table.
+      System.err.println(contender + ", " + scenario + ": " + e.getMessage());
+      return List.of(new Target("the run", "failed", "completed", false));
+    }
   }
 
   private static MarkdownTable figures(Map<Contender, Map<Scenario, Cell>> rows) {
