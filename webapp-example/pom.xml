@@ -11,6 +11,7 @@
     <relativePath>../pom.xml</relativePath>
   </parent>
   <artifactId>webapp-example</artifactId>
+  <packaging>war</packaging>
   <description>A flash-sale shop, built as an ordinary WAR.</description>
 
   <dependencies>
@@ -19,5 +20,24 @@
       <artifactId>jakarta.servlet-api</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>io.governor</groupId>
+      <artifactId>governor-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.github.spullara.mustache.java</groupId>
+      <artifactId>compiler</artifactId>
+      <version>0.9.14</version>
+    </dependency>
+    <dependency>
+      <groupId>com.h2database</groupId>
+      <artifactId>h2</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <finalName>shop</finalName>
+  </build>
 </project>

@@ -1,0 +1,69 @@
+package io.governor.shop;
+
+import io.governor.Governor;
+import io.governor.queue.DurableQueue;
+import jakarta.servlet.ServletContext;
+import jakarta.servlet.ServletContextEvent;
+import jakarta.servlet.ServletContextListener;
+import jakarta.servlet.annotation.WebListener;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import javax.naming.InitialContext;
+import javax.naming.NamingException;
+import javax.sql.DataSource;
+import io.governor.queue.Subscription;
+
+/** Puts the shop together. Only queues and pressure come from Governor's API; the rest is conf. */
+@WebListener
+public final class Shop implements ServletContextListener {
+  private final List<Subscription> subscriptions = new ArrayList<>();
+
+  @Override
+  public void contextInitialized(ServletContextEvent event) {
+    ServletContext context = event.getServletContext();
+    var governor = (Governor) context.getAttribute(Governor.class.getName());
+    if (governor == null) {
+      throw new IllegalStateException("the shop runs behind Governor: see conf/governor.conf");
+    }
+    Settings settings = Settings.read(context);
+    var database = new Database(dataSource(), new Opening(settings));
+    var pages = new Pages(context.getContextPath());
+    var standIn = new StandInVendor(System::nanoTime);
+    DurableQueue orders = governor.queue("orders");
+    DurableQueue texts = governor.queue("texts");
+    var confirmations = new Confirmations(texts, settings.confirms());
+    var till = new Till(database);
+
+    subscriptions.add(orders.consume(new BackOffice(till, confirmations)));
+    subscriptions.add(
+        texts.consume(settings.vendor() == null ? standIn : new HttpVendor(settings.vendor())));
+
+    var front =
+        new Storefront(new Catalogue(database), pages, settings.customers(), governor::underPressure);
+    var checkout = new Checkout(till, orders, confirmations, pages);
+    var report = new Report(database, pages, orders, texts, standIn);
+    Map.of(
+            "", new Route("GET", front::home, pages),
+            "/items/*", new Route("GET", front::item, pages),
+            "/reviews/*", new Route("GET", front::reviews, pages),
+            "/checkout", new Route("POST", checkout::direct, pages),
+            "/checkout/queued", new Route("POST", checkout::queued, pages),
+            "/orders/*", new Route("GET", checkout::status, pages),
+            "/report", new Route("GET", report::serve, pages))
+        .forEach((path, route) -> context.addServlet("shop" + path, route).addMapping(path));
+  }
+
+  @Override
+  public void contextDestroyed(ServletContextEvent event) {
+    subscriptions.forEach(Subscription::close);
+  }
+
+  private static DataSource dataSource() {
+    try {
+      return InitialContext.doLookup("java:comp/env/jdbc/main");
+    } catch (NamingException e) {
+      throw new IllegalStateException("the shop needs a database at jdbc/main", e);
+    }
+  }
+}

@@ -1,0 +1,142 @@
+package io.governor.shop;
+
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toMap;
+
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Rings up orders: stock, balance, order and ledger change in one transaction, or not at all. */
+final class Till {
+  record Sale(Order order, Status status, long price) {
+    boolean paid() {
+      return status == Status.PAID;
+    }
+  }
+
+  private record Shelf(long price, long stock) {}
+
+  private final Database database;
+
+  Till(Database database) {
+    this.database = database;
+  }
+
+  Sale ring(Order order) throws SQLException {
+    return database.transaction(session -> sell(session, List.of(order))).get(0);
+  }
+
+  /** A queue may deliver an order twice. It is charged once, and its first result is repeated. */
+  List<Sale> ringOnce(List<Order> orders) throws SQLException {
+    return database.transaction(
+        session -> {
+          Map<String, Order> unseen = new LinkedHashMap<>();
+          orders.forEach(order -> unseen.put(order.id(), order));
+          var sales = new ArrayList<>(find(session, unseen.keySet()));
+          sales.forEach(sale -> unseen.remove(sale.order().id()));
+          if (!unseen.isEmpty()) {
+            sales.addAll(sell(session, unseen.values()));
+          }
+          return sales;
+        });
+  }
+
+  Optional<Sale> find(String id) throws SQLException {
+    return database.read(session -> find(session, List.of(id))).stream().findFirst();
+  }
+
+  private static List<Sale> find(Session session, Collection<String> ids) throws SQLException {
+    return session.query(
+        "SELECT id, customer, item, status, price FROM shop_orders WHERE id IN (%s)"
+            .formatted(Session.marks(ids)),
+        ids,
+        row ->
+            new Sale(
+                new Order(row.getString(1), row.getInt(2), row.getInt(3)),
+                Status.valueOf(row.getString(4)),
+                row.getLong(5)));
+  }
+
+  /** Locks accounts before items, each by rising id, so that no two sales wait for each other. */
+  private static List<Sale> sell(Session session, Collection<Order> orders) throws SQLException {
+    Map<Integer, Long> balances =
+        lock(
+            session,
+            "balance FROM shop_accounts",
+            orders.stream().map(Order::customer).distinct().toList(),
+            row -> row.getLong(2));
+    Map<Integer, Shelf> shelves =
+        lock(
+            session,
+            "price, stock FROM shop_items",
+            orders.stream().map(Order::item).distinct().toList(),
+            row -> new Shelf(row.getLong(2), row.getLong(3)));
+    var sales = new ArrayList<Sale>();
+    for (Order order : orders) {
+      sales.add(decide(order, balances, shelves));
+    }
+    write(session, sales);
+    return sales;
+  }
+
+  private static Sale decide(
+      Order order, Map<Integer, Long> balances, Map<Integer, Shelf> shelves) {
+    Long balance = balances.get(order.customer());
+    Shelf shelf = shelves.get(order.item());
+    if (balance == null || shelf == null) {
+      return new Sale(order, Status.UNKNOWN, 0);
+    }
+    if (shelf.stock() == 0) {
+      return new Sale(order, Status.SOLD_OUT, shelf.price());
+    }
+    if (balance < shelf.price()) {
+      return new Sale(order, Status.NO_FUNDS, shelf.price());
+    }
+    balances.put(order.customer(), balance - shelf.price());
+    shelves.put(order.item(), new Shelf(shelf.price(), shelf.stock() - 1));
+    return new Sale(order, Status.PAID, shelf.price());
+  }
+
+  private static void write(Session session, List<Sale> sales) throws SQLException {
+    List<Sale> paid = sales.stream().filter(Sale::paid).toList();
+    session.updateEach(
+        "INSERT INTO shop_orders (id, customer, item, price, status) VALUES (?, ?, ?, ?, ?)",
+        sales,
+        sale -> {
+          Order order = sale.order();
+          return List.of(
+              order.id(), order.customer(), order.item(), sale.price(), sale.status().name());
+        });
+    session.updateEach(
+        "INSERT INTO shop_ledger (order_id, customer, amount) VALUES (?, ?, ?)",
+        paid,
+        sale -> List.of(sale.order().id(), sale.order().customer(), sale.price()));
+    session.updateEach(
+        "UPDATE shop_accounts SET balance = balance - ? WHERE id = ?",
+        paid,
+        sale -> List.of(sale.price(), sale.order().customer()));
+    session.updateEach(
+        "UPDATE shop_items SET stock = stock - ? WHERE id = ?",
+        paid.stream().collect(groupingBy(sale -> sale.order().item(), counting())).entrySet(),
+        sold -> List.of(sold.getValue(), sold.getKey()));
+  }
+
+  private static <T> Map<Integer, T> lock(
+      Session session, String columnsAndTable, List<Integer> ids, Session.Row<T> value)
+      throws SQLException {
+    String select = "SELECT id, %s WHERE id IN (%s) ORDER BY id FOR UPDATE";
+    return session
+        .query(
+            select.formatted(columnsAndTable, Session.marks(ids)),
+            ids,
+            row -> Map.entry(row.getInt(1), value.read(row)))
+        .stream()
+        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+}

@@ -1,0 +1,82 @@
+package io.governor.shop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.governor.shop.Till.Sale;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.UUID;
+import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.Test;
+
+final class TillTest {
+  private final Database database = newDatabase();
+  private final Till till = new Till(database);
+
+  @Test
+  void batchSellsTheStockToTheFirstComers() throws Exception {
+    List<Sale> sales =
+        till.ringOnce(List.of(new Order("a", 1, 1), new Order("b", 1, 1), new Order("c", 2, 1)));
+
+    assertThat(sales)
+        .extracting(Sale::status)
+        .containsExactly(Status.PAID, Status.PAID, Status.SOLD_OUT);
+    assertThat(number("SELECT stock FROM shop_items WHERE id = 1")).isZero();
+    assertThat(number("SELECT SUM(opening_balance - balance) FROM shop_accounts")).isEqualTo(9_800);
+    assertThat(number("SELECT SUM(amount) FROM shop_ledger")).isEqualTo(9_800);
+  }
+
+  @Test
+  void balanceIsSpentOnlyOnceWithinBatch() throws Exception {
+    execute("UPDATE shop_accounts SET balance = 4900");
+
+    assertThat(till.ringOnce(List.of(new Order("a", 1, 1), new Order("b", 1, 3))))
+        .extracting(Sale::status)
+        .containsExactly(Status.PAID, Status.NO_FUNDS);
+  }
+
+  @Test
+  void orderThatIsDeliveredAgainIsChargedOnce() throws Exception {
+    var order = new Order("a", 1, 1);
+    List<Sale> first = till.ringOnce(List.of(order));
+
+    assertThat(till.ringOnce(List.of(order))).isEqualTo(first);
+    assertThat(number("SELECT stock FROM shop_items WHERE id = 1")).isEqualTo(1);
+  }
+
+  @Test
+  void unknownItemOrCustomerCostsNothing() throws Exception {
+    assertThat(till.ring(new Order("a", 99, 1)).status()).isEqualTo(Status.UNKNOWN);
+    assertThat(till.ring(new Order("b", 1, 99)).status()).isEqualTo(Status.UNKNOWN);
+    assertThat(number("SELECT COUNT(*) FROM shop_ledger")).isZero();
+  }
+
+  @Test
+  void failureOfTheLastWriteUndoesTheOthers() throws Exception {
+    execute("ALTER TABLE shop_items ADD CHECK (stock = opening_stock)");
+
+    assertThatThrownBy(() -> till.ring(new Order("a", 1, 1))).isInstanceOf(SQLException.class);
+
+    assertThat(till.find("a")).isEmpty();
+    assertThat(number("SELECT SUM(opening_balance - balance) FROM shop_accounts")).isZero();
+  }
+
+  private long number(String query) throws SQLException {
+    return database.read(session -> session.query(query, List.of(), row -> row.getLong(1))).get(0);
+  }
+
+  private void execute(String sql) throws SQLException {
+    database.read(
+        session -> {
+          session.execute(sql);
+          return sql;
+        });
+  }
+
+  private static Database newDatabase() {
+    var source = new JdbcDataSource();
+    source.setURL("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+    return new Database(source, new Opening(new Settings(2, 2, false, null)));
+  }
+}
