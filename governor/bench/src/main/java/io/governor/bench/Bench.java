@@ -5,6 +5,8 @@ import io.governor.bench.load.LoadCommand;
 import io.governor.bench.overload.CurveCommand;
 import io.governor.bench.overload.OverloadCommand;
 import io.governor.bench.overload.SurgeDemoCommand;
+import io.governor.bench.queues.CheckoutCommand;
+import io.governor.bench.queues.VendorCommand;
 import io.governor.bench.soak.SoakCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -23,6 +25,8 @@ import picocli.CommandLine.ScopeType;
       CostCommand.class,
       CurveCommand.class,
       SoakCommand.class,
+      CheckoutCommand.class,
+      VendorCommand.class,
       LoadCommand.class,
     })
 public final class Bench {
