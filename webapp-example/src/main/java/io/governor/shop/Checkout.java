@@ -7,7 +7,6 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.Objects;
 
 /** The two ways to place an order, and the page that follows it. */
 record Checkout(Till till, DurableQueue orders, Confirmations confirmations, Pages pages) {
@@ -58,11 +57,16 @@ record Checkout(Till till, DurableQueue orders, Confirmations confirmations, Pag
           response,
           "order",
           Map.of(
-              "id", id,
-              "status", status.word(),
-              "title", status.title,
-              "detail", status.detail,
-              "queued", status == Status.QUEUED));
+              "id",
+              id,
+              "status",
+              status.word(),
+              "title",
+              status.title,
+              "detail",
+              status.detail,
+              "queued",
+              status == Status.QUEUED));
     }
   }
 
@@ -71,6 +75,7 @@ record Checkout(Till till, DurableQueue orders, Confirmations confirmations, Pag
   }
 
   private static boolean wantsJson(HttpServletRequest request) {
-    return Objects.toString(request.getHeader("Accept")).contains("application/json");
+    String accept = request.getHeader("Accept");
+    return accept == null || accept.contains("application/json");
   }
 }

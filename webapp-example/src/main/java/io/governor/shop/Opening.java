@@ -61,8 +61,9 @@ final class Opening {
         for (String table : TABLES) {
           session.execute("CREATE TABLE IF NOT EXISTS " + table);
         }
-        done = !session.query("SELECT id FROM shop_items", List.of(), row -> true).isEmpty()
-            || session.transaction(this::fill);
+        done =
+            !session.query("SELECT id FROM shop_items", List.of(), row -> true).isEmpty()
+                || session.transaction(this::fill);
       } catch (SQLException e) {
         if (failures > TABLES.size()) {
           throw e;

@@ -2,6 +2,7 @@ package io.governor.shop;
 
 import io.governor.Governor;
 import io.governor.queue.DurableQueue;
+import io.governor.queue.Subscription;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletContextEvent;
 import jakarta.servlet.ServletContextListener;
@@ -12,7 +13,6 @@ import java.util.Map;
 import javax.naming.InitialContext;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
-import io.governor.queue.Subscription;
 
 /** Puts the shop together. Only queues and pressure come from Governor's API; the rest is conf. */
 @WebListener
@@ -40,7 +40,8 @@ public final class Shop implements ServletContextListener {
         texts.consume(settings.vendor() == null ? standIn : new HttpVendor(settings.vendor())));
 
     var front =
-        new Storefront(new Catalogue(database), pages, settings.customers(), governor::underPressure);
+        new Storefront(
+            new Catalogue(database), pages, settings.customers(), governor::underPressure);
     var checkout = new Checkout(till, orders, confirmations, pages);
     var report = new Report(database, pages, orders, texts, standIn);
     Map.of(
