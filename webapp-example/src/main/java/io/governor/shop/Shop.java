@@ -60,6 +60,7 @@ public final class Shop implements ServletContextListener {
     subscriptions.forEach(Subscription::close);
   }
 
+  @SuppressWarnings("BanJNDI") // The name is fixed, and is looked up in this application alone.
   private static DataSource dataSource() {
     try {
       return InitialContext.doLookup("java:comp/env/jdbc/main");
