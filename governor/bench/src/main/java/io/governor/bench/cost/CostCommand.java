@@ -15,6 +15,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -28,6 +29,7 @@ import picocli.CommandLine.Option;
 public final class CostCommand implements Callable<Integer> {
   private static final Duration ROUND = Duration.ofSeconds(2);
   private static final int CLIENTS = 100;
+  private static final int RAMP_STEPS = 10;
 
   @Option(names = "--subject", split = ",", paramLabel = "NAME", description = "Which to measure.")
   private List<Subject> subjects = List.of(Subject.values());
@@ -36,7 +38,7 @@ public final class CostCommand implements Callable<Integer> {
   private int perSecond = 10_000;
 
   @Option(names = "--warm", description = "Seconds of load for each server before it is measured.")
-  private int warmSeconds = 15;
+  private int warmSeconds = 20;
 
   @Option(names = "--rounds", description = "Measurements of two seconds for each server.")
   private int rounds = 5;
@@ -61,7 +63,7 @@ public final class CostCommand implements Callable<Integer> {
             table.add(
                 List.of(
                     subject.description,
-                    figure(micros[rounds / 2]),
+                    figure(median(micros)),
                     figure(micros[0]),
                     figure(micros[rounds - 1]))));
     var verdicts = new Verdicts("work");
@@ -79,7 +81,7 @@ public final class CostCommand implements Callable<Integer> {
     try {
       for (Subject subject : subjects) {
         Subject.Started server = servers.computeIfAbsent(subject, s -> s.start(jvmOptions));
-        System.err.println("warming " + load(subject, server, Duration.ofSeconds(warmSeconds)));
+        warm(subject, server);
       }
       for (int round = 0; round < rounds; round++) {
         for (var server : servers.entrySet()) {
@@ -96,7 +98,8 @@ public final class CostCommand implements Callable<Integer> {
   /** Not a number unless nearly every request got the answer that is being timed. */
   private double microsPerRequest(Subject subject, Subject.Started server) {
     Duration before = server.processorTime().get();
-    Result result = load(subject, server, ROUND);
+    Result result =
+        new LoadGenerator(server.port()).run(Duration.ZERO, traffic(subject, perSecond, ROUND));
     Duration used = server.processorTime().get().minus(before);
     long asMeant = subject.refuses() ? result.refused() : result.served();
     if (asMeant < 0.99 * result.sent()) {
@@ -106,9 +109,27 @@ public final class CostCommand implements Callable<Integer> {
     return used.toNanos() / 1e3 / asMeant;
   }
 
-  private Result load(Subject subject, Subject.Started server, Duration length) {
-    Traffic traffic = Traffic.of(subject.toString(), subject.path(), perSecond, length);
-    return new LoadGenerator(server.port()).run(Duration.ZERO, traffic.withClients(CLIENTS));
+  /**
+   * Raises the load in steps over the first half of the time. Code that is not yet compiled cannot
+   * take the full rate, and the compiler would then learn a storm of hang-ups as the usual case.
+   */
+  private void warm(Subject subject, Subject.Started server) {
+    System.err.println("warming " + subject);
+    Duration length = Duration.ofSeconds(warmSeconds);
+    Traffic step = traffic(subject, (double) perSecond / RAMP_STEPS, length);
+    List<Traffic> ramp =
+        IntStream.range(0, RAMP_STEPS)
+            .mapToObj(i -> step.startingAt(length.multipliedBy(i).dividedBy(2 * RAMP_STEPS)))
+            .toList();
+    new LoadGenerator(server.port()).run(length, ramp);
+  }
+
+  private static Traffic traffic(Subject subject, double rate, Duration length) {
+    return Traffic.of(subject.toString(), subject.path(), rate, length).withClients(CLIENTS);
+  }
+
+  private static double median(double[] sorted) {
+    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
   }
 
   private void judge(Verdicts verdicts, Subject ours, double times, Subject peer) {
@@ -116,7 +137,7 @@ public final class CostCommand implements Callable<Integer> {
     double[] reference = sortedMicros.get(peer);
     if (measured != null && reference != null) {
       String name = "us (" + Target.percent(times) + " of " + peer + ")";
-      Target target = Target.atMost(name, measured[rounds / 2], times * reference[rounds / 2]);
+      Target target = Target.atMost(name, median(measured), times * median(reference));
       verdicts.add(List.of(target), ours);
     }
   }
