@@ -1,5 +1,6 @@
 package io.governor.bench;
 
+import io.governor.bench.cache.CacheCommand;
 import io.governor.bench.cost.CostCommand;
 import io.governor.bench.load.LoadCommand;
 import io.governor.bench.overload.CurveCommand;
@@ -24,6 +25,7 @@ import picocli.CommandLine.ScopeType;
       OverloadCommand.class,
       CostCommand.class,
       CurveCommand.class,
+      CacheCommand.class,
       SoakCommand.class,
       CheckoutCommand.class,
       VendorCommand.class,

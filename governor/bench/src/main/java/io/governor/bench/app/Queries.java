@@ -18,6 +18,7 @@ public final class Queries {
 
   private final DataSource pool;
   private final String sleepSql = System.getProperty(SLEEP_SQL);
+  private final LongAdder count = new LongAdder();
   private final LongAdder heldNanos = new LongAdder();
 
   public Queries(DataSource pool) {
@@ -39,11 +40,12 @@ public final class Queries {
         sleep.setLong(1, millis);
         sleep.execute();
       }
+      count.increment();
       heldNanos.add(System.nanoTime() - borrowedNanos);
     }
   }
 
-  long heldNanos() {
-    return heldNanos.sum();
+  Usage usage() {
+    return new Usage(count.sum(), heldNanos.sum());
   }
 }

@@ -18,7 +18,7 @@ import javax.naming.NamingException;
  *
  * <p>{@code /order}, {@code /checkout} and the cacheable {@code /catalogue} run one query, {@code
  * /report} a slow one, and {@code /page} none. {@code /control} sets how long these take, and
- * answers with the nanoseconds for which connections have been held so far.
+ * answers with the {@link Usage} so far.
  */
 @WebServlet(
     urlPatterns = {"/order", "/checkout", "/report", "/page", "/catalogue", "/control"},
@@ -75,7 +75,7 @@ public final class ShopServlet extends HttpServlet {
 
   private byte[] control(String newWork) {
     work = Work.parse(newWork);
-    return Long.toString(queries.heldNanos()).getBytes(US_ASCII);
+    return queries.usage().format().getBytes(US_ASCII);
   }
 
   private static void sleep(int millis) throws InterruptedException {

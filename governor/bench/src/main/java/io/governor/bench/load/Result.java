@@ -37,7 +37,7 @@ public record Result(
     return (double) served / Math.max(1, sent);
   }
 
-  /** One line of figures: counts are per second, and times are in milliseconds. */
+  /** One line of figures, per second or in milliseconds. Losses round up, so 0 means none. */
   @Override
   public String toString() {
     return String.format(
@@ -50,10 +50,10 @@ public record Result(
         share(),
         p50Millis,
         p99Millis,
-        refused / seconds,
+        Math.ceil(refused / seconds),
         refusalP99Millis,
-        late / seconds,
-        failed / seconds,
+        Math.ceil(late / seconds),
+        Math.ceil(failed / seconds),
         connects / seconds,
         lagMillis);
   }

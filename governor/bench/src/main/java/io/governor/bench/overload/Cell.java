@@ -1,5 +1,6 @@
 package io.governor.bench.overload;
 
+import io.governor.bench.app.Usage;
 import io.governor.bench.load.Result;
 import io.governor.bench.report.Target;
 import io.governor.bench.server.Contender;
@@ -22,7 +23,7 @@ record Cell(List<Result> results, double poolBusy, Duration processorTime, List<
       throws InterruptedException {
     try (var server = RunningServer.start(contender, setup, plan.calmWork())) {
       server.load().run(warm, plan.calm(warm));
-      Duration heldBefore = server.set(plan.work());
+      Usage before = server.set(plan.work());
       Duration usedBefore = server.process().processorTime();
       List<Result> results = server.load().run(plan.settle(), plan.streams());
       if (!server.process().isAlive()) {
@@ -32,10 +33,9 @@ record Cell(List<Result> results, double poolBusy, Duration processorTime, List<
       if (!checkRecovery) {
         return new Cell(results, Double.NaN, used, List.of());
       }
-      Duration held = server.set(plan.calmWork()).minus(heldBefore);
+      double heldNanos = (double) server.set(plan.calmWork()).since(before).heldNanos();
       long poolNanos = setup.pool() * plan.streams().get(0).stop().toNanos();
-      return new Cell(
-          results, (double) held.toNanos() / poolNanos, used, server.recovery(plan::calm));
+      return new Cell(results, heldNanos / poolNanos, used, server.recovery(plan::calm));
     }
   }
 

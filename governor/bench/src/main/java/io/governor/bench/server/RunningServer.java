@@ -2,6 +2,7 @@ package io.governor.bench.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.governor.bench.app.Usage;
 import io.governor.bench.app.Work;
 import io.governor.bench.load.LoadGenerator;
 import io.governor.bench.load.Result;
@@ -75,9 +76,9 @@ public final class RunningServer implements AutoCloseable {
   /**
    * Tells the application how to work, asking again until it gets through.
    *
-   * @return how long the application has held connections so far, all added up
+   * @return its use of the database so far
    */
-  public Duration set(Work work) {
+  public Usage set(Work work) {
     var answer = new StringBuilder();
     process.awaitWhileAlive(
         "answer " + work.controlPath(),
@@ -89,7 +90,7 @@ public final class RunningServer implements AutoCloseable {
             return false;
           }
         });
-    return Duration.ofNanos(Long.parseLong(answer.toString()));
+    return Usage.parse(answer.toString());
   }
 
   /** Saves Governor's conf with other rules, as an operator would. */

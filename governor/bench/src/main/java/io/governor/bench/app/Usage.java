@@ -1,0 +1,21 @@
+package io.governor.bench.app;
+
+/**
+ * The application's use of its database.
+ *
+ * @param heldNanos how long connections were held, all added up
+ */
+public record Usage(long queries, long heldNanos) {
+  public Usage since(Usage earlier) {
+    return new Usage(queries - earlier.queries, heldNanos - earlier.heldNanos);
+  }
+
+  public static Usage parse(String text) {
+    String[] numbers = text.split(",", -1);
+    return new Usage(Long.parseLong(numbers[0]), Long.parseLong(numbers[1]));
+  }
+
+  String format() {
+    return queries + "," + heldNanos;
+  }
+}
