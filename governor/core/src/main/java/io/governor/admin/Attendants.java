@@ -1,0 +1,43 @@
+package io.governor.admin;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.governor.core.time.Threads;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/**
+ * The threads of the admin port. The JDK's server reads a request and writes its answer on one of
+ * them, at the client's pace. So that slow clients cannot take them all, a newcomer who finds every
+ * place taken ends the oldest exchange: an interrupt closes the channel that a thread is blocked
+ * on.
+ */
+final class Attendants implements Executor, AutoCloseable {
+  static final int PLACES = 32;
+
+  private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("admin"));
+  private final Deque<Future<?>> exchanges = new ArrayDeque<>();
+
+  @Override
+  public synchronized void execute(Runnable exchange) {
+    exchanges.removeIf(Future::isDone);
+    if (exchanges.size() == PLACES) {
+      exchanges.removeFirst().cancel(true);
+    }
+    exchanges.add(threads.submit(exchange));
+  }
+
+  @Override
+  public void close() {
+    threads.shutdownNow();
+    try {
+      threads.awaitTermination(5, SECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

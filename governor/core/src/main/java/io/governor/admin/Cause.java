@@ -1,0 +1,35 @@
+package io.governor.admin;
+
+import io.governor.core.bulkhead.BulkheadRule;
+import io.governor.core.conf.Mode;
+import io.governor.core.conf.Origin;
+import io.governor.core.gate.GateRule;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.limit.LimitRule;
+import io.governor.core.policy.Policy;
+import io.governor.core.policy.Route;
+import java.util.Optional;
+
+/** What refusals are counted by. No part of it comes from a request, which bounds the labels. */
+record Cause(Layer layer, String rule, Reason reason, Mode mode) {
+  boolean isEnforced() {
+    return mode == Mode.ENFORCE;
+  }
+
+  /** Where the policy defines the rule, if it still does, and in one place. */
+  Optional<Origin> originIn(Policy policy) {
+    return switch (layer) {
+      case LIMIT -> Optional.ofNullable(policy.limits().get(rule)).map(LimitRule::origin);
+      case GATE -> Optional.ofNullable(policy.gates().get(rule)).map(GateRule::origin);
+      case BULKHEAD, POOL ->
+          Optional.ofNullable(policy.bulkheads().get(rule)).map(BulkheadRule::origin);
+      case SWITCH, CACHE, DEGRADATION ->
+          policy.routes().stream()
+              .filter(route -> route.name().equals(rule))
+              .map(Route::origin)
+              .findFirst();
+      case CONNECTION, DENY_LIST -> Optional.empty();
+    };
+  }
+}

@@ -1,0 +1,57 @@
+package io.governor.admin;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The keys that make most of a stream. When its table is full it forgets the lighter half, so a
+ * share can be too low, but a crowd of strangers never looks like one heavy client. Thread-safe.
+ */
+final class Heaviest {
+  private static final int MOST_KEYS = 256;
+  private static final int LONGEST_KEY = 80;
+
+  /** A key, and its part of the stream from 0 to 1. */
+  record Share(String key, double share) {}
+
+  private final Map<String, Double> weights = new HashMap<>();
+  private double total;
+
+  synchronized void add(String key, long weight) {
+    if (weights.size() == MOST_KEYS) {
+      heaviestFirst().stream().skip(MOST_KEYS / 2).forEach(light -> weights.remove(light.key()));
+    }
+    String shown = key.length() > LONGEST_KEY ? cut(key) : key;
+    weights.merge(shown, (double) weight, Double::sum);
+    total += (double) weight;
+  }
+
+  /** Counts an event that has no key. */
+  synchronized void addNobody(long weight) {
+    total += (double) weight;
+  }
+
+  /** Lets the past count for less, by a factor below 1. */
+  synchronized void fade(double factor) {
+    weights.replaceAll((key, weight) -> weight * factor);
+    weights.values().removeIf(weight -> weight < 0.01);
+    total *= factor;
+  }
+
+  synchronized List<Share> top(int count) {
+    return heaviestFirst().stream().limit(count).toList();
+  }
+
+  private List<Share> heaviestFirst() {
+    return weights.entrySet().stream()
+        .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+        .map(entry -> new Share(entry.getKey(), Math.min(1, entry.getValue() / total)))
+        .toList();
+  }
+
+  private static String cut(String key) {
+    boolean splitsPair = Character.isHighSurrogate(key.charAt(LONGEST_KEY - 1));
+    return key.substring(0, splitsPair ? LONGEST_KEY - 1 : LONGEST_KEY) + "…";
+  }
+}

@@ -1,0 +1,40 @@
+package io.governor.admin;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/** The last five minutes of traffic, given the totals once a second. Thread-safe. */
+final class History {
+  private static final int MOMENTS = 300;
+
+  /** The present is this many seconds long, so that its figures hold still enough to be read. */
+  private static final int PRESENT = 3;
+
+  private final Deque<Moment> moments = new ArrayDeque<>();
+  private final Deque<Totals> latest = new ArrayDeque<>();
+
+  History(Totals atStart) {
+    latest.add(atStart);
+  }
+
+  synchronized void add(long atMillis, Totals now, int waiting) {
+    moments.add(Moment.of(atMillis, now.since(latest.getLast()), waiting));
+    latest.add(now);
+    if (moments.size() > MOMENTS) {
+      moments.removeFirst();
+    }
+    if (latest.size() > PRESENT) {
+      latest.removeFirst();
+    }
+  }
+
+  /** What was counted in the few seconds up to these totals. */
+  synchronized Totals present(Totals now) {
+    return now.since(latest.getFirst());
+  }
+
+  synchronized List<Moment> moments() {
+    return List.copyOf(moments);
+  }
+}

@@ -1,0 +1,163 @@
+package io.governor.admin;
+
+import static java.util.Objects.requireNonNullElse;
+
+import io.governor.core.admission.Observer;
+import io.governor.core.client.Client;
+import io.governor.core.conf.Mode;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Request;
+import io.governor.core.policy.Policy;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.DoubleSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Counts what becomes of requests. Counts are exact; who the clients are is taken from a sample.
+ * Its tables are keyed by names from the conf, and so bounded by it. Thread-safe; it outlives
+ * reloads.
+ */
+public final class Meters implements Observer {
+  /** Stands for the bulkhead of a request that needed none. No name in a conf is like it. */
+  static final String NO_BULKHEAD = "(none)";
+
+  /** For each second: clients are those of the last few, the refused those of the last minutes. */
+  private static final double CLIENTS_FADE = 0.7;
+
+  private static final double REFUSED_FADE = 0.99;
+
+  /** The requests that a bulkhead served, and the sum of their latencies. */
+  record Work(LongAdder requests, LongAdder nanos) {}
+
+  record Delay(String limit, Mode mode) {}
+
+  private record Tally(LongAdder count, Sampler sampler, Heaviest whom) {}
+
+  final LongAdder offered = new LongAdder();
+  final LongAdder abandoned = new LongAdder();
+  final Map<String, Work> work = new ConcurrentHashMap<>();
+  final Map<Delay, LongAdder> delays = new ConcurrentHashMap<>();
+  final Heaviest addresses = new Heaviest();
+  final Heaviest accounts = new Heaviest();
+  final UntrustedProxy untrustedProxy = new UntrustedProxy();
+  private final Map<Cause, Tally> refusals = new ConcurrentHashMap<>();
+  private final Latencies latencies = new Latencies();
+  private final DoubleSupplier chance;
+  private final Sampler arrivals;
+
+  /** The supplier gives random numbers from 0 to 1, on any thread. */
+  public Meters(DoubleSupplier chance) {
+    this.chance = chance;
+    arrivals = new Sampler(chance);
+  }
+
+  public void offered(Request request, Client client) {
+    offered.increment();
+    long weight = arrivals.weigh();
+    if (weight > 0) {
+      addresses.add(client.address().key(), weight);
+      if (client.account() == null) {
+        accounts.addNobody(weight);
+      } else {
+        accounts.add(client.account(), weight);
+      }
+      untrustedProxy.inspect(request, client);
+    }
+  }
+
+  @Override
+  public void refused(Refusal refusal, boolean dryRun, Supplier<String> key) {
+    Tally tally = tally(new Cause(refusal.layer(), refusal.rule(), refusal.reason(), mode(dryRun)));
+    tally.count().increment();
+    long weight = tally.sampler().weigh();
+    if (weight > 0) {
+      tally.whom().add(key.get(), weight);
+    }
+  }
+
+  @Override
+  public void delayed(String limit, boolean dryRun) {
+    entry(delays, new Delay(limit, mode(dryRun)), LongAdder::new).increment();
+  }
+
+  @Override
+  public void abandoned() {
+    abandoned.increment();
+  }
+
+  @Override
+  public void served(@Nullable String bulkhead, long nanos) {
+    Work done = workOf(requireNonNullElse(bulkhead, NO_BULKHEAD));
+    done.requests().increment();
+    done.nanos().add(nanos);
+    latencies.record(nanos);
+  }
+
+  Totals totals(long now) {
+    var refused = new HashMap<Cause, Long>();
+    refusals.forEach((cause, tally) -> refused.put(cause, tally.count().sum()));
+    return new Totals(now, offered.sum(), refused, latencies.counts());
+  }
+
+  /** The keys that the cause has lately refused most. */
+  List<Heaviest.Share> mostRefusedBy(Cause cause, int count) {
+    Tally tally = refusals.get(cause);
+    return tally == null ? List.of() : tally.whom().top(count);
+  }
+
+  /** Call this once a second. */
+  void age() {
+    arrivals.relax();
+    addresses.fade(CLIENTS_FADE);
+    accounts.fade(CLIENTS_FADE);
+    for (Tally tally : refusals.values()) {
+      tally.sampler().relax();
+      tally.whom().fade(REFUSED_FADE);
+    }
+  }
+
+  /** Starts the usual counts at zero: Prometheus cannot see the rise of one that starts above. */
+  void expect(Policy policy) {
+    for (var limit : policy.limits().values()) {
+      tally(new Cause(Layer.LIMIT, limit.name(), Reason.OVER_RATE, limit.mode()));
+    }
+    for (var bulkhead : policy.bulkheads().values()) {
+      tally(new Cause(Layer.BULKHEAD, bulkhead.name(), Reason.QUEUE_FULL, bulkhead.mode()));
+      tally(new Cause(Layer.BULKHEAD, bulkhead.name(), Reason.WAITED_TOO_LONG, bulkhead.mode()));
+      workOf(bulkhead.name());
+    }
+  }
+
+  /** Drops the counts of the rules that one policy had, and a later one has not. */
+  void forget(Policy old, Policy now) {
+    refusals.keySet().removeIf(c -> c.originIn(old).isPresent() && c.originIn(now).isEmpty());
+    delays.keySet().removeIf(delay -> !now.limits().containsKey(delay.limit()));
+    work.keySet().removeIf(name -> !name.equals(NO_BULKHEAD) && !now.bulkheads().containsKey(name));
+  }
+
+  private Tally tally(Cause cause) {
+    return entry(
+        refusals, cause, () -> new Tally(new LongAdder(), new Sampler(chance), new Heaviest()));
+  }
+
+  private Work workOf(String bulkhead) {
+    return entry(work, bulkhead, () -> new Work(new LongAdder(), new LongAdder()));
+  }
+
+  /** Alone, computeIfAbsent takes a lock for any key that is not the first of its bin. */
+  private static <K, V> V entry(Map<K, V> map, K key, Supplier<V> fresh) {
+    V known = map.get(key);
+    return known != null ? known : map.computeIfAbsent(key, absent -> fresh.get());
+  }
+
+  private static Mode mode(boolean dryRun) {
+    return dryRun ? Mode.DRY_RUN : Mode.ENFORCE;
+  }
+}

@@ -1,0 +1,35 @@
+package io.governor.admin;
+
+/**
+ * The traffic of one short span. Requests are given per second, but for those that are waiting.
+ *
+ * @param at the span's end, in milliseconds since 1970
+ * @param wouldRefuse what rules in a dry run let through
+ */
+record Moment(
+    long at,
+    double offered,
+    double served,
+    double refused,
+    double wouldRefuse,
+    int waiting,
+    double p50Millis,
+    double p99Millis) {
+
+  static Moment of(long at, Totals span, int waiting) {
+    return new Moment(
+        at,
+        round(span.perSecond(span.offered())),
+        round(span.perSecond(span.served())),
+        round(span.perSecond(span.refused(Cause::isEnforced))),
+        round(span.perSecond(span.refused(cause -> !cause.isEnforced()))),
+        waiting,
+        round(span.latencyMillis(0.5)),
+        round(span.latencyMillis(0.99)));
+  }
+
+  /** To two decimals, which keeps the status short. */
+  static double round(double value) {
+    return Double.isFinite(value) ? Math.rint(value * 100) / 100 : 0;
+  }
+}

@@ -1,0 +1,97 @@
+package io.governor.admin;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.governor.core.admission.Layers;
+import io.governor.core.client.Address;
+import io.governor.core.policy.Policy;
+import io.governor.core.time.SystemScheduler;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Looks at the system once a second, on a thread of its own: for the charts, the log and an
+ * application's registry. Thread-safe. Whoever starts it closes it.
+ */
+public final class Monitor implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+
+  private final SystemScheduler timer = new SystemScheduler("monitor");
+  private final List<Publication> publications = new ArrayList<>();
+  private final Meters meters;
+  private final Observed system;
+  private final History history;
+  private final RefusalSummary summary;
+  private Policy followed;
+  private boolean warnedOfProxy;
+
+  Monitor(Meters meters, Observed system) {
+    this.meters = meters;
+    this.system = system;
+    followed = system.layers().policy();
+    meters.expect(followed);
+    Totals atStart = meters.totals(system.layers().clock().nanos());
+    history = new History(atStart);
+    summary = new RefusalSummary(meters, atStart, LOG::warn);
+  }
+
+  public static Monitor start(Meters meters, Observed system) {
+    var monitor = new Monitor(meters, system);
+    monitor.timer.every(SECONDS.toNanos(1), monitor::tick);
+    return monitor;
+  }
+
+  /** Keeps Governor's meters in this registry, at most a second behind, until it is closed. */
+  public synchronized void publishTo(MeterRegistry registry) {
+    var publication = new Publication(registry);
+    publication.show(Readings.of(snapshot()));
+    publications.add(publication);
+  }
+
+  @Override
+  public void close() {
+    timer.close();
+    synchronized (this) {
+      summary.flush(meters.totals(system.layers().clock().nanos()));
+      publications.forEach(publication -> publication.show(Map.of()));
+      publications.clear();
+    }
+  }
+
+  synchronized Snapshot snapshot() {
+    follow(system.layers().policy());
+    return Snapshot.take(system, meters, history);
+  }
+
+  boolean isReady() {
+    return system.isReady();
+  }
+
+  synchronized void tick() {
+    Layers layers = system.layers();
+    Totals now = meters.totals(layers.clock().nanos());
+    history.add(System.currentTimeMillis(), now, layers.room().taken());
+    summary.update(now);
+    meters.age();
+    follow(layers.policy());
+    publications.forEach(publication -> publication.show(Readings.of(snapshot())));
+    Address proxy = meters.untrustedProxy.found();
+    if (proxy != null && !warnedOfProxy) {
+      warnedOfProxy = true;
+      LOG.warn(UntrustedProxy.advice(proxy));
+    }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // A reload makes a new policy.
+  private void follow(Policy policy) {
+    if (policy != followed) {
+      meters.forget(followed, policy);
+      meters.expect(policy);
+      followed = policy;
+    }
+  }
+}

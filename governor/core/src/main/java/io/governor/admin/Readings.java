@@ -1,0 +1,158 @@
+package io.governor.admin;
+
+import io.governor.core.admission.Gauge;
+import io.governor.core.admission.Layers;
+import io.governor.core.bulkhead.BulkheadStatus;
+import io.governor.core.cache.ResponseCache;
+import io.governor.core.conf.ConfStatus;
+import io.governor.core.conf.Words;
+import io.governor.core.pool.Pool;
+import io.governor.queue.QueueStatistics;
+import io.micrometer.core.instrument.Tags;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** Every meter that there is at one moment, with its value. */
+final class Readings {
+  /** A meter. It is a counter, or else a gauge. */
+  record Id(String name, Tags tags, boolean counter, String description) {}
+
+  private final Map<Id, Double> values = new LinkedHashMap<>();
+
+  private Readings() {}
+
+  static Map<Id, Double> of(Snapshot now) {
+    var readings = new Readings();
+    readings.requests(now);
+    readings.refusals(now);
+    now.system().gauges().forEach(readings::server);
+    readings.layers(now.layers());
+    now.bulkheads().forEach(readings::bulkhead);
+    now.layers().pools().forEach(readings::pool);
+    readings.cache(now.layers().cache().statistics());
+    now.system().queues().forEach(readings::queue);
+    readings.conf(now.system().confStatus());
+    readings.labelled().flag("ready", "1 while /ready answers 200", now.system().isReady());
+    return readings.values;
+  }
+
+  private void requests(Snapshot now) {
+    Meters meters = now.meters();
+    labelled()
+        .counter("offered", "Requests that arrived", now.totals().offered())
+        .counter("abandoned", "Requests whose client left as they waited", meters.abandoned.sum());
+    meters.work.forEach(
+        (bulkhead, work) ->
+            labelled("bulkhead", bulkhead)
+                .counter("served", "Requests that were answered", work.requests().sum())
+                .counter("served.seconds", "Their latencies", (double) work.nanos().sum() / 1e9));
+    for (int percentile : new int[] {50, 99}) {
+      double millis = now.present().latencyMillis(percentile / 100.0);
+      labelled("percentile", Integer.toString(percentile))
+          .gauge("latency.seconds", "Latency over the last three seconds", millis / 1e3);
+    }
+  }
+
+  private void refusals(Snapshot now) {
+    for (Cause cause : now.totals().causes()) {
+      labelled("layer", Words.of(cause.layer()), "rule", cause.rule())
+          .and("reason", Words.of(cause.reason()), "mode", Words.of(cause.mode()))
+          .counter("refusals", "Refusals, made or only counted", now.totals().refused(cause));
+    }
+    now.meters()
+        .delays
+        .forEach(
+            (delay, count) ->
+                labelled("limit", delay.limit(), "mode", Words.of(delay.mode()))
+                    .counter("delays", "Requests that a limit held back", count.sum()));
+  }
+
+  private void server(Gauge gauge) {
+    labelled("layer", gauge.name())
+        .gauge("server.used", "The use of a layer of the server", gauge.used().getAsLong())
+        .gauge("server.budget", "The most that the layer may use", gauge.budget());
+  }
+
+  private void layers(Layers layers) {
+    labelled()
+        .gauge("waiting", "Requests that wait, for whatever", layers.room().taken())
+        .gauge("waiting.budget", "The most that may wait", layers.room().places())
+        .flag("pressure", "1 while degradation acts", layers.pressure().isOn());
+    layers
+        .limiters()
+        .forEach(
+            (name, limiter) ->
+                labelled("limit", name).gauge("limit.keys", "Keys in use", limiter.keys()));
+  }
+
+  private void bulkhead(BulkheadStatus status) {
+    labelled("bulkhead", status.rule().name())
+        .gauge("bulkhead.running", "Requests that hold a permit", status.running())
+        .gauge("bulkhead.waiting", "Requests that wait for a permit", status.waiting())
+        .gauge("bulkhead.budget", "Its permits, or its pool's size", status.rule().size())
+        .flag("bulkhead.pressure", "1 while it is overloaded", status.underPressure());
+  }
+
+  private void pool(String name, Pool pool) {
+    labelled("pool", name)
+        .gauge("pool.used", "Connections that are lent", pool.inUse())
+        .gauge("pool.budget", "The pool's size", pool.rule().size())
+        .gauge("pool.waiting", "Threads that wait for a connection", pool.waiting())
+        .counter("pool.failures", "Borrows that failed", pool.failures())
+        .flag("pool.up", "0 while the database is out of reach", pool.outage() == null);
+  }
+
+  private void cache(ResponseCache.Statistics cache) {
+    labelled()
+        .counter("cache.hits", "Requests answered from the cache", cache.hits())
+        .counter("cache.misses", "Requests that found no fresh page", cache.misses())
+        .counter("cache.stale", "Requests answered with a stale page", cache.stale())
+        .gauge("cache.bytes", "The size of the cached pages", cache.bytes());
+  }
+
+  private void queue(String name, QueueStatistics queue) {
+    double oldestSeconds = (double) queue.oldestAge().toMillis() / 1e3;
+    labelled("queue", name)
+        .gauge("queue.depth", "Items still to be delivered", queue.depth())
+        .gauge("queue.oldest.seconds", "How long the oldest has been due", oldestSeconds)
+        .gauge("queue.set.aside", "Items that kept failing", queue.setAside());
+  }
+
+  private void conf(ConfStatus conf) {
+    labelled()
+        .gauge("conf.version", "1, and one more for each edit applied", conf.version())
+        .flag("conf.rejected", "1 while the saved conf is not in force", conf.rejected() != null)
+        .gauge("conf.restart.keys", "Edited keys that need a restart", conf.needRestart().size());
+  }
+
+  private Labelled labelled(String... labels) {
+    return new Labelled(Tags.of(labels));
+  }
+
+  /** Adds meters that have the same labels. */
+  private final class Labelled {
+    private final Tags tags;
+
+    Labelled(Tags tags) {
+      this.tags = tags;
+    }
+
+    Labelled and(String... labels) {
+      return new Labelled(tags.and(labels));
+    }
+
+    Labelled counter(String name, String description, Number value) {
+      values.put(new Id("governor." + name, tags, true, description), value.doubleValue());
+      return this;
+    }
+
+    Labelled gauge(String name, String description, Number value) {
+      values.put(new Id("governor." + name, tags, false, description), value.doubleValue());
+      return this;
+    }
+
+    Labelled flag(String name, String description, boolean value) {
+      return gauge(name, description, value ? 1 : 0);
+    }
+  }
+}

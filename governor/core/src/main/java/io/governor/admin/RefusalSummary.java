@@ -1,0 +1,76 @@
+package io.governor.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.joining;
+
+import io.governor.core.conf.Words;
+import io.governor.core.http.Json;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+
+/** Tells of refusals in one line now and then: at once when they begin, then every ten seconds. */
+final class RefusalSummary {
+  private static final long PAUSE_NANOS = SECONDS.toNanos(10);
+  private static final int MOST_CAUSES = 5;
+
+  private final Meters meters;
+  private final Consumer<String> log;
+  private Totals told;
+  private boolean pausing;
+
+  RefusalSummary(Meters meters, Totals atStart, Consumer<String> log) {
+    this.meters = meters;
+    this.log = log;
+    told = atStart;
+  }
+
+  void update(Totals now) {
+    if (!pausing || now.nanos() - told.nanos() >= PAUSE_NANOS) {
+      flush(now);
+    }
+  }
+
+  /** Tells of whatever is still untold. */
+  void flush(Totals now) {
+    Totals span = now.since(told);
+    told = now;
+    pausing = !span.refusals().isEmpty();
+    tell("Refused", span, Cause::isEnforced);
+    tell("Dry run: would have refused", span, cause -> !cause.isEnforced());
+  }
+
+  private void tell(String opening, Totals span, Predicate<Cause> which) {
+    List<Cause> causes = span.causes().stream().filter(which).toList();
+    if (!causes.isEmpty()) {
+      log.accept(
+          "%s %d in the last %d s, of %d offered: %s%s"
+              .formatted(
+                  opening,
+                  span.refused(which),
+                  Math.max(1, Math.round((double) span.nanos() / 1e9)),
+                  span.offered(),
+                  causes.stream()
+                      .limit(MOST_CAUSES)
+                      .map(cause -> describe(cause, span.refused(cause)))
+                      .collect(joining("; ")),
+                  causes.size() > MOST_CAUSES ? "; and others" : ""));
+    }
+  }
+
+  private String describe(Cause cause, long count) {
+    String whom =
+        meters.mostRefusedBy(cause, 1).stream()
+            .filter(top -> top.share() > 0.5)
+            .map(top -> ", lately most of all " + quote(top.key()))
+            .collect(joining());
+    return "%d by %s %s (%s%s)"
+        .formatted(count, Words.of(cause.layer()), cause.rule(), Words.of(cause.reason()), whom);
+  }
+
+  /** A key is a user's text, which must not end the line or steer a terminal. */
+  private static String quote(String key) {
+    return new String(Json.bytes(key), UTF_8).replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?");
+  }
+}

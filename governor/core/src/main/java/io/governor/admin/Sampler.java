@@ -1,0 +1,41 @@
+package io.governor.admin;
+
+import java.util.function.DoubleSupplier;
+
+/**
+ * Picks the events that are worth a closer look: all of them while they are few, and a few hundred
+ * a second when they are many. Thread-safe.
+ */
+final class Sampler {
+  private static final int PICKS_TO_THIN = 256;
+
+  private final DoubleSupplier chance;
+  private volatile long stride = 1;
+  private int picks;
+
+  Sampler(DoubleSupplier chance) {
+    this.chance = chance;
+  }
+
+  /** How many events this one stands for; 0 if it is passed over. */
+  long weigh() {
+    long weight = stride;
+    if (chance.getAsDouble() * (double) weight >= 1) {
+      return 0;
+    }
+    notePick();
+    return weight;
+  }
+
+  /** Call this once a second, so that it looks closer again once the events thin out. */
+  synchronized void relax() {
+    stride = Math.max(1, stride * picks / PICKS_TO_THIN / 2);
+    picks = 0;
+  }
+
+  private synchronized void notePick() {
+    if (++picks % PICKS_TO_THIN == 0) {
+      stride *= 2;
+    }
+  }
+}
