@@ -51,14 +51,17 @@ public final class Meters implements Observer {
   private final Latencies latencies = new Latencies();
   private final DoubleSupplier chance;
   private final Sampler arrivals;
+  private final Sampler forwarded;
 
   /** The supplier gives random numbers from 0 to 1, on any thread. */
   public Meters(DoubleSupplier chance) {
     this.chance = chance;
     arrivals = new Sampler(chance);
+    forwarded = new Sampler(chance);
   }
 
-  public void offered(Request request, Client client) {
+  @Override
+  public void offered(Client client) {
     offered.increment();
     long weight = arrivals.weigh();
     if (weight > 0) {
@@ -68,6 +71,12 @@ public final class Meters implements Observer {
       } else {
         accounts.add(client.account(), weight);
       }
+    }
+  }
+
+  /** Looks, in a sample of the requests, for a proxy that the conf has left out. */
+  public void watchForProxy(Request request, Client client) {
+    if (forwarded.weigh() > 0) {
       untrustedProxy.inspect(request, client);
     }
   }
@@ -115,6 +124,7 @@ public final class Meters implements Observer {
   /** Call this once a second. */
   void age() {
     arrivals.relax();
+    forwarded.relax();
     addresses.fade(CLIENTS_FADE);
     accounts.fade(CLIENTS_FADE);
     for (Tally tally : refusals.values()) {

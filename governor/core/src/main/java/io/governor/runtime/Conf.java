@@ -1,5 +1,6 @@
 package io.governor.runtime;
 
+import io.governor.admin.AdminSettings;
 import io.governor.core.conf.Block;
 import io.governor.core.conf.Setting;
 import io.governor.core.policy.Policy;
@@ -17,7 +18,12 @@ import java.util.stream.Stream;
  * @param mostBlocked how many threads may be blocked in waiting at once
  */
 public record Conf(
-    Setting whole, Block top, Policy policy, List<QueueRule> queues, int mostBlocked) {
+    Setting whole,
+    Block top,
+    Policy policy,
+    List<QueueRule> queues,
+    AdminSettings admin,
+    int mostBlocked) {
   private static final List<String> OWN_KEYS =
       List.of("server", "apps", "filter", "admin", "queues", "cluster");
   private static final int DEFAULT_MOST_BLOCKED = 50;
@@ -48,7 +54,8 @@ public record Conf(
             .find("max-waiting")
             .map(s -> s.count(0, 1_000_000))
             .orElse(DEFAULT_MOST_BLOCKED);
-    return new Conf(whole, top, policy, queues, mostBlocked);
+    AdminSettings admin = AdminSettings.read(top.section("admin"));
+    return new Conf(whole, top, policy, queues, admin, mostBlocked);
   }
 
   /** How many nodes run this conf. */

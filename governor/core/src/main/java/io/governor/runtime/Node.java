@@ -1,7 +1,12 @@
 package io.governor.runtime;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.governor.admin.AdminServer;
+import io.governor.admin.AdminSettings;
+import io.governor.admin.Monitor;
+import io.governor.admin.Observed;
 import io.governor.core.admission.Admission;
+import io.governor.core.admission.Gauge;
 import io.governor.core.admission.Layers;
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.ConfStatus;
@@ -12,18 +17,22 @@ import io.governor.core.pool.Borrower;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.SystemScheduler;
 import io.governor.queue.DurableQueue;
+import io.governor.queue.QueueStatistics;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.SortedMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A running Governor: the conf in force, reloaded when it is saved. Thread-safe. */
-public final class Node implements AutoCloseable {
+public final class Node implements Observed, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
   private static final Pattern READ_AT_START =
       Pattern.compile(
@@ -38,6 +47,8 @@ public final class Node implements AutoCloseable {
   private final Map<String, HikariDataSource> provided;
   private final ConfWatcher watcher;
   private final Conf atStart;
+  private final Monitor monitor;
+  private volatile @Nullable AdminServer admin;
   private volatile Conf conf;
   private volatile Host.Fit fit;
   private volatile Layers layers;
@@ -69,12 +80,40 @@ public final class Node implements AutoCloseable {
     conf = atStart;
     status = new ConfStatus(source.file().toString(), 1, Instant.now(), null, List.of());
     watcher = new ConfWatcher(sources);
+    monitor = Monitor.start(parts.meters, this);
+    try {
+      openAdminPort(atStart.admin());
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
     reloader.every(ConfWatcher.POLL_NANOS, this::reloadIfSaved);
+  }
+
+  /**
+   * For the launcher, which has an admin port also when the conf names none.
+   *
+   * @throws ConfException if it cannot be bound
+   */
+  public void openDefaultAdminPort() {
+    openAdminPort(atStart.admin().orDefaultPort());
+  }
+
+  /** Where the dashboard is, if an admin port is open. */
+  public Optional<String> adminUrl() {
+    return Optional.ofNullable(admin).map(AdminServer::url);
+  }
+
+  /** Keeps the meters in an application's registry, at most a second behind, until closed. */
+  public void publishTo(MeterRegistry registry) {
+    monitor.publishTo(registry);
   }
 
   /** Starts a request's way through the layers. */
   public Admission admission(Request request, long lagNanos) {
-    return new Admission(layers, request, lagNanos);
+    var admission = new Admission(layers, request, lagNanos);
+    parts.meters.watchForProxy(request, admission.client());
+    return admission;
   }
 
   /** Says for which request, if any, this thread now borrows; returns what it said before. */
@@ -84,6 +123,7 @@ public final class Node implements AutoCloseable {
     return before;
   }
 
+  @Override
   public Layers layers() {
     return layers;
   }
@@ -96,8 +136,19 @@ public final class Node implements AutoCloseable {
     return fit;
   }
 
+  @Override
   public ConfStatus confStatus() {
     return status;
+  }
+
+  @Override
+  public List<Gauge> gauges() {
+    return fit.gauges();
+  }
+
+  @Override
+  public SortedMap<String, QueueStatistics> queues() {
+    return parts.queues.statistics();
   }
 
   public DurableQueue queue(String name) {
@@ -109,6 +160,7 @@ public final class Node implements AutoCloseable {
     this.ready = ready;
   }
 
+  @Override
   public boolean isReady() {
     return ready;
   }
@@ -130,7 +182,15 @@ public final class Node implements AutoCloseable {
     ready = false;
     reloader.close();
     synchronized (this) {
+      Optional.ofNullable(admin).ifPresent(AdminServer::close);
+      monitor.close();
       parts.close();
+    }
+  }
+
+  private synchronized void openAdminPort(AdminSettings settings) {
+    if (admin == null && settings.isOpen()) {
+      admin = AdminServer.open(settings, monitor);
     }
   }
 

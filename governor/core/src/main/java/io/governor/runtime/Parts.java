@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.governor.admin.Meters;
 import io.governor.core.admission.GatedSite;
 import io.governor.core.admission.Layers;
-import io.governor.core.admission.Observer;
 import io.governor.core.admission.PressureSignal;
 import io.governor.core.bulkhead.Bulkhead;
 import io.governor.core.bulkhead.WaitingRoom;
@@ -40,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 final class Parts implements AutoCloseable {
   final SystemScheduler clock = new SystemScheduler("timer");
   final Queues queues = new Queues(clock);
+  final Meters meters = new Meters(Parts::chance);
 
   private final long heapBytes = Runtime.getRuntime().maxMemory();
   private final SecureRandom random = new SecureRandom();
@@ -53,7 +54,6 @@ final class Parts implements AutoCloseable {
   private final Map<String, Bulkhead> bulkheads = new HashMap<>();
   private final Map<String, Pool> pools = new HashMap<>();
   private final Supplier<@Nullable Borrower> currentBorrower;
-  private final Observer observer = Observer.NONE;
 
   Parts(Supplier<@Nullable Borrower> currentBorrower) {
     this.currentBorrower = currentBorrower;
@@ -106,9 +106,9 @@ final class Parts implements AutoCloseable {
         poolsInUse,
         learner,
         room,
-        observer,
+        meters,
         clock,
-        () -> ThreadLocalRandom.current().nextDouble());
+        Parts::chance);
   }
 
   @Override
@@ -116,6 +116,10 @@ final class Parts implements AutoCloseable {
     queues.close();
     pools.values().forEach(Pool::close);
     clock.close();
+  }
+
+  private static double chance() {
+    return ThreadLocalRandom.current().nextDouble();
   }
 
   private Gates gates(Policy policy, PressureSignal pressure) {

@@ -56,6 +56,7 @@ final class Server implements AutoCloseable {
   /** Starts every application, or fails. */
   void start() {
     Registry.disableRegistry(); // An MBean for each processor makes a burst of connections slow.
+    node.openDefaultAdminPort();
     var governor = new Installation(node);
     connector.governBy(governor);
     tomcat.setBaseDir(work.toString());
@@ -92,6 +93,7 @@ final class Server implements AutoCloseable {
       lines.add(
           "This is a dry run: refusals are counted and logged, and the requests let through.");
     }
+    node.adminUrl().ifPresent(url -> lines.add("Dashboard " + url));
     String base = connector.getScheme() + "://localhost:" + connector.getLocalPort();
     launch.apps().forEach(app -> lines.add("Serving " + base + app.path() + "/ from " + app.war()));
     if (launch.apps().isEmpty()) {
