@@ -8,15 +8,17 @@ import java.util.List;
 /** Tells whether degradation should act now. */
 public record PressureSignal(Pressure setting, List<Bulkhead> bulkheads, Ticker clock) {
   public boolean isOn() {
-    if (setting != Pressure.AUTO) {
-      return setting == Pressure.ALWAYS;
-    }
+    return setting == Pressure.AUTO ? !isCalm() : setting == Pressure.ALWAYS;
+  }
+
+  /** What the bulkheads say, whatever the conf does. */
+  boolean isCalm() {
     long now = clock.nanos();
     for (Bulkhead bulkhead : bulkheads) {
       if (bulkhead.isUnderPressure(now)) {
-        return true;
+        return false;
       }
     }
-    return false;
+    return true;
   }
 }

@@ -12,6 +12,7 @@ import io.governor.core.conf.Mode;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Request;
 import io.governor.core.learn.Template;
 import io.governor.core.policy.Route;
 import io.governor.core.policy.Shedding;
@@ -49,8 +50,12 @@ final class Seat {
       lane = written;
       bulkheadName = call.plan().bulkhead();
     } else {
+      Request request = call.request();
       template =
-          layers.learner().arrive(call.request().method(), call.request().path(), call.arrivedAt());
+          layers
+              .learner()
+              .arrive(
+                  request.method(), request.path(), layers.pressure()::isCalm, call.arrivedAt());
       lane = template.lane().at(call.plan().priority());
       String learned = template.pool();
       bulkheadName =

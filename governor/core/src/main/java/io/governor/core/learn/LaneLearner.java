@@ -8,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,8 +18,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Templates form a tree of path segments. A segment joins the tree once it keeps recurring among
  * its siblings, by the Misra-Gries count ("Finding repeated elements", 1982), which random paths
  * never do: they stay in their parent's {@code /*}. A lane is a share of a bulkhead, so only a
- * template that makes a good part of the traffic gets its own. The rest share lanes by how long
- * they take, and a crawler gains nothing by looking like many.
+ * template that makes a good part of the calm traffic gets its own. The rest share lanes by how
+ * long they take. In an overload, all that surge share lanes apart from those that do not, so a
+ * crawler gains nothing by looking like many.
  */
 public final class LaneLearner {
   private static final int MOST_NODES = 256;
@@ -29,6 +31,10 @@ public final class LaneLearner {
   private static final int LONGEST_NAME = 40;
   private static final long REVIEW_NANOS = MILLISECONDS.toNanos(250);
   private static final long IDLE_NANOS = SECONDS.toNanos(300);
+
+  /** A template's usual rate is its mean over about this much calm time. */
+  private static final long USUAL_NANOS = SECONDS.toNanos(10);
+
   private static final String ID = "{id}";
 
   private static final class Node {
@@ -48,6 +54,7 @@ public final class LaneLearner {
 
   private final Node root;
   private int nodes;
+  private long calmNanos;
   private volatile long reviewedAt;
 
   public LaneLearner(long now) {
@@ -55,10 +62,10 @@ public final class LaneLearner {
     reviewedAt = now;
   }
 
-  /** Counts a request, and returns its template. */
-  public Template arrive(String method, String path, long now) {
+  /** Counts a request, and returns its template. Now and then it asks whether all is calm. */
+  public Template arrive(String method, String path, BooleanSupplier calm, long now) {
     if (now - reviewedAt >= REVIEW_NANOS) {
-      review(now);
+      review(calm.getAsBoolean(), now);
     }
     Template template = find(method.equals("HEAD") ? "GET" : method, path, now);
     template.arrive();
@@ -115,7 +122,7 @@ public final class LaneLearner {
     return parent.children.get(segment);
   }
 
-  private synchronized void review(long now) {
+  private synchronized void review(boolean calm, long now) {
     long elapsed = now - reviewedAt;
     if (elapsed < REVIEW_NANOS) {
       return; // Another thread was first.
@@ -123,13 +130,15 @@ public final class LaneLearner {
     reviewedAt = now;
     prune(root, now, IDLE_NANOS);
     List<Template> templates = templates();
-    templates.forEach(template -> template.endPeriod(elapsed, now));
-    double requests = templates.stream().mapToDouble(Template::perSecond).sum();
-    double work = templates.stream().mapToDouble(Template::work).sum();
+    calmNanos = Math.min(USUAL_NANOS, calmNanos + (calm ? elapsed : 0));
+    double usualWeight = calm ? Math.min(1, (double) elapsed / calmNanos) : 0;
+    templates.forEach(template -> template.endPeriod(elapsed, usualWeight, now));
+    double requests = templates.stream().mapToDouble(Template::usualPerSecond).sum();
+    double work = templates.stream().mapToDouble(Template::usualWork).sum();
     long own = templates.stream().filter(Template::hasOwnLane).count();
     for (Template template : templates) {
       boolean had = template.hasOwnLane();
-      template.chooseLane(requests, work, had || own < MOST_OWN_LANES);
+      template.chooseLane(requests, work, had || own < MOST_OWN_LANES, calm);
       own += Boolean.compare(template.hasOwnLane(), had);
     }
   }

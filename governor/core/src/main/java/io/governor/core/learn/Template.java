@@ -12,6 +12,10 @@ public final class Template {
   /** If fewer of its requests than this borrow, a template does not queue for the pool. */
   private static final double RARELY = 1.0 / 32;
 
+  /** A template surges at this many times its usual rate, and a few requests that chance gives. */
+  private static final int SURGE = 3;
+
+  private static final int CHANCE_PER_SECOND = 5;
   private static final double NEARLY_ALWAYS = 0.9;
   private static final int MEMORY = 32;
 
@@ -24,9 +28,10 @@ public final class Template {
   private long samples;
   private double meanNanos;
   private double perSecond;
+  private double usualPerSecond;
   private long seenAt;
 
-  /** The rate at which the template won its own lane, or 0 if it has none. */
+  /** The rate at which the template last earned its own lane, or 0 if it has none. */
   private double wonAtPerSecond;
 
   Template(String match, long now) {
@@ -95,41 +100,50 @@ public final class Template {
     return now - seenAt >= nanos && arrivals.sum() == 0;
   }
 
-  /** The requests that would be running at once, if all were admitted. */
-  synchronized double work() {
-    return perSecond * meanNanos / 1e9;
+  synchronized double usualPerSecond() {
+    return usualPerSecond;
   }
 
-  /** Folds the latest arrivals into a rate over about a second. */
-  synchronized void endPeriod(long nanos, long now) {
+  /** The requests that usually run at once. */
+  synchronized double usualWork() {
+    return usualPerSecond * meanNanos / 1e9;
+  }
+
+  /**
+   * Folds the latest arrivals into a rate over about a second, and with a weight into the usual
+   * one.
+   */
+  synchronized void endPeriod(long nanos, double usualWeight, long now) {
     long count = arrivals.sumThenReset();
     perSecond += (count * 1e9 / nanos - perSecond) * Math.min(1, nanos / 1e9);
+    usualPerSecond += (count * 1e9 / nanos - usualPerSecond) * usualWeight;
     seenAt = count > 0 ? now : seenAt;
   }
 
   /** A lane once won is kept while its own traffic holds up, whatever else floods in. */
-  synchronized void chooseLane(double allPerSecond, double allWork, boolean mayOwn) {
-    boolean busy = perSecond > BUSY_SHARE * allPerSecond || work() > BUSY_SHARE * allWork;
+  synchronized void chooseLane(double allPerSecond, double allWork, boolean mayOwn, boolean calm) {
+    boolean busy = usualPerSecond > BUSY_SHARE * allPerSecond || usualWork() > BUSY_SHARE * allWork;
     if (busy && mayOwn) {
-      wonAtPerSecond = hasOwnLane() ? Math.min(wonAtPerSecond, perSecond) : perSecond;
-    } else if (perSecond < wonAtPerSecond / 4) {
+      wonAtPerSecond = usualPerSecond;
+    } else if (usualPerSecond < wonAtPerSecond / 4) {
       wonAtPerSecond = 0;
     }
-    String name = hasOwnLane() ? match : sharedLane();
+    boolean surges = !calm && perSecond > SURGE * usualPerSecond + CHANCE_PER_SECOND;
+    String name = hasOwnLane() ? match : sharedLane(surges ? "surging" : "other");
     if (!name.equals(lane.name())) {
       lane = LaneRule.plain(name);
     }
   }
 
-  private String sharedLane() {
+  private String sharedLane(String kind) {
     if (samples == 0) {
-      return "other";
+      return kind;
     }
     for (int millis = 4; millis < 1024; millis *= 4) {
       if (meanMillis() < millis) {
-        return "other, under " + millis + " ms";
+        return kind + ", under " + millis + " ms";
       }
     }
-    return "other, slow";
+    return kind + ", slow";
   }
 }
