@@ -27,7 +27,7 @@ final class BalanceTable {
   interface Housekeeping {
     long mostBytes();
 
-    /** Tells how long each balance needs, from now, until it owes nothing. */
+    /** Tells how much each balance owes now. */
     ToLongFunction<Balance> debts();
   }
 

@@ -57,7 +57,7 @@ final class Balances implements BalanceTable.Housekeeping {
   public ToLongFunction<Balance> debts() {
     Meter meter = latest;
     long now = ticker.nanos();
-    return balance -> meter == null ? 0 : meter.resetNanos(balance, now);
+    return balance -> meter == null ? 0 : meter.debt(balance, now);
   }
 
   @SuppressWarnings("ReferenceEquality") // An equal allowance only costs a new meter.

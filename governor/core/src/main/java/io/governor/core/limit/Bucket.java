@@ -55,6 +55,11 @@ final class Bucket implements Meter {
     return nanosUntil(0, balance, now);
   }
 
+  @Override
+  public long debt(Balance balance, long now) {
+    return (long) Math.ceil(Math.max(0, usedAt(balance, now)) * 1000);
+  }
+
   private long nanosUntil(double level, Balance balance, long now) {
     long drainNanos = Allowance.wholeNanos((used(balance) - level) * nanosPerToken);
     return Math.max(0, balance.stamp() + drainNanos - now);

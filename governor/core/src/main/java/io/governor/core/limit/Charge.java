@@ -64,7 +64,8 @@ public final class Charge implements AutoCloseable {
     if (cost == null) {
       return permit == null ? "" : fields.permitItem(permit.remaining());
     }
-    String rate = fields.rateItem(cost.remaining(), cost.resetNanos());
+    long resetNanos = refusal == null ? cost.resetNanos() : refusal.retryAfterNanos();
+    String rate = fields.rateItem(cost.remaining(), resetNanos);
     return permit == null ? rate : rate + ", " + fields.permitItem(permit.remaining());
   }
 

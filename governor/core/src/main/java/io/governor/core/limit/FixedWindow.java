@@ -34,6 +34,11 @@ record FixedWindow(Allowance allowance) implements Meter {
     return Math.max(0, balance.stamp() + allowance.periodNanos() - now);
   }
 
+  @Override
+  public long debt(Balance balance, long now) {
+    return (allowance.capacity() - remaining(balance, now)) * 1000;
+  }
+
   private boolean fits(Balance balance, long cost) {
     return balance.used() + (double) cost <= (double) allowance.capacity();
   }

@@ -96,7 +96,9 @@ public final class Limiter {
     if (permit != null) {
       permit.settle(0);
     }
-    return new Charge(quota, refusal(Reason.OVER_RATE, verdict.waitNanos()), null, verdict);
+    // A retry is admitted as soon as what is left of the wait is short enough to sit out.
+    long retryNanos = Math.max(1, verdict.waitNanos() - waitNanos);
+    return new Charge(quota, refusal(Reason.OVER_RATE, retryNanos), null, verdict);
   }
 
   private Counts countsOf(Quota quota) {

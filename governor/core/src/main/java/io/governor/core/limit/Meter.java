@@ -18,6 +18,9 @@ interface Meter {
   /** How long until the key is as good as new; 0 if it is now. */
   long resetNanos(Balance balance, long now);
 
+  /** The tokens that the key owes, in thousandths; 0 only if it is as good as new. */
+  long debt(Balance balance, long now);
+
   static Meter of(Allowance allowance) {
     return allowance.algorithm().isBucket() ? new Bucket(allowance) : new FixedWindow(allowance);
   }

@@ -38,7 +38,7 @@ final class SlidingLogs {
     SlidingLog known = logs.get(id);
     long most = mostBytes.getAsLong();
     if (bytes >= (known == null ? most / 4 * 3 : most)) {
-      return Verdict.refuse(untilRoomNanos, 0);
+      return Verdict.refuse(untilRoomNanos + maxWaitNanos, 0);
     }
     SlidingLog log = known == null ? new SlidingLog() : known;
     long bytesBefore = known == null ? 0 : log.bytes();
@@ -56,7 +56,7 @@ final class SlidingLogs {
     log.expire(allowance, now);
     long waitNanos = log.waitNanos(allowance, now, cost);
     if (waitNanos == SlidingLog.NEVER) {
-      return Verdict.refuse(allowance.periodNanos(), log.remaining(allowance));
+      return Verdict.refuse(allowance.periodNanos() + maxWaitNanos, log.remaining(allowance));
     }
     if (waitNanos > maxWaitNanos) {
       return Verdict.refuse(waitNanos, log.remaining(allowance));

@@ -6,7 +6,7 @@ import java.util.function.LongConsumer;
 public interface Verdict {
   boolean admitted();
 
-  /** If admitted, the delay before going on. If not, the time until the claim would be. */
+  /** If admitted, the delay before going on. If not, the delay that would have been needed. */
   long waitNanos();
 
   /** What the key may still claim at once. */

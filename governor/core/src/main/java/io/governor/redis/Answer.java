@@ -1,0 +1,31 @@
+package io.governor.redis;
+
+import io.governor.core.limit.Verdict;
+import java.nio.ByteBuffer;
+import java.util.function.LongConsumer;
+
+/**
+ * What the script answers to a call.
+ *
+ * @param mark what a refund needs to find this charge
+ * @param epoch changes whenever Redis may have lost data
+ */
+record Answer(
+    boolean admitted, long waitNanos, long remaining, long resetNanos, double mark, double epoch) {
+  static Answer read(ByteBuffer reply, double epoch) {
+    return new Answer(
+        reply.getDouble() == 1,
+        Math.round(reply.getDouble()) * 1000,
+        Math.round(reply.getDouble()),
+        Math.round(reply.getDouble()) * 1000,
+        reply.getDouble(),
+        epoch);
+  }
+
+  Verdict verdict(long maxWaitNanos, LongConsumer settlement) {
+    // The script was told the longest wait rounded up to a microsecond.
+    return admitted
+        ? Verdict.admit(Math.min(waitNanos, maxWaitNanos), remaining, resetNanos, settlement)
+        : Verdict.refuse(waitNanos, remaining);
+  }
+}

@@ -1,0 +1,167 @@
+package io.governor.redis;
+
+import static java.util.Objects.requireNonNull;
+
+import io.governor.core.gate.SpentRecord;
+import io.governor.core.limit.SharedStore;
+import io.governor.core.time.SystemScheduler;
+import io.governor.core.time.Ticker;
+import java.time.Clock;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * This node's place in a cluster: its connections to Redis, and the heartbeat that restores them.
+ * Thread-safe. Whoever starts it closes it, which leaves no thread.
+ */
+public final class Cluster implements AutoCloseable {
+  static final long BEAT_NANOS = 200_000_000;
+
+  private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
+
+  private final ClusterSettings settings;
+  private final Endpoint redis;
+  private final Script script;
+  private final Clock wallClock;
+  private final Node node;
+  private final SystemScheduler heart = new SystemScheduler("heartbeat");
+  private volatile ClusterStatus status;
+  private double epoch;
+  private boolean closed;
+
+  /** Does not connect until {@link #beat} is called. */
+  Cluster(
+      ClusterSettings settings,
+      Script script,
+      Ticker ticker,
+      Clock wallClock,
+      RandomGenerator random) {
+    this.settings = settings;
+    this.script = script;
+    this.wallClock = wallClock;
+    redis = requireNonNull(settings.redis(), "cluster.redis is not set");
+    var leases = new Leases(ticker, random);
+    var presence = new Presence(ticker, leases.newId());
+    node =
+        new Node(
+            settings.nodes(),
+            ticker,
+            new Link(),
+            presence,
+            leases,
+            new KnownRefusals(),
+            new LastCounts(),
+            new LongAdder());
+    status =
+        new ClusterStatus(redis.toString(), false, 0, settings.nodes(), wallClock.instant(), null);
+  }
+
+  /**
+   * Joins the cluster. Waits for one attempt to connect; if that fails, the node starts on its own
+   * share and keeps trying.
+   *
+   * @param settings must have {@code redis}
+   * @param random tells this node from the others, so each must have its own seed
+   */
+  public static Cluster start(
+      ClusterSettings settings, Ticker ticker, Clock wallClock, RandomGenerator random) {
+    var cluster = new Cluster(settings, new Script(), ticker, wallClock, random);
+    cluster.beat();
+    cluster.heart.every(BEAT_NANOS, cluster::beat);
+    return cluster;
+  }
+
+  public SharedStore store() {
+    return (name, local) -> new SharedCounts(node, name, local);
+  }
+
+  public SpentRecord spentRecord() {
+    return new SharedSpentRecord(node.link(), wallClock);
+  }
+
+  /** As of the latest heartbeat. */
+  public ClusterStatus status() {
+    return status;
+  }
+
+  /** How many claims on shared limits this node has decided on its own share, without Redis. */
+  public long decidedAlone() {
+    return node.decidedAlone().sum();
+  }
+
+  @Override
+  public void close() {
+    heart.close();
+    synchronized (this) {
+      closed = true;
+      Session session = node.link().session();
+      if (session != null) {
+        session.close();
+      }
+    }
+  }
+
+  Link link() {
+    return node.link();
+  }
+
+  /** Tells Redis that this node lives, on a new session if the last one has ended. */
+  synchronized void beat() {
+    if (closed) {
+      return;
+    }
+    Session last = node.link().session();
+    if (last != null && last.failure() == null) {
+      beatOn(last, /* returning= */ false);
+      return;
+    }
+    if (last != null) {
+      if (status.connected()) {
+        report(0, last.failure());
+      }
+      last.close();
+    }
+    var session = new Session(redis, settings, script, node.ticker(), wallClock);
+    beatOn(session, /* returning= */ true);
+    // Only now may requests use it: Redis has heard this node, and has its leases ahead of them.
+    node.link().use(session);
+  }
+
+  private void beatOn(Session session, boolean returning) {
+    Answer answer = session.failure() == null ? session.ask(node.presence().beat(returning)) : null;
+    if (answer == null) {
+      if (session.failure() != null) {
+        report(0, session.failure());
+      }
+      return;
+    }
+    node.leases().renew(session, returning || answer.epoch() != epoch);
+    epoch = answer.epoch();
+    report((int) answer.remaining(), null);
+  }
+
+  private void report(int nodesHeard, @Nullable String failure) {
+    ClusterStatus old = status;
+    boolean connected = failure == null;
+    if (connected && !old.connected()) {
+      LOG.info("Shared limits are counted in Redis at {}", redis);
+    } else if (!connected && (old.connected() || old.lastError() == null)) {
+      LOG.warn(
+          "Redis at {} is out of reach ({}). This node uses 1/{} of each shared limit meanwhile",
+          redis,
+          failure,
+          settings.nodes());
+    }
+    status =
+        new ClusterStatus(
+            old.redis(),
+            connected,
+            nodesHeard,
+            old.nodes(),
+            connected == old.connected() ? old.since() : wallClock.instant(),
+            connected ? old.lastError() : failure);
+  }
+}

@@ -1,0 +1,58 @@
+package io.governor.redis;
+
+import io.governor.core.time.Threads;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.function.BiConsumer;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.exceptions.JedisException;
+
+/** One connection, and the thread that sends on it all the calls that are waiting, in order. */
+final class Line implements AutoCloseable {
+  /** Keeps one run of the script, during which Redis serves nobody else, near a millisecond. */
+  private static final int LARGEST_BATCH = 256;
+
+  private static final int MOST_WAITING = 32_768;
+
+  private final BlockingQueue<Call> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
+  private final Jedis redis;
+  private final Thread sender;
+
+  /** The exchange settles the answer of every call that it is given, and does not throw. */
+  Line(Jedis redis, BiConsumer<Jedis, List<Call>> exchange) {
+    this.redis = redis;
+    sender = Threads.named("redis").newThread(() -> send(exchange));
+    sender.start();
+  }
+
+  /** False if too many are waiting. */
+  boolean offer(Call call) {
+    return waiting.offer(call);
+  }
+
+  @Override
+  public void close() {
+    Threads.stop(sender);
+    try {
+      redis.close();
+    } catch (JedisException alreadyBroken) {
+      // Jedis closes the socket even when it cannot flush it.
+    }
+  }
+
+  private void send(BiConsumer<Jedis, List<Call>> exchange) {
+    var batch = new ArrayList<Call>();
+    try {
+      while (true) {
+        batch.add(waiting.take());
+        waiting.drainTo(batch, LARGEST_BATCH - 1);
+        exchange.accept(redis, batch);
+        batch.clear();
+      }
+    } catch (InterruptedException closed) {
+      waiting.forEach(call -> call.answer().cancel(false));
+    }
+  }
+}

@@ -1,0 +1,168 @@
+package io.governor.redis;
+
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.governor.core.conf.Failures;
+import io.governor.core.conf.Units;
+import io.governor.core.time.Ticker;
+import java.nio.ByteBuffer;
+import java.time.Clock;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Jedis;
+
+/**
+ * The connections to one run of Redis. The first failure ends them all, and nothing is ever sent
+ * again, since it might be charged twice. Thread-safe.
+ */
+final class Session implements AutoCloseable {
+  /**
+   * A handshake and the first use of the code take longer than a call, and nobody waits on them.
+   */
+  private static final Duration SHORTEST_SETUP = Duration.ofSeconds(1);
+
+  private static final int HEADER_NUMBERS = 5;
+
+  private final Script script;
+  private final Ticker ticker;
+  private final Clock wallClock;
+  private final Duration timeout;
+  private final List<Line> lines = new ArrayList<>();
+  private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
+
+  /** Redis's clock less ours, in microseconds. Not a number until Redis has answered. */
+  private volatile double clockOffset = Double.NaN;
+
+  /** Connects, or else starts as a session that has failed. */
+  Session(Endpoint redis, ClusterSettings settings, Script script, Ticker ticker, Clock wallClock) {
+    this.script = script;
+    this.ticker = ticker;
+    this.wallClock = wallClock;
+    timeout = settings.timeout();
+    Duration setup = timeout.compareTo(SHORTEST_SETUP) > 0 ? timeout : SHORTEST_SETUP;
+    try {
+      while (lines.size() < settings.connections()) {
+        lines.add(new Line(redis.connect((int) setup.toMillis()), this::exchange));
+      }
+      ask(new Call("hello", Keys.PREFIX), setup.multipliedBy(2));
+    } catch (RuntimeException e) {
+      fail(e);
+    }
+  }
+
+  /** Why the session has ended, or null while it has not. */
+  @Nullable String failure() {
+    return failure.get();
+  }
+
+  /** The answer, or null if there is none within the timeout. */
+  @Nullable Answer ask(Call call) {
+    return ask(call, timeout);
+  }
+
+  /** Sends a call, unless the session has ended. Calls with the same key keep their order. */
+  boolean tell(Call call) {
+    return failure() == null && offer(Math.floorMod(call.key().hashCode(), lines.size()), call);
+  }
+
+  /** Waits until the calls that are on their way have arrived. */
+  void flush() {
+    for (int line = 0; line < lines.size() && failure() == null; line++) {
+      var last = new Call("hello", Keys.PREFIX);
+      if (offer(line, last)) {
+        await(last, timeout);
+      }
+    }
+  }
+
+  /** Flushes first, so that no permit is left to its lease. */
+  @Override
+  public void close() {
+    flush();
+    fail("closed");
+    lines.forEach(Line::close);
+  }
+
+  private @Nullable Answer ask(Call call, Duration patience) {
+    return tell(call) ? await(call, patience) : null;
+  }
+
+  private boolean offer(int line, Call call) {
+    boolean taken = lines.get(line).offer(call);
+    if (!taken) {
+      fail("more calls are waiting than Redis answers");
+    }
+    return taken;
+  }
+
+  private @Nullable Answer await(Call call, Duration patience) {
+    try {
+      return call.answer().get(patience.toNanos(), NANOSECONDS);
+    } catch (TimeoutException e) {
+      fail("no answer within " + Units.show(patience));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } catch (CancellationException | ExecutionException ended) {
+      // Whoever ended the session has said why.
+    }
+    return null;
+  }
+
+  private void exchange(Jedis redis, List<Call> batch) {
+    try {
+      if (failure() == null) {
+        answer(redis, batch);
+        return;
+      }
+    } catch (RuntimeException e) {
+      fail(e);
+    }
+    batch.forEach(call -> call.answer().cancel(false));
+  }
+
+  private void answer(Jedis redis, List<Call> batch) {
+    double sent = Call.micros(ticker.nanos());
+    var keys = new ArrayList<byte[]>(batch.size());
+    var arguments = new ArrayList<byte[]>(batch.size() + 1);
+    arguments.add(header(sent));
+    for (Call call : batch) {
+      keys.add(call.key().getBytes(US_ASCII));
+      arguments.add(call.packed());
+    }
+    ByteBuffer reply = ByteBuffer.wrap(script.run(redis, keys, arguments)).order(LITTLE_ENDIAN);
+    clockOffset = reply.getDouble() - sent;
+    double epoch = reply.getDouble();
+    for (Call call : batch) {
+      call.answer().complete(Answer.read(reply, epoch));
+    }
+  }
+
+  private byte[] header(double sent) {
+    double offset = clockOffset;
+    return ByteBuffer.allocate(HEADER_NUMBERS * Double.BYTES)
+        .order(LITTLE_ENDIAN)
+        .putDouble(Double.isNaN(offset) ? 0 : sent + offset)
+        .putDouble(Call.micros(timeout.toNanos()))
+        .putDouble((double) wallClock.millis() * 1000)
+        .putDouble(Call.micros(Presence.SILENCE_NANOS))
+        .putDouble(Call.micros(Leases.LEASE_NANOS))
+        .array();
+  }
+
+  private void fail(RuntimeException e) {
+    // Jedis says only that it could not connect, and attaches the reason as suppressed.
+    fail(Failures.rootMessage(e.getSuppressed().length > 0 ? e.getSuppressed()[0] : e));
+  }
+
+  private void fail(String reason) {
+    failure.compareAndSet(null, reason);
+  }
+}

@@ -1,0 +1,77 @@
+-- One script answers a whole batch of calls, atomically. The files are joined in the order that
+-- Script.java gives. Call i has the key KEYS[i], and its name and numbers in ARGV[i + 1].
+local sent, patience, wallClock, SILENCE, LEASE = struct.unpack('<ddddd', ARGV[1])
+local floor, ceil, min, max = math.floor, math.ceil, math.min, math.max
+local calls = {}
+
+-- The epoch says since when Redis has had its data: on its own clock, and on a node's wall clock.
+local EPOCH, DAY = 'governor:1:epoch', 86400000
+local epoch = {}
+
+local function saveEpoch()
+  local packed = struct.pack('<dddds', epoch.start, epoch.wallClock, epoch.shift, now, epoch.run)
+  redis.call('SET', EPOCH, packed, 'PX', DAY)
+end
+
+local function startEpoch(run)
+  epoch.start, epoch.run = now, run
+  epoch.wallClock = wallClock + (sent > 0 and max(0, now - sent) or 0)
+  saveEpoch()
+end
+
+local savedEpoch = redis.call('GET', EPOCH)
+if savedEpoch then
+  local latest
+  epoch.start, epoch.wallClock, epoch.shift, latest, epoch.run = struct.unpack('<dddds', savedEpoch)
+  now = now + epoch.shift
+  -- A clock that was set back would leave every key owing for as long.
+  if now < latest then
+    epoch.shift, now = epoch.shift + latest - now, latest
+    saveEpoch()
+  end
+else
+  epoch.shift = 0
+  startEpoch('')
+end
+
+-- A Redis that has hung still finds old batches in its sockets. Their callers have gone on.
+if sent > 0 and now > sent + patience then
+  return redis.error_reply('ERR a call reached Redis after its timeout')
+end
+
+-- Values are read in one command, and each is written once, however many calls share its key.
+local values, lifetimes = {}, {}
+for i, value in ipairs(redis.call('MGET', unpack(KEYS))) do
+  values[KEYS[i]] = value
+end
+
+local function millis(lifetime)
+  return string.format('%d', ceil(max(0, lifetime) / 1000) + GRACE)
+end
+
+local function store(key, value, lifetime)
+  values[key], lifetimes[key] = value, lifetime
+end
+
+-- The mark is whatever a later refund needs to find this charge.
+local function admit(delay, remaining, reset, mark)
+  return struct.pack('<ddddd', 1, delay, remaining, reset, mark or 0)
+end
+
+local function refuse(retryAfter, remaining)
+  return struct.pack('<ddddd', 0, retryAfter, remaining, retryAfter, 0)
+end
+
+local DONE = admit(0, 0, 0)
+
+local function answerAll()
+  local answers = { struct.pack('<dd', now, epoch.start) }
+  for i, key in ipairs(KEYS) do
+    local name, a, b, c, d, e, f, g, h, j = struct.unpack('<sddddddddd', ARGV[i + 1])
+    answers[i + 1] = calls[name](key, a, b, c, d, e, f, g, h, j) or DONE
+  end
+  for key, lifetime in pairs(lifetimes) do
+    redis.call('SET', key, values[key], 'PX', millis(lifetime))
+  end
+  return table.concat(answers)
+end

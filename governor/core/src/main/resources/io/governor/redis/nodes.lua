@@ -1,0 +1,38 @@
+-- Each node says when it was last heard, and when it last counted a sliding log on its own.
+local NODES = 'governor:1:nodes'
+
+-- The nodes that are being heard, and have counted nothing on their own for this long.
+local function nodesInStep(period)
+  local count, nodes = 0, redis.call('HGETALL', NODES)
+  for i = 1, #nodes, 2 do
+    local heard, alone = struct.unpack('<dd', nodes[i + 1])
+    if now - heard >= SILENCE then
+      redis.call('HDEL', NODES, nodes[i])
+    elseif not period or now - alone >= period then
+      count = count + 1
+    end
+  end
+  return count
+end
+
+-- Another run of Redis may have loaded an old snapshot, or be a replica that was behind. That is
+-- as bad as no data. Where INFO is forbidden, only an empty Redis is noticed.
+function calls.hello()
+  local info = redis.pcall('INFO', 'server')
+  local run = type(info) == 'string' and info:match('run_id:(%x+)') or ''
+  if epoch.run ~= '' and epoch.run ~= run then
+    startEpoch(run)
+  end
+  epoch.run = run
+  saveEpoch()
+end
+
+function calls.beat(_, node, sinceAlone)
+  redis.call('HSET', NODES, node, struct.pack('<dd', min(now, sent), now - sinceAlone))
+  redis.call('PEXPIRE', NODES, millis(SILENCE))
+  if epoch.run == '' then
+    calls.hello()
+  end
+  saveEpoch()
+  return admit(0, nodesInStep(), 0)
+end

@@ -1,0 +1,41 @@
+package io.governor.core.limit;
+
+import io.governor.core.conf.Rate;
+import org.jetbrains.lincheck.datastructures.IntGen;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.jetbrains.lincheck.datastructures.Operation;
+import org.jetbrains.lincheck.datastructures.Param;
+import org.junit.jupiter.api.Test;
+
+class TablesLincheckTest {
+  /** The single bucket, and keys that all meet in one table, which the fourth makes grow. */
+  @Param(name = "key", gen = IntGen.class, conf = "0:4")
+  public static class Buckets {
+    private static final Allowance TWO =
+        new Allowance(Algorithm.TOKEN_BUCKET, Rate.parse("1/s"), 2);
+
+    private final Balances balances = new Balances(() -> 0, () -> 1 << 20);
+
+    public Buckets() {
+      charge(1);
+      charge(2);
+    }
+
+    @Operation
+    public final long charge(@Param(name = "key") int key) {
+      Verdict verdict = balances.charge((long) key << 60, TWO, 1, 0);
+      return verdict.admitted() ? verdict.remaining() : -1;
+    }
+  }
+
+  @Test
+  void chargesAreLinearizableWhileATableGrows() {
+    new ModelCheckingOptions()
+        .iterations(8)
+        .invocationsPerIteration(60)
+        .actorsBefore(0)
+        .actorsPerThread(3)
+        .actorsAfter(3)
+        .check(Buckets.class);
+  }
+}
