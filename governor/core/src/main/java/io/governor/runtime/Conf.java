@@ -5,6 +5,7 @@ import io.governor.core.conf.Block;
 import io.governor.core.conf.Setting;
 import io.governor.core.policy.Policy;
 import io.governor.queue.QueueRule;
+import io.governor.redis.ClusterSettings;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -23,6 +24,7 @@ public record Conf(
     Policy policy,
     List<QueueRule> queues,
     AdminSettings admin,
+    ClusterSettings cluster,
     int mostBlocked) {
   private static final List<String> OWN_KEYS =
       List.of("server", "apps", "filter", "admin", "queues", "cluster");
@@ -55,12 +57,13 @@ public record Conf(
             .map(s -> s.count(0, 1_000_000))
             .orElse(DEFAULT_MOST_BLOCKED);
     AdminSettings admin = AdminSettings.read(top.section("admin"));
-    return new Conf(whole, top, policy, queues, admin, mostBlocked);
+    return new Conf(
+        whole, top, policy, queues, admin, ClusterSettings.read(top, policy), mostBlocked);
   }
 
   /** How many nodes run this conf. */
   public int nodes() {
-    return 1;
+    return cluster.nodes();
   }
 
   /** The dotted keys whose values differ between this conf and another. */

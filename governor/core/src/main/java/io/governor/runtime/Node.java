@@ -39,7 +39,7 @@ public final class Node implements Observed, AutoCloseable {
           "(admin|cluster)\\..*|databases\\.[^.]+\\.(url|user|password|jndi|hikari\\..*)");
 
   private final ThreadLocal<@Nullable Borrower> borrower = new ThreadLocal<>();
-  private final Parts parts = new Parts(borrower::get);
+  private final Parts parts;
   private final SystemScheduler reloader = new SystemScheduler("reload");
   private final ConfSource source;
   private final Host host;
@@ -69,9 +69,10 @@ public final class Node implements Observed, AutoCloseable {
     this.dryRun = dryRun;
     this.provided = new LinkedHashMap<>(provided);
     var sources = new Sources(source.file());
+    atStart = read(source.reader().apply(sources));
+    fit = host.fit(atStart);
+    parts = new Parts(atStart.cluster(), borrower::get);
     try {
-      atStart = read(source.reader().apply(sources));
-      fit = host.fit(atStart);
       layers = parts.adopt(atStart, fit, provided);
     } catch (RuntimeException e) {
       parts.close();

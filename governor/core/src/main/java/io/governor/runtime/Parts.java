@@ -26,7 +26,10 @@ import io.governor.core.pool.DatabaseRule;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.SystemScheduler;
 import io.governor.queue.Queues;
+import io.governor.redis.Cluster;
+import io.governor.redis.ClusterSettings;
 import java.security.SecureRandom;
+import java.time.Clock;
 import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -41,26 +44,37 @@ final class Parts implements AutoCloseable {
   final SystemScheduler clock = new SystemScheduler("timer");
   final Queues queues = new Queues(clock);
   final Meters meters = new Meters(Parts::chance);
+  final @Nullable Cluster cluster;
 
   private final long heapBytes = Runtime.getRuntime().maxMemory();
   private final SecureRandom random = new SecureRandom();
   private final WaitingRoom room = new WaitingRoom(0);
   private final LaneLearner learner = new LaneLearner(clock.nanos());
-  private final Limiters limiters = new Limiters(clock, random, heapBytes, null);
+  private final Limiters limiters;
   private final Limiters challengeLimiters = new Limiters(clock, random, heapBytes / 4, null);
   private final ResponseCache cache = new ResponseCache(clock, InstantSource.system(), heapBytes);
   private final Secret ownSecret = Secret.random(random);
-  private final SpentRecord spent = new LocalSpentRecord(InstantSource.system(), heapBytes);
+  private final SpentRecord spent;
   private final Map<String, Bulkhead> bulkheads = new HashMap<>();
   private final Map<String, Pool> pools = new HashMap<>();
   private final Supplier<@Nullable Borrower> currentBorrower;
 
-  Parts(Supplier<@Nullable Borrower> currentBorrower) {
+  Parts(ClusterSettings settings, Supplier<@Nullable Borrower> currentBorrower) {
     this.currentBorrower = currentBorrower;
+    cluster =
+        settings.hasRedis() ? Cluster.start(settings, clock, Clock.systemUTC(), random) : null;
+    limiters = new Limiters(clock, random, heapBytes, cluster == null ? null : cluster.store());
+    spent =
+        cluster == null
+            ? new LocalSpentRecord(InstantSource.system(), heapBytes)
+            : cluster.spentRecord();
   }
 
-  /** Puts a conf into effect. Only opening a new pool can fail, and that comes first. */
+  /** Puts a conf into effect. All that can fail comes first. */
   Layers adopt(Conf conf, Host.Fit fit, Map<String, HikariDataSource> provided) {
+    if (conf.cluster().hasRedis() && cluster == null) {
+      throw conf.top().section("cluster").mistake("joining a cluster needs a restart");
+    }
     Policy policy = conf.policy();
     List<DatabaseRule> added =
         policy.databases().values().stream()
@@ -114,6 +128,9 @@ final class Parts implements AutoCloseable {
   @Override
   public void close() {
     queues.close();
+    if (cluster != null) {
+      cluster.close();
+    }
     pools.values().forEach(Pool::close);
     clock.close();
   }
