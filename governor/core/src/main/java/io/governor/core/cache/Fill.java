@@ -74,10 +74,18 @@ public final class Fill implements Lookup {
     }
   }
 
-  /** The response cannot be kept: it is large, streamed, async, or someone's own. */
+  /** The response cannot be kept: it is large, streamed or async, or it signs someone in. */
   public void decline(int status) {
     if (claim()) {
       noteUnkept(status);
+      release();
+    }
+  }
+
+  /** The request is a signed-in user's, so its response says nothing of the page for others. */
+  public void declineAsSomeones() {
+    if (claim()) {
+      cache.shelf().setUnkept(id, true);
       release();
     }
   }
@@ -102,7 +110,7 @@ public final class Fill implements Lookup {
       return null;
     }
     var page = new Page(response, rule, terms, cache.nanos());
-    cache.shelf().put(visit, terms.vary(), page);
+    cache.shelf().put(id.page(), visit.request(), terms.vary(), page);
     cache.shelf().setUnkept(id, false);
     return page;
   }

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a response is kept under. The path is the one that was sent, since applications echo it.
  *
- * @param headers the values of the request headers that the response depends on
+ * @param forwarded what proxies say of the URL that the client asked for
+ * @param varied the values of the request headers that the response names in Vary
  * @param varies the note that chose those headers; when it goes, its variants are out of reach
  */
 record PageKey(
@@ -17,20 +18,26 @@ record PageKey(
     int port,
     String rawPath,
     @Nullable String rawQuery,
-    String headers,
+    String forwarded,
+    String varied,
     Node.@Nullable Varies varies) {
 
   /** Frameworks build links from these and say no Vary, so one client could plant its own. */
   private static final List<String> FORWARDED =
-      List.of("X-Forwarded-Host", "X-Forwarded-Port", "X-Forwarded-Prefix", "X-Forwarded-Proto");
+      List.of(
+          "X-Forwarded-Host",
+          "X-Forwarded-Port",
+          "X-Forwarded-Prefix",
+          "X-Forwarded-Proto",
+          "X-Forwarded-Ssl");
 
   private static final Pattern ADDRESSES = Pattern.compile("(?i)\\b(?:for|by)=[^;,]*+");
 
   static PageKey of(Visit visit) {
     Request request = visit.request();
-    String headers = valuesOf(FORWARDED, request);
+    String forwarded = valuesOf(FORWARDED, request);
     for (String line : request.headers("Forwarded")) {
-      headers += ADDRESSES.matcher(line).replaceAll("") + '\n';
+      forwarded += ADDRESSES.matcher(line).replaceAll("") + '\n';
     }
     return new PageKey(
         visit.secure(),
@@ -38,20 +45,26 @@ record PageKey(
         visit.port(),
         request.rawPath(),
         request.rawQuery(),
-        headers,
+        forwarded,
+        "",
         null);
   }
 
   PageKey variant(Node.Varies by, Request request) {
-    String all = headers + '\n' + valuesOf(by.names(), request);
-    return new PageKey(secure, host, port, rawPath, rawQuery, all, by);
+    String values = valuesOf(by.names(), request);
+    return new PageKey(secure, host, port, rawPath, rawQuery, forwarded, values, by);
+  }
+
+  PageKey withoutVariant() {
+    return new PageKey(secure, host, port, rawPath, rawQuery, forwarded, "", null);
   }
 
   int characters() {
     return host.length()
         + rawPath.length()
         + (rawQuery == null ? 0 : rawQuery.length())
-        + headers.length();
+        + forwarded.length()
+        + varied.length();
   }
 
   /** No header holds a line break, so different values give different text. */

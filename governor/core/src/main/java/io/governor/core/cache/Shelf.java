@@ -45,9 +45,10 @@ final class Shelf {
     return new Place(key, node instanceof Page page ? page : null);
   }
 
-  void put(Visit visit, List<String> vary, Page page) {
-    PageKey key = PageKey.of(visit);
-    nodes.put(vary.isEmpty() ? key : variantOf(key, vary, visit.request()), page);
+  /** The key is the one that was looked for: since then, a rewrite may have changed the request. */
+  void put(PageKey missed, Request request, List<String> vary, Page page) {
+    PageKey key = missed.withoutVariant();
+    nodes.put(vary.isEmpty() ? key : variantOf(key, vary, request), page);
   }
 
   void remove(PageKey key) {

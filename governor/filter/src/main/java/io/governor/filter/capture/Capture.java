@@ -32,12 +32,10 @@ public final class Capture {
     var recorded = new RecordedResponse(response, recording);
     Reply replacement = null;
     try {
-      // Asked before as well as after: a page that signs its user out is still that user's.
-      boolean someones = isSomeones(request);
-      chain.doFilter(new FillRequest(request, recording, fill.needsWholePage()), recorded);
+      watch(fill, new FillRequest(request, recording, fill.needsWholePage()), recorded, chain);
       if (recording.isReplaced()) {
         replacement = fill.fallBack();
-      } else if (request.isAsyncStarted() || !recording.isOn() || someones || isSomeones(request)) {
+      } else if (request.isAsyncStarted() || !recording.isOn()) {
         recording.stop();
       } else {
         replacement = offer(fill, recorded.asReply(earlier), recording);
@@ -57,6 +55,25 @@ public final class Capture {
     response.reset();
     earlier.forEach(header -> response.addHeader(header.name(), header.value()));
     return replacement;
+  }
+
+  /**
+   * Calls the chain, and keeps the response out of the cache if it is for someone in particular.
+   *
+   * <p>This is done ahead of the application's filters and again behind them, since security and
+   * session libraries show their user only on a wrapper that they pass down.
+   */
+  public static void watch(
+      Fill fill, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    // Asked before as well as after: a page that signs its user out is still that user's.
+    if (isSomeones(request)) {
+      fill.declineAsSomeones();
+    }
+    chain.doFilter(request, response);
+    if (!request.isAsyncStarted() && isSomeones(request)) {
+      fill.decline(response.getStatus());
+    }
   }
 
   private static @Nullable Reply offer(Fill fill, @Nullable Reply whole, Recording recording) {
