@@ -101,6 +101,10 @@ enum Dialect {
   /** The statements that follow a transaction, however it ended. */
   abstract List<String> after(boolean durable);
 
+  boolean hasArrays() {
+    return this != MYSQL;
+  }
+
   /** An expression for the database's clock, the only one that all nodes agree on. */
   String nowMillis() {
     return nowMillis;

@@ -2,14 +2,13 @@ package io.governor.queue;
 
 import static io.governor.queue.Transaction.NEVER;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.toSet;
 
 import io.governor.queue.Transaction.Glance;
 import io.governor.queue.Transaction.Head;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
-import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -22,10 +21,11 @@ import java.util.function.Supplier;
  * claim raises {@code attempts}, so a node that has lost its lease sees that the item has moved on.
  */
 final class QueueTable {
-  private static final String DELETE = "DELETE FROM governor_items WHERE id = ?";
+  private static final String DELETE = "DELETE FROM governor_items";
+  private static final String SET = "UPDATE governor_items SET ";
   private static final String NO_RETURN = "the node stopped before its handler returned";
 
-  private record Standing(String id, int attempts, boolean setAside) {}
+  private record Standing(String queue, String id, int attempts, boolean setAside) {}
 
   @FunctionalInterface
   private interface Change {
@@ -34,7 +34,7 @@ final class QueueTable {
 
   private final Supplier<Binding> binding;
   private final Transactions transactions;
-  private final ItemIds ids = new ItemIds();
+  private final ItemIds newIds = new ItemIds();
 
   QueueTable(String queue, Supplier<Binding> binding) {
     this.binding = binding;
@@ -53,7 +53,7 @@ final class QueueTable {
               arrivals.subList(0, fit),
               arrival -> {
                 long due = now + arrival.delayMillis;
-                return List.of(ids.next(now), t.queue(), due, due, arrival.payload);
+                return List.of(newIds.next(now), t.queue(), due, due, arrival.payload);
               });
           t.count(fit, 0);
           return fit;
@@ -72,7 +72,7 @@ final class QueueTable {
           }
           int fresh = (int) due.stream().takeWhile(item -> item.attempt() == 1).count();
           List<Item> batch = List.copyOf(due.subList(0, due.isEmpty() ? 0 : Math.max(1, fresh)));
-          lease(t, now, batch);
+          t.updateItems(SET + "attempts = attempts + 1, due_millis = ?", ids(batch), leaseEnd(now));
           return batch;
         });
   }
@@ -82,14 +82,15 @@ final class QueueTable {
    * settled while it waited would have its back-off overwritten.
    */
   void renew(Supplier<List<Item>> held) {
-    change(held, this::lease);
+    change(
+        held, (t, now, items) -> t.updateItems(SET + "due_millis = ?", ids(items), leaseEnd(now)));
   }
 
   void complete(List<Item> batch) {
     change(
         () -> batch,
         (t, now, items) -> {
-          t.updateEach(DELETE, items, item -> List.of(item.id()));
+          t.updateItems(DELETE, ids(items));
           t.count(-items.size(), 0);
         });
   }
@@ -101,7 +102,7 @@ final class QueueTable {
           QueueRule rule = rule();
           setAside(t, items.stream().filter(i -> i.attempt() >= rule.attempts()).toList(), failure);
           t.updateEach(
-              "UPDATE governor_items SET due_millis = ? WHERE id = ?",
+              SET + "due_millis = ? WHERE id = ?",
               items.stream().filter(item -> item.attempt() < rule.attempts()).toList(),
               item -> List.of(now + rule.backOffAfter(item.attempt()).toMillis(), item.id()));
         });
@@ -112,10 +113,7 @@ final class QueueTable {
     change(
         () -> batch,
         (t, now, items) ->
-            t.updateEach(
-                "UPDATE governor_items SET due_millis = ready_millis, attempts = attempts - 1 WHERE id = ?",
-                items,
-                item -> List.of(item.id())));
+            t.updateItems(SET + "due_millis = ready_millis, attempts = attempts - 1", ids(items)));
   }
 
   List<SetAsideItem> listSetAside(int most) {
@@ -132,10 +130,11 @@ final class QueueTable {
         t -> {
           long now = t.lock().nowMillis();
           List<String> found = setAsideAmong(t, ids);
-          t.updateEach(
-              "UPDATE governor_items SET ready_millis = ?, due_millis = ?, attempts = 0, failure = NULL WHERE id = ?",
+          t.updateItems(
+              SET + "ready_millis = ?, due_millis = ?, attempts = 0, failure = NULL",
               found,
-              id -> List.of(now, now, id));
+              now,
+              now);
           t.count(found.size(), -found.size());
           return found.size();
         });
@@ -146,7 +145,7 @@ final class QueueTable {
         t -> {
           t.lock();
           List<String> found = setAsideAmong(t, ids);
-          t.updateEach(DELETE, found, List::of);
+          t.updateItems(DELETE, found);
           t.count(0, -found.size());
           return found.size();
         });
@@ -162,11 +161,13 @@ final class QueueTable {
         t -> {
           long now = t.lock().nowMillis();
           List<Item> items = claimed.get();
-          Set<Standing> standings = standings(t, items.stream().map(Item::id).toList());
+          Set<Standing> standings = standings(t, ids(items));
           List<Item> ours =
               items.stream()
                   .filter(
-                      item -> standings.contains(new Standing(item.id(), item.attempt(), false)))
+                      item ->
+                          standings.contains(
+                              new Standing(t.queue(), item.id(), item.attempt(), false)))
                   .toList();
           change.apply(t, now, ours);
           return ours;
@@ -180,52 +181,35 @@ final class QueueTable {
         row -> item(row, 1));
   }
 
-  private void lease(Transaction t, long nowMillis, List<Item> items) throws SQLException {
-    long end = nowMillis + rule().lease().toMillis();
-    t.updateEach(
-        "UPDATE governor_items SET due_millis = ?, attempts = ? WHERE id = ?",
-        items,
-        item -> List.of(end, item.attempt(), item.id()));
+  private long leaseEnd(long nowMillis) {
+    return nowMillis + rule().lease().toMillis();
   }
 
   private static void setAside(Transaction t, List<Item> items, String failure)
       throws SQLException {
-    t.updateEach(
-        "UPDATE governor_items SET ready_millis = ?, due_millis = ?, failure = ? WHERE id = ?",
-        items,
-        item -> List.of(NEVER, NEVER, failure.getBytes(UTF_8), item.id()));
+    String update = SET + "ready_millis = ?, due_millis = ?, failure = ?";
+    t.updateItems(update, ids(items), NEVER, NEVER, failure.getBytes(UTF_8));
     t.count(-items.size(), items.size());
   }
 
   private static List<String> setAsideAmong(Transaction t, Collection<String> ids)
       throws SQLException {
-    List<String> possible = ids.stream().filter(ItemIds::isWellFormed).toList();
-    return standings(t, possible).stream().filter(Standing::setAside).map(Standing::id).toList();
+    return standings(t, ids.stream().filter(ItemIds::isWellFormed).toList()).stream()
+        .filter(standing -> standing.setAside() && standing.queue().equals(t.queue()))
+        .map(Standing::id)
+        .toList();
   }
 
-  /**
-   * Changes go row by row to what this has found, by primary key. MySQL would otherwise lock the
-   * rows and gaps that a statement passes, those of other queues too.
-   */
-  private static Set<Standing> standings(Transaction t, Collection<String> ids)
-      throws SQLException {
-    if (ids.isEmpty()) {
-      return Set.of();
-    }
-    record Found(String queue, Standing standing) {}
-    return t
-        .query(
-            "SELECT queue, id, attempts, due_millis FROM governor_items WHERE id IN (%s)"
-                .formatted(String.join(", ", Collections.nCopies(ids.size(), "?"))),
-            List.copyOf(ids),
-            row ->
-                new Found(
-                    row.getString(1),
-                    new Standing(row.getString(2), row.getInt(3), row.getLong(4) == NEVER)))
-        .stream()
-        .filter(found -> found.queue().equals(t.queue()))
-        .map(Found::standing)
-        .collect(toSet());
+  private static Set<Standing> standings(Transaction t, List<String> ids) throws SQLException {
+    Sql.Row<Standing> standing =
+        row ->
+            new Standing(
+                row.getString(1), row.getString(2), row.getInt(3), row.getLong(4) == NEVER);
+    return new HashSet<>(t.queryItems("queue, id, attempts, due_millis", ids, standing));
+  }
+
+  private static List<String> ids(List<Item> items) {
+    return items.stream().map(Item::id).toList();
   }
 
   private static Item item(ResultSet row, int newAttempts) throws SQLException {

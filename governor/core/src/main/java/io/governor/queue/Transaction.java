@@ -1,9 +1,12 @@
 package io.governor.queue;
 
+import java.sql.Array;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One transaction's view of a queue's row in {@code governor_queues}. Whoever changes a queue's
@@ -39,22 +42,45 @@ final class Transaction extends Sql {
     return dialect;
   }
 
+  /** The time may be from before the wait for the lock, but is never from before the call. */
   Head lock() throws SQLException {
-    String select = "SELECT format, depth + set_aside FROM governor_queues WHERE name = ?";
-    long items =
-        only(
-            select + " FOR UPDATE",
-            List.of(queue),
-            row -> {
-              if (row.getInt(1) != FORMAT) {
-                throw new SQLException(
-                    "its table has format %d, and this version reads format %d"
-                        .formatted(row.getInt(1), FORMAT));
-              }
-              return row.getLong(2);
-            });
-    // Read apart, because a database may fix a statement's time before it waits for the lock.
-    return new Head(only("SELECT " + dialect.nowMillis(), List.of(), row -> row.getLong(1)), items);
+    return only(
+        "SELECT format, %s, depth + set_aside FROM governor_queues WHERE name = ? FOR UPDATE"
+            .formatted(dialect.nowMillis()),
+        List.of(queue),
+        row -> {
+          if (row.getInt(1) != FORMAT) {
+            throw new SQLException(
+                "its table has format %s, and this version reads format %s"
+                    .formatted(row.getInt(1), FORMAT));
+          }
+          return new Head(row.getLong(2), row.getLong(3));
+        });
+  }
+
+  /** Reads the items with these ids, of whichever queue. */
+  <T> List<T> queryItems(String columns, List<String> ids, Row<T> row) throws SQLException {
+    String select = "SELECT " + columns + " FROM governor_items WHERE id ";
+    if (ids.isEmpty()) {
+      return List.of();
+    }
+    return dialect.hasArrays()
+        ? query(select + "= ANY(?)", List.of(array(ids)), row)
+        : query(select + "IN (" + "?, ".repeat(ids.size() - 1) + "?)", ids, row);
+  }
+
+  /**
+   * Runs a statement, which lacks its WHERE, on the items with these ids. On MySQL it goes row by
+   * row, since a statement for many may choose to scan, and would lock the rows of other queues.
+   */
+  void updateItems(String statement, List<String> ids, Object... arguments) throws SQLException {
+    Function<Object, List<?>> endingWith =
+        last -> Stream.concat(Stream.of(arguments), Stream.of(last)).toList();
+    if (!dialect.hasArrays()) {
+      updateEach(statement + " WHERE id = ?", ids, endingWith::apply);
+    } else if (!ids.isEmpty()) {
+      update(statement + " WHERE id = ANY(?)", endingWith.apply(array(ids)).toArray());
+    }
   }
 
   void count(long depthChange, long setAsideChange) throws SQLException {
@@ -98,6 +124,10 @@ final class Transaction extends Sql {
     return head;
   }
 
+  private Array array(List<String> ids) throws SQLException {
+    return connection().createArrayOf("varchar", ids.toArray());
+  }
+
   private long itemsDue(String comparedToNever) throws SQLException {
     return only(
         "SELECT COUNT(*) FROM governor_items WHERE queue = ? AND due_millis %s ?"
@@ -108,7 +138,7 @@ final class Transaction extends Sql {
 
   /** H2 reads a minimum from an index only when it is asked for as that index's first row. */
   private static String earliest(String column) {
-    return "COALESCE((SELECT %1$s FROM governor_items WHERE queue = ? ORDER BY queue, %1$s LIMIT 1), %2$d)"
+    return "COALESCE((SELECT %1$s FROM governor_items WHERE queue = ? ORDER BY queue, %1$s LIMIT 1), %2$s)"
         .formatted(column, NEVER);
   }
 
