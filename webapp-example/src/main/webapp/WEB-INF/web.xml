@@ -3,4 +3,8 @@
   <display-name>Flash sale</display-name>
   <request-character-encoding>UTF-8</request-character-encoding>
   <response-character-encoding>UTF-8</response-character-encoding>
+  <error-page>
+    <error-code>404</error-code>
+    <location>/missing</location>
+  </error-page>
 </web-app>

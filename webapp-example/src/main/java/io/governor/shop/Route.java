@@ -27,6 +27,15 @@ final class Route extends HttpServlet {
     this.pages = pages;
   }
 
+  /** The page that {@code web.xml} names for an address that no servlet or file has. */
+  static Route missing(Pages pages) {
+    Page page =
+        (request, response) -> {
+          throw Rejection.notFound();
+        };
+    return new Route("GET", page, pages);
+  }
+
   /** The number that ends a path such as {@code /items/3}. */
   static int number(HttpServletRequest request) throws Rejection {
     return Numbers.positive(rest(request)).orElseThrow(Rejection::notFound);

@@ -35,8 +35,13 @@ record Session(Connection connection) {
   }
 
   void execute(String sql) throws SQLException {
+    update(sql, List.of());
+  }
+
+  void update(String sql, Collection<?> arguments) throws SQLException {
     try (PreparedStatement statement = connection.prepareStatement(sql)) {
-      statement.execute();
+      bind(statement, arguments);
+      statement.executeUpdate();
     }
   }
 

@@ -51,7 +51,8 @@ public final class Shop implements ServletContextListener {
             "/checkout", new Route("POST", checkout::direct, pages),
             "/checkout/queued", new Route("POST", checkout::queued, pages),
             "/orders/*", new Route("GET", checkout::status, pages),
-            "/report", new Route("GET", report::serve, pages))
+            "/report", new Route("GET", report::serve, pages),
+            "/missing", Route.missing(pages))
         .forEach((path, route) -> context.addServlet("shop" + path, route).addMapping(path));
   }
 

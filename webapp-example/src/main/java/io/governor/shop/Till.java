@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Rings up orders: stock, balance, order and ledger change in one transaction, or not at all. */
 final class Till {
@@ -117,14 +118,25 @@ final class Till {
         "INSERT INTO shop_ledger (order_id, customer, amount) VALUES (?, ?, ?)",
         paid,
         sale -> List.of(sale.order().id(), sale.order().customer(), sale.price()));
-    session.updateEach(
-        "UPDATE shop_accounts SET balance = balance - ? WHERE id = ?",
-        paid,
-        sale -> List.of(sale.price(), sale.order().customer()));
-    session.updateEach(
-        "UPDATE shop_items SET stock = stock - ? WHERE id = ?",
-        paid.stream().collect(groupingBy(sale -> sale.order().item(), counting())).entrySet(),
-        sold -> List.of(sold.getValue(), sold.getKey()));
+    deduct(
+        session,
+        "shop_accounts SET balance = balance",
+        paid.stream().collect(toMap(sale -> sale.order().customer(), Sale::price, Long::sum)));
+    deduct(
+        session,
+        "shop_items SET stock = stock",
+        paid.stream().collect(groupingBy(sale -> sale.order().item(), counting())));
+  }
+
+  /** A batch has many customers and few prices, so rows that lose the same share a statement. */
+  private static void deduct(Session session, String tableAndColumn, Map<Integer, Long> amounts)
+      throws SQLException {
+    for (var same : amounts.keySet().stream().collect(groupingBy(amounts::get)).entrySet()) {
+      List<Integer> ids = same.getValue();
+      session.update(
+          "UPDATE %s - ? WHERE id IN (%s)".formatted(tableAndColumn, Session.marks(ids)),
+          Stream.concat(Stream.of(same.getKey()), ids.stream()).toList());
+    }
   }
 
   private static <T> Map<Integer, T> lock(
