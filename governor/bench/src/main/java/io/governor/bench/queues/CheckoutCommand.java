@@ -5,6 +5,7 @@ import io.governor.bench.load.Result;
 import io.governor.bench.load.Traffic;
 import io.governor.bench.report.MarkdownTable;
 import io.governor.bench.report.Target;
+import io.governor.bench.report.Verdicts;
 import io.governor.testing.Postgres;
 import io.governor.testing.shop.Books;
 import io.governor.testing.shop.ShopNode;
@@ -63,7 +64,8 @@ public final class CheckoutCommand implements Callable<Integer> {
       System.out.printf(
           "Orders a second on PostgreSQL, over %s items. %s were still queued at the end.%n%n%s%n",
           items, backlog, table);
-      return Verdicts.print(
+      var verdicts = new Verdicts();
+      verdicts.add(
           List.of(
               Target.atLeast(
                   "queued over direct", queued.servedPerSecond() / direct.servedPerSecond(), 3),
@@ -71,6 +73,8 @@ public final class CheckoutCommand implements Callable<Integer> {
               Target.atMost("percent of direct orders taken", 100 * direct.share(), 95),
               new Target(
                   "the books balance", books.balance() ? "yes" : "no", "yes", books.balance())));
+      System.out.print(verdicts);
+      return verdicts.exitCode();
     }
   }
 

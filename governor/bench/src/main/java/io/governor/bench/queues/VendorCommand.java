@@ -4,6 +4,7 @@ import io.governor.bench.load.LoadGenerator;
 import io.governor.bench.load.Result;
 import io.governor.bench.load.Traffic;
 import io.governor.bench.report.Target;
+import io.governor.bench.report.Verdicts;
 import io.governor.testing.Postgres;
 import io.governor.testing.Redis;
 import io.governor.testing.shop.Books;
@@ -59,7 +60,8 @@ public final class VendorCommand implements Callable<Integer> {
           vendor.calls(),
           Target.figure(average(vendor, UNCOUNTED_CALLS, callsUnderLoad)),
           Target.figure(average(vendor, 0, vendor.calls())));
-      return Verdicts.print(
+      var verdicts = new Verdicts();
+      verdicts.add(
           List.of(
               Target.atMost("calls in any second", vendor.busiestSecond(), VENDOR_PER_SECOND),
               Target.atLeast(
@@ -67,6 +69,8 @@ public final class VendorCommand implements Callable<Integer> {
               Target.atLeast("orders paid", (double) books.paidOrders(), (double) accepted),
               Target.atLeast(
                   "orders confirmed", vendor.orders().size(), (double) books.paidOrders())));
+      System.out.print(verdicts);
+      return verdicts.exitCode();
     }
   }
 
