@@ -6,10 +6,13 @@ import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpHandler;
 import io.governor.core.http.Header;
+import io.governor.core.http.Json;
 import io.governor.core.http.Reply;
+import io.governor.core.http.Resources;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -68,6 +71,13 @@ final class AdminPages implements HttpHandler {
     }
     return switch (path) {
       case "/metrics" -> ok("text/plain; version=0.0.4; charset=utf-8", metrics());
+      case "/status" ->
+          ok("application/json", Json.bytes(Status.of(monitor.snapshot(), Instant.now())));
+      case "/" -> file("dashboard.html", "text/html");
+      case "/dashboard.css" -> file("dashboard.css", "text/css");
+      case "/icon.svg" -> file("icon.svg", "image/svg+xml");
+      case "/dashboard.js", "/chart.js", "/layers.js", "/tables.js", "/dom.js" ->
+          file(path.substring(1), "text/javascript");
       default -> text(404, "There are /, /status, /metrics, /live and /ready.");
     };
   }
@@ -76,6 +86,10 @@ final class AdminPages implements HttpHandler {
   private synchronized byte[] metrics() {
     publication.show(Readings.of(monitor.snapshot()));
     return registry.scrape().getBytes(UTF_8);
+  }
+
+  private static Reply file(String name, String type) {
+    return ok(type + "; charset=utf-8", Resources.read(AdminPages.class, name));
   }
 
   private static Reply ok(String type, byte[] body) {

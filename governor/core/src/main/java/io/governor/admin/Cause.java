@@ -17,6 +17,11 @@ record Cause(Layer layer, String rule, Reason reason, Mode mode) {
     return mode == Mode.ENFORCE;
   }
 
+  /** Whether the other differs in its reason at most. */
+  boolean isOfSameRuleAs(Cause other) {
+    return layer == other.layer && rule.equals(other.rule) && mode == other.mode;
+  }
+
   /** Where the policy defines the rule, if it still does, and in one place. */
   Optional<Origin> originIn(Policy policy) {
     return switch (layer) {

@@ -13,6 +13,7 @@ import io.governor.core.policy.Policy;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
@@ -119,6 +120,14 @@ public final class Meters implements Observer {
   List<Heaviest.Share> mostRefusedBy(Cause cause, int count) {
     Tally tally = refusals.get(cause);
     return tally == null ? List.of() : tally.whom().top(count);
+  }
+
+  /** The key that has lately had most of the cause's refusals, if one has. */
+  Optional<String> culpritOf(Cause cause) {
+    return mostRefusedBy(cause, 1).stream()
+        .filter(top -> top.share() > 0.5)
+        .map(Heaviest.Share::key)
+        .findFirst();
   }
 
   /** Call this once a second. */

@@ -3,13 +3,34 @@ package io.governor.admin;
 import io.governor.core.admission.Gauge;
 import io.governor.core.admission.Layers;
 import io.governor.core.conf.ConfStatus;
-import io.governor.queue.QueueStatistics;
+import io.governor.core.conf.Setting;
 import java.util.List;
-import java.util.SortedMap;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** The running system, as it is now. Any thread may ask, and no answer waits for the network. */
 public interface Observed {
+  /** A durable queue, over all nodes. */
+  record Queue(String name, long depth, double oldestSeconds, long setAside) {}
+
+  /**
+   * How this node stands with Redis.
+   *
+   * @param url without its login
+   * @param decidedAlone the decisions made on this node's share, for want of Redis
+   */
+  record Redis(
+      String url,
+      boolean connected,
+      int nodesHeard,
+      int nodes,
+      long decidedAlone,
+      @Nullable String lastError) {}
+
   Layers layers();
+
+  /** The conf in force. Only its keys and their lines may be shown: values can be secrets. */
+  Setting conf();
 
   ConfStatus confStatus();
 
@@ -19,5 +40,7 @@ public interface Observed {
   /** Whether every application has started, and none is draining. */
   boolean isReady();
 
-  SortedMap<String, QueueStatistics> queues();
+  List<Queue> queues();
+
+  Optional<Redis> redis();
 }

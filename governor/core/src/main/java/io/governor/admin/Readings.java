@@ -7,7 +7,6 @@ import io.governor.core.cache.ResponseCache;
 import io.governor.core.conf.ConfStatus;
 import io.governor.core.conf.Words;
 import io.governor.core.pool.Pool;
-import io.governor.queue.QueueStatistics;
 import io.micrometer.core.instrument.Tags;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -31,6 +30,7 @@ final class Readings {
     now.layers().pools().forEach(readings::pool);
     readings.cache(now.layers().cache().statistics());
     now.system().queues().forEach(readings::queue);
+    now.system().redis().ifPresent(readings::redis);
     readings.conf(now.system().confStatus());
     readings.labelled().flag("ready", "1 while /ready answers 200", now.system().isReady());
     return readings.values;
@@ -110,12 +110,18 @@ final class Readings {
         .gauge("cache.bytes", "The size of the cached pages", cache.bytes());
   }
 
-  private void queue(String name, QueueStatistics queue) {
-    double oldestSeconds = (double) queue.oldestAge().toMillis() / 1e3;
-    labelled("queue", name)
+  private void queue(Observed.Queue queue) {
+    labelled("queue", queue.name())
         .gauge("queue.depth", "Items still to be delivered", queue.depth())
-        .gauge("queue.oldest.seconds", "How long the oldest has been due", oldestSeconds)
+        .gauge("queue.oldest.seconds", "How long the oldest has been due", queue.oldestSeconds())
         .gauge("queue.set.aside", "Items that kept failing", queue.setAside());
+  }
+
+  private void redis(Observed.Redis redis) {
+    labelled()
+        .flag("redis.connected", "0 while Redis is out of reach", redis.connected())
+        .gauge("redis.nodes.heard", "Nodes that use this Redis", redis.nodesHeard())
+        .counter("redis.decided.alone", "Decisions made without Redis", redis.decidedAlone());
   }
 
   private void conf(ConfStatus conf) {

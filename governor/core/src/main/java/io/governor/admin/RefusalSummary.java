@@ -60,11 +60,7 @@ final class RefusalSummary {
   }
 
   private String describe(Cause cause, long count) {
-    String whom =
-        meters.mostRefusedBy(cause, 1).stream()
-            .filter(top -> top.share() > 0.5)
-            .map(top -> ", lately most of all " + quote(top.key()))
-            .collect(joining());
+    String whom = meters.culpritOf(cause).map(key -> ", mostly from " + quote(key)).orElse("");
     return "%d by %s %s (%s%s)"
         .formatted(count, Words.of(cause.layer()), cause.rule(), Words.of(cause.reason()), whom);
   }

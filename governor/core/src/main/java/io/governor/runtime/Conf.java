@@ -3,6 +3,7 @@ package io.governor.runtime;
 import io.governor.admin.AdminSettings;
 import io.governor.core.conf.Block;
 import io.governor.core.conf.Setting;
+import io.governor.core.conf.Sources;
 import io.governor.core.policy.Policy;
 import io.governor.queue.QueueRule;
 import io.governor.redis.ClusterSettings;
@@ -29,6 +30,11 @@ public record Conf(
   private static final List<String> OWN_KEYS =
       List.of("server", "apps", "filter", "admin", "queues", "cluster");
   private static final int DEFAULT_MOST_BLOCKED = 50;
+
+  /** Reads a conf by itself, to look at and not to run. */
+  public static Conf read(ConfSource source) {
+    return read(source.reader().apply(new Sources(source.file())), Map.of(), false);
+  }
 
   /**
    * Reads a conf.

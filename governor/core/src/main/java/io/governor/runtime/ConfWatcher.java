@@ -12,40 +12,45 @@ import java.util.Map;
  */
 final class ConfWatcher {
   static final long POLL_NANOS = MILLISECONDS.toNanos(250);
-  private static final long SETTLE_NANOS = MILLISECONDS.toNanos(500);
+  static final long SETTLE_NANOS = MILLISECONDS.toNanos(500);
 
-  private Sources sources;
+  private Sources watched;
+  private Map<Path, Long> judged;
   private Map<Path, Long> seen;
   private long seenSince;
 
   ConfWatcher(Sources sources) {
-    this.sources = sources;
-    seen = sources.asRead();
+    watched = sources;
+    judged = sources.asRead();
+    seen = judged;
   }
 
   /** Whether it is time to read the conf again. */
   boolean poll(long now) {
-    Map<Path, Long> current = sources.asNow();
+    Map<Path, Long> current = watched.asNow();
     if (!current.equals(seen)) {
       seen = current;
       seenSince = now;
     }
-    return now - seenSince >= SETTLE_NANOS && !seen.equals(sources.asRead());
+    return now - seenSince >= SETTLE_NANOS && !seen.equals(judged);
   }
 
   /**
    * Watches the files of a new reading, be it good or bad.
    *
-   * @return false if it caught a file in mid-change, in which case the reading must be dropped
+   * @return false if the reading must be dropped, since it holds a file that has not been seen to
+   *     stand still: one in mid-change, or one that the conf names for the first time
    */
-  boolean follow(Sources reading) {
+  boolean follow(Sources reading, long now) {
     Map<Path, Long> read = reading.asRead();
-    if (read.entrySet().stream()
-        .anyMatch(e -> !seen.getOrDefault(e.getKey(), e.getValue()).equals(e.getValue()))) {
-      return false;
-    }
-    sources = reading;
+    boolean settled = seen.entrySet().containsAll(read.entrySet());
+    watched = reading;
     seen = read;
-    return true;
+    if (settled) {
+      judged = read;
+    } else {
+      seenSince = now;
+    }
+    return settled;
   }
 }

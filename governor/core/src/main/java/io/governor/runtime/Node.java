@@ -4,9 +4,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.governor.admin.AdminServer;
 import io.governor.admin.AdminSettings;
 import io.governor.admin.Monitor;
-import io.governor.admin.Observed;
 import io.governor.core.admission.Admission;
-import io.governor.core.admission.Gauge;
 import io.governor.core.admission.Layers;
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.ConfStatus;
@@ -17,42 +15,34 @@ import io.governor.core.pool.Borrower;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.SystemScheduler;
 import io.governor.queue.DurableQueue;
-import io.governor.queue.QueueStatistics;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** A running Governor: the conf in force, reloaded when it is saved. Thread-safe. */
-public final class Node implements Observed, AutoCloseable {
-  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+public final class Node implements AutoCloseable {
   private static final Pattern READ_AT_START =
       Pattern.compile(
           "(admin|cluster)\\..*|databases\\.[^.]+\\.(url|user|password|jndi|hikari\\..*)");
 
   private final ThreadLocal<@Nullable Borrower> borrower = new ThreadLocal<>();
   private final Parts parts;
-  private final SystemScheduler reloader = new SystemScheduler("reload");
-  private final ConfSource source;
+  private final SystemScheduler reloadTimer = new SystemScheduler("reload");
   private final Host host;
   private final boolean dryRun;
   private final Map<String, HikariDataSource> provided;
-  private final ConfWatcher watcher;
+  private final Reloader reloader;
   private final Conf atStart;
   private final Monitor monitor;
   private volatile @Nullable AdminServer admin;
   private volatile Conf conf;
   private volatile Host.Fit fit;
   private volatile Layers layers;
-  private volatile ConfStatus status;
   private volatile boolean ready;
 
   /**
@@ -64,7 +54,6 @@ public final class Node implements Observed, AutoCloseable {
    */
   public Node(
       ConfSource source, Host host, Map<String, HikariDataSource> provided, boolean dryRun) {
-    this.source = source;
     this.host = host;
     this.dryRun = dryRun;
     this.provided = new LinkedHashMap<>(provided);
@@ -79,16 +68,15 @@ public final class Node implements Observed, AutoCloseable {
       throw e;
     }
     conf = atStart;
-    status = new ConfStatus(source.file().toString(), 1, Instant.now(), null, List.of());
-    watcher = new ConfWatcher(sources);
-    monitor = Monitor.start(parts.meters, this);
+    reloader = new Reloader(source, sources, this::check, reloadTimer);
+    monitor = Monitor.start(parts.meters, new NodeView(this, parts));
     try {
       openAdminPort(atStart.admin());
     } catch (RuntimeException e) {
       close();
       throw e;
     }
-    reloader.every(ConfWatcher.POLL_NANOS, this::reloadIfSaved);
+    reloadTimer.every(ConfWatcher.POLL_NANOS, this::reloadIfSaved);
   }
 
   /**
@@ -124,7 +112,6 @@ public final class Node implements Observed, AutoCloseable {
     return before;
   }
 
-  @Override
   public Layers layers() {
     return layers;
   }
@@ -137,19 +124,8 @@ public final class Node implements Observed, AutoCloseable {
     return fit;
   }
 
-  @Override
   public ConfStatus confStatus() {
-    return status;
-  }
-
-  @Override
-  public List<Gauge> gauges() {
-    return fit.gauges();
-  }
-
-  @Override
-  public SortedMap<String, QueueStatistics> queues() {
-    return parts.queues.statistics();
+    return reloader.status();
   }
 
   public DurableQueue queue(String name) {
@@ -161,7 +137,6 @@ public final class Node implements Observed, AutoCloseable {
     this.ready = ready;
   }
 
-  @Override
   public boolean isReady() {
     return ready;
   }
@@ -170,7 +145,7 @@ public final class Node implements Observed, AutoCloseable {
   public synchronized Pool govern(String name, HikariDataSource pool) {
     provided.put(name, pool);
     try {
-      apply(read(conf.whole()));
+      check(conf.whole()).apply();
     } catch (RuntimeException e) {
       provided.remove(name);
       throw e;
@@ -181,7 +156,7 @@ public final class Node implements Observed, AutoCloseable {
   @Override
   public void close() {
     ready = false;
-    reloader.close();
+    reloadTimer.close();
     synchronized (this) {
       Optional.ofNullable(admin).ifPresent(AdminServer::close);
       monitor.close();
@@ -195,61 +170,33 @@ public final class Node implements Observed, AutoCloseable {
     }
   }
 
+  /** Under the lock, so that no pool is governed between an edit's check and its effect. */
   private synchronized void reloadIfSaved() {
-    if (!watcher.poll(reloader.nanos())) {
-      return;
-    }
-    var sources = new Sources(source.file());
-    try {
-      Conf edited = readEdit(sources);
-      if (watcher.follow(sources)) {
-        apply(edited);
-        reportApplied(edited);
-      }
-    } catch (ConfException e) {
-      if (watcher.follow(sources)) {
-        LOG.error("The edit was not applied, and nothing has changed. {}", e.getMessage());
-        status =
-            new ConfStatus(
-                status.file(),
-                status.version(),
-                status.appliedAt(),
-                e.getMessage(),
-                status.needRestart());
-      }
-    }
+    reloader.poll();
   }
 
-  private Conf readEdit(Sources sources) {
-    Setting whole = source.reader().apply(sources);
+  /** Does all that can fail without changing anything. */
+  Reloader.Edit check(Setting whole) {
     if (whole.flattened().isEmpty() && !conf.whole().flattened().isEmpty()) {
       throw whole.mistake("the conf is empty; to lift every limit, write mode = dry-run");
     }
-    return read(whole);
+    Conf next = read(whole);
+    Host.Fit nextFit = host.fit(next);
+    List<String> needRestart =
+        atStart.keysChangedIn(next).stream()
+            .filter(key -> READ_AT_START.matcher(key).matches() || host.needsRestartFor(key))
+            .toList();
+    return () -> {
+      layers = parts.adopt(next, nextFit, provided);
+      fit = nextFit;
+      conf = next;
+      return needRestart;
+    };
   }
 
   private Conf read(Setting whole) {
     var sizes = new LinkedHashMap<String, Integer>();
     provided.forEach((name, pool) -> sizes.put(name, pool.getMaximumPoolSize()));
     return Conf.read(whole, sizes, dryRun);
-  }
-
-  private void apply(Conf next) {
-    Host.Fit nextFit = host.fit(next);
-    layers = parts.adopt(next, nextFit, provided);
-    fit = nextFit;
-    conf = next;
-  }
-
-  private void reportApplied(Conf edited) {
-    List<String> needRestart =
-        atStart.keysChangedIn(edited).stream()
-            .filter(key -> READ_AT_START.matcher(key).matches() || host.needsRestartFor(key))
-            .toList();
-    status = new ConfStatus(status.file(), status.version() + 1, Instant.now(), null, needRestart);
-    LOG.info("Applied {} (version {})", status.file(), status.version());
-    if (!needRestart.isEmpty()) {
-      LOG.warn("These keys need a restart to take effect: {}", String.join(", ", needRestart));
-    }
   }
 }

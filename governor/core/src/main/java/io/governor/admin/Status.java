@@ -1,0 +1,185 @@
+package io.governor.admin;
+
+import static java.util.Comparator.comparingDouble;
+
+import io.governor.admin.Heaviest.Share;
+import io.governor.admin.Stations.Station;
+import io.governor.core.bulkhead.BulkheadStatus;
+import io.governor.core.bulkhead.LaneRule;
+import io.governor.core.cache.ResponseCache;
+import io.governor.core.client.Address;
+import io.governor.core.conf.ConfStatus;
+import io.governor.core.conf.Words;
+import io.governor.core.gate.GateRule;
+import io.governor.core.http.Layer;
+import io.governor.core.policy.Policy;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What {@code /status} answers, and all that the dashboard shows. Null is left out of the JSON. */
+record Status(
+    boolean ready,
+    String mode,
+    boolean pressure,
+    String tone,
+    String sentence,
+    Conf conf,
+    List<String> warnings,
+    Moment now,
+    List<Station> layers,
+    List<Refused> refusals,
+    List<Delayed> delays,
+    List<Heavy> addresses,
+    List<Heavy> accounts,
+    List<Lane> lanes,
+    List<Learned> learned,
+    List<Gate> gates,
+    List<Observed.Queue> queues,
+    Observed.@Nullable Redis redis,
+    ResponseCache.@Nullable Statistics cache,
+    List<Moment> history) {
+  private static final int MOST_CLIENTS = 6;
+  private static final int MOST_REFUSED_CLIENTS = 3;
+
+  record Conf(
+      String file,
+      long version,
+      String appliedAt,
+      @Nullable String rejected,
+      List<String> needRestart) {}
+
+  record Refused(
+      String layer,
+      String rule,
+      String reason,
+      String mode,
+      long total,
+      double perSecond,
+      List<Share> whom,
+      @Nullable String line) {}
+
+  record Delayed(String limit, String mode, long total) {}
+
+  record Heavy(String key, double share, double perSecond) {}
+
+  /** The most that a lane may run is its written {@code max}, or else what an overload taught. */
+  record Lane(
+      String bulkhead,
+      String name,
+      int running,
+      @Nullable Integer most,
+      int waiting,
+      double perSecond,
+      double serviceMillis,
+      boolean overloaded) {}
+
+  record Gate(String name, String state, String rule, long refused, @Nullable String line) {}
+
+  static Status of(Snapshot now, Instant time) {
+    Observed system = now.system();
+    Policy policy = now.layers().policy();
+    var lines = new ConfLines(system, policy);
+    Diagnosis.Finding finding = Diagnosis.of(now, lines);
+    Moment moment = Moment.of(time.toEpochMilli(), now.present(), now.layers().room().taken());
+    return new Status(
+        system.isReady(),
+        Words.of(policy.mode()),
+        now.layers().pressure().isOn(),
+        Words.of(finding.tone()),
+        finding.sentence(),
+        conf(system.confStatus()),
+        warnings(now),
+        moment,
+        Stations.of(now, lines, finding.bottleneck()),
+        refusals(now, lines),
+        delays(now.meters()),
+        heaviest(now.meters().addresses, moment),
+        heaviest(now.meters().accounts, moment),
+        now.bulkheads().stream().flatMap(Status::lanes).toList(),
+        Learned.in(now.layers()),
+        policy.gates().values().stream().map(gate -> gate(gate, now, lines, time)).toList(),
+        system.queues(),
+        system.redis().orElse(null),
+        policy.caches() ? now.layers().cache().statistics() : null,
+        now.history().moments());
+  }
+
+  private static Conf conf(ConfStatus conf) {
+    String appliedAt = conf.appliedAt().toString();
+    return new Conf(conf.file(), conf.version(), appliedAt, conf.rejected(), conf.needRestart());
+  }
+
+  private static List<String> warnings(Snapshot now) {
+    var warnings = new ArrayList<String>();
+    Address proxy = now.meters().untrustedProxy.found();
+    if (proxy != null && !now.layers().policy().clients().trustedProxies().contains(proxy)) {
+      warnings.add(UntrustedProxy.advice(proxy));
+    }
+    if (now.system().redis().filter(redis -> !redis.connected()).isPresent()) {
+      warnings.add("Redis is out of reach, so this node keeps to its share of each shared limit.");
+    }
+    return warnings;
+  }
+
+  /** Those that refuse most now come first; then those that have refused most. */
+  private static List<Refused> refusals(Snapshot now, ConfLines lines) {
+    return now.totals().causes().stream()
+        .filter(cause -> now.totals().refused(cause) > 0)
+        .map(
+            cause ->
+                new Refused(
+                    Words.of(cause.layer()),
+                    cause.rule(),
+                    Words.of(cause.reason()),
+                    Words.of(cause.mode()),
+                    now.totals().refused(cause),
+                    Moment.round(now.present().perSecond(now.present().refused(cause))),
+                    now.meters().mostRefusedBy(cause, MOST_REFUSED_CLIENTS),
+                    lines.of(cause).place()))
+        .sorted(comparingDouble(Refused::perSecond).reversed())
+        .toList();
+  }
+
+  private static List<Delayed> delays(Meters meters) {
+    return meters.delays.entrySet().stream()
+        .map(e -> new Delayed(e.getKey().limit(), Words.of(e.getKey().mode()), e.getValue().sum()))
+        .toList();
+  }
+
+  private static List<Heavy> heaviest(Heaviest clients, Moment now) {
+    return clients.top(MOST_CLIENTS).stream()
+        .map(top -> new Heavy(top.key(), top.share(), Moment.round(top.share() * now.offered())))
+        .toList();
+  }
+
+  private static Stream<Lane> lanes(BulkheadStatus bulkhead) {
+    return bulkhead.lanes().stream()
+        .map(
+            lane ->
+                new Lane(
+                    bulkhead.rule().name(),
+                    lane.rule().name(),
+                    lane.running(),
+                    lane.rule().max() == LaneRule.NO_MAX
+                        ? lane.usefulConcurrency()
+                        : Integer.valueOf(lane.rule().max()),
+                    lane.waiting(),
+                    Moment.round(lane.offeredPerSecond()),
+                    Moment.round(lane.serviceMillis()),
+                    lane.overloaded()));
+  }
+
+  private static Gate gate(GateRule gate, Snapshot now, ConfLines lines, Instant time) {
+    boolean early = gate.opens() != null && time.isBefore(gate.opens());
+    boolean late = gate.closes() != null && !time.isBefore(gate.closes());
+    return new Gate(
+        gate.name(),
+        early ? "not open yet" : late ? "closed" : "open",
+        gate.describe(),
+        now.totals().refused(c -> c.layer() == Layer.GATE && c.rule().equals(gate.name())),
+        lines.place(gate.origin()));
+  }
+}

@@ -1,0 +1,106 @@
+import { bar, el, number, show } from './dom.js';
+
+const MOST_ROWS = 12;
+
+export function drawTables(status) {
+  fill('refusals', status.refusals, {
+    Rule: (r) => [named(r.layer, r.rule), dryRun(r)],
+    Reason: (r) => r.reason,
+    'A second': (r) => r.perSecond,
+    'In all': (r) => r.total,
+    'Lately, whom': (r) => r.whom.slice(0, 2).map(whom),
+    Line: (r) => code(r.line),
+  }, 'Nothing has been refused.');
+
+  fill('clients', [
+    ...status.addresses.map((client) => ({ kind: 'address', ...client })),
+    ...status.accounts.map((client) => ({ kind: 'account', ...client })),
+  ].sort((a, b) => b.share - a.share).slice(0, 6), {
+    Client: (c) => named(c.kind, c.key),
+    Share: (c) => bar(c.share, 'offered'),
+    'A second': (c) => c.perSecond,
+  }, 'No requests of late.');
+
+  fill('lanes', busiestFirst(status.lanes), {
+    Lane: (l) => [named(l.bulkhead, l.name), l.overloaded && el('span', 'badge refused', 'overload')],
+    Running: (l) => l.running,
+    Most: (l) => l.most ?? 'auto',
+    Waiting: (l) => l.waiting,
+    ms: (l) => l.serviceMillis,
+  });
+
+  fill('learned', busiestFirst(status.learned), {
+    Requests: (t) => el('bdi', '', t.match),
+    Bulkhead: (t) => t.bulkhead,
+    Lane: (t) => (t.lane === t.match ? 'its own' : t.lane),
+    'A second': (t) => t.perSecond,
+    ms: (t) => t.meanMillis,
+  });
+  show(document.getElementById('routes'), status.learned.flatMap((t) => t.route ?? []).join('\n'));
+
+  fill('gates', status.gates, {
+    Gate: (g) => [el('b', '', g.name), el('p', 'muted', g.rule)],
+    State: (g) => g.state,
+    Refused: (g) => g.refused,
+  });
+
+  fill('queues', status.queues, {
+    Queue: (q) => el('b', '', q.name),
+    Depth: (q) => q.depth,
+    'Oldest, s': (q) => q.oldestSeconds,
+    'Set aside': (q) => q.setAside,
+  });
+
+  fill('delays', status.delays, {
+    Limit: (d) => [el('b', '', d.limit), dryRun(d)],
+    'In all': (d) => d.total,
+  });
+
+  fill('cache', status.cache ? [status.cache] : [], {
+    Hits: (c) => c.hits,
+    Misses: (c) => c.misses,
+    Stale: (c) => c.stale,
+    KiB: (c) => c.bytes / 1024,
+  });
+
+  fill('redis', status.redis ? [status.redis] : [], {
+    Server: (r) => [el('b', '', r.url), el('p', 'muted', r.connected ? 'connected' : r.lastError)],
+    Nodes: (r) => `${r.nodesHeard} of ${r.nodes}`,
+    'Decided alone': (r) => r.decidedAlone,
+  });
+}
+
+/** Shows rows in the panel. With none, it says so if it has words for that, or else hides. */
+function fill(id, rows, columns, ifEmpty) {
+  const panel = document.getElementById(id);
+  panel.hidden = rows.length === 0 && !ifEmpty;
+  const cells = rows.slice(0, MOST_ROWS).map((row) => Object.values(columns).map((of) => of(row)));
+  const kinds = Object.keys(columns).map((_, i) =>
+    cells.some((row) => typeof row[i] === 'number') ? 'number' : '');
+  const cell = (value, i) => el('td', kinds[i], typeof value === 'number' ? number(value) : value);
+  show(panel.querySelector('div'),
+    rows.length === 0 ? el('p', 'muted', ifEmpty) : el('table', '',
+      el('tr', '', Object.keys(columns).map((title, i) => el('th', kinds[i], title))),
+      cells.map((row) => el('tr', '', row.map(cell)))),
+    rows.length > MOST_ROWS && el('p', 'muted', `and ${rows.length - MOST_ROWS} more in /status`));
+}
+
+function busiestFirst(rows) {
+  return [...rows].sort((a, b) => b.perSecond - a.perSecond);
+}
+
+function named(kind, name) {
+  return el('span', '', el('span', 'muted', `${kind} `), el('bdi', 'name', name));
+}
+
+function whom({ key, share }) {
+  return el('span', 'whom', el('bdi', '', key), el('span', 'muted', ` ${number(share * 100)}%`));
+}
+
+function dryRun({ mode }) {
+  return mode === 'dry-run' && el('span', 'badge wouldRefuse', 'dry run');
+}
+
+function code(line) {
+  return el('code', '', line ?? 'auto');
+}
