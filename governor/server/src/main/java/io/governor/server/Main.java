@@ -1,6 +1,8 @@
 package io.governor.server;
 
 import io.governor.core.conf.ConfException;
+import io.governor.server.inspect.ExplainCommand;
+import io.governor.server.inspect.ReplayCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -13,7 +15,7 @@ import picocli.CommandLine.ScopeType;
     mixinStandardHelpOptions = true,
     scope = ScopeType.INHERIT,
     versionProvider = Main.Version.class,
-    subcommands = {RunCommand.class, CheckCommand.class})
+    subcommands = {RunCommand.class, CheckCommand.class, ExplainCommand.class, ReplayCommand.class})
 public final class Main {
   private Main() {}
 

@@ -1,0 +1,88 @@
+package io.governor.server.inspect;
+
+import static java.util.concurrent.TimeUnit.MINUTES;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.governor.server.inspect.LogParser.Visit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ObjLongConsumer;
+
+/**
+ * Puts a log's requests on a clock that only goes forward.
+ *
+ * <p>A log is not quite in order: Tomcat writes a line when a request ends, with the time that it
+ * began. So the latest lines are held back and sorted. And a log tells only the second. Taken at
+ * its word, a second's requests would be one burst, so they are spread evenly over it.
+ */
+final class Timeline {
+  /** Some 30,000 usual lines. */
+  private static final long MOST_HELD_BYTES = 16 << 20;
+
+  private static final int BYTES_BESIDE_TEXT = 400;
+  private static final long MOST_SECONDS_LATE = MINUTES.toSeconds(5);
+
+  private final TreeMap<Long, List<Visit>> held = new TreeMap<>();
+  private final ObjLongConsumer<Visit> player;
+  private long heldBytes;
+  private boolean started;
+  private long firstSecond;
+  private long lastSecond;
+  private long nanos;
+
+  /** The player is given each request with the clock's reading, which rises every time. */
+  Timeline(ObjLongConsumer<Visit> player) {
+    this.player = player;
+  }
+
+  /** Returns false if the request lies so far behind those played that it is left out. */
+  boolean add(Visit visit) {
+    if (started && visit.second() < lastSecond - MOST_SECONDS_LATE) {
+      return false;
+    }
+    long second = started ? Math.max(lastSecond, visit.second()) : visit.second();
+    held.computeIfAbsent(second, first -> new ArrayList<>()).add(visit);
+    heldBytes += bytes(visit);
+    while (heldBytes > MOST_HELD_BYTES) {
+      playEarliest();
+    }
+    return true;
+  }
+
+  /** Plays what is still held back. */
+  void finish() {
+    while (!held.isEmpty()) {
+      playEarliest();
+    }
+  }
+
+  long firstSecond() {
+    return firstSecond;
+  }
+
+  long lastSecond() {
+    return lastSecond;
+  }
+
+  private void playEarliest() {
+    Map.Entry<Long, List<Visit>> earliest = held.pollFirstEntry();
+    if (!started) {
+      started = true;
+      firstSecond = earliest.getKey();
+    }
+    lastSecond = earliest.getKey();
+    long secondBeganAt = SECONDS.toNanos(lastSecond - firstSecond);
+    List<Visit> visits = earliest.getValue();
+    for (int i = 0; i < visits.size(); i++) {
+      nanos = Math.max(nanos + 1, 1 + secondBeganAt + SECONDS.toNanos(i) / visits.size());
+      heldBytes -= bytes(visits.get(i));
+      player.accept(visits.get(i), nanos);
+    }
+  }
+
+  private static int bytes(Visit visit) {
+    return visit.length() + BYTES_BESIDE_TEXT;
+  }
+}
