@@ -13,10 +13,39 @@
   <artifactId>governor-spring-boot-starter</artifactId>
   <description>Governor for Spring Boot, in one dependency.</description>
 
+  <properties>
+    <boot.version>4.2.0</boot.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.governor</groupId>
       <artifactId>governor-tomcat</artifactId>
+      <!-- The application chooses its server: Tomcat on its class path could change that choice. -->
+      <exclusions>
+        <exclusion>
+          <groupId>org.apache.tomcat.embed</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-autoconfigure</artifactId>
+      <version>${boot.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-tomcat</artifactId>
+      <version>${boot.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.boot</groupId>
+      <artifactId>spring-boot-jdbc</artifactId>
+      <version>${boot.version}</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 </project>

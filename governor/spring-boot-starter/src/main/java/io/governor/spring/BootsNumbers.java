@@ -1,0 +1,34 @@
+package io.governor.spring;
+
+import java.util.List;
+import java.util.Map;
+import org.apache.catalina.connector.Connector;
+import org.springframework.core.env.Environment;
+
+/** Boot's properties for the numbers that Governor's budget sets too. */
+record BootsNumbers(Environment environment) {
+  private static final Map<String, String> CONF_KEYS =
+      Map.of(
+          "server.tomcat.accept-count", "server.accept-count",
+          "server.tomcat.max-connections", "server.max-connections",
+          "server.tomcat.threads.max", "server.max-threads");
+
+  /** A warning for each that the application has set in vain. */
+  List<String> overridden() {
+    return CONF_KEYS.keySet().stream()
+        .filter(environment::containsProperty)
+        .sorted()
+        .map(
+            property ->
+                "Warning: %s has no effect; set %s in Governor's conf"
+                    .formatted(property, CONF_KEYS.get(property)))
+        .toList();
+  }
+
+  /** By default Boot closes a connection after 100 requests, which in a surge adds handshakes. */
+  void liftDefaultsFrom(Connector connector) {
+    if (!environment.containsProperty("server.tomcat.max-keep-alive-requests")) {
+      connector.setProperty("maxKeepAliveRequests", "-1");
+    }
+  }
+}

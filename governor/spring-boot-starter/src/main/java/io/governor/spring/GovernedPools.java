@@ -1,0 +1,65 @@
+package io.governor.spring;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.governor.core.pool.Pool;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.sql.DataSource;
+import org.springframework.beans.factory.config.BeanPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.core.PriorityOrdered;
+
+/**
+ * Stands in front of the application's HikariCP pools. The only one, or else the primary one, is
+ * the database {@code main}; any other goes by the name of its bean.
+ */
+final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
+  private final Map<String, Detour> byBean = new ConcurrentHashMap<>();
+  private final Map<String, Detour> byDatabase = new TreeMap<>();
+
+  @Override
+  public Object postProcessAfterInitialization(Object bean, String name) {
+    // A bean that only hands on another, as an alias does, is that same pool.
+    if (!(bean instanceof HikariDataSource hikari) || Detour.targetOf(hikari) != null) {
+      return bean;
+    }
+    var detour = new Detour(hikari);
+    byBean.put(name, detour);
+    return detour.newProxy();
+  }
+
+  /** Ahead of other post-processors, whose wrappers would hide that a bean is a pool. */
+  @Override
+  public int getOrder() {
+    return HIGHEST_PRECEDENCE;
+  }
+
+  /** Makes every pool now, since the conf may name it, and has each outlive the given bean. */
+  Map<String, HikariDataSource> gatherFor(String user, ConfigurableListableBeanFactory beans) {
+    beans.getBeansOfType(DataSource.class, /* includeNonSingletons= */ false, true);
+    var pools = new TreeMap<String, HikariDataSource>();
+    byBean.forEach(
+        (bean, detour) -> {
+          String database = byBean.size() == 1 || isPrimary(bean, beans) ? "main" : bean;
+          beans.registerDependentBean(bean, user);
+          byDatabase.put(database, detour);
+          pools.put(database, detour.hikari());
+        });
+    return pools;
+  }
+
+  void lendThrough(Map<String, Pool> pools) {
+    pools.forEach(
+        (database, pool) -> {
+          Detour detour = byDatabase.get(database);
+          if (detour != null) {
+            detour.leadThrough(pool);
+          }
+        });
+  }
+
+  private static boolean isPrimary(String bean, ConfigurableListableBeanFactory beans) {
+    return beans.containsBeanDefinition(bean) && beans.getBeanDefinition(bean).isPrimary();
+  }
+}
