@@ -14,12 +14,16 @@
   <modules>
     <module>governor/testing</module>
     <module>governor/core</module>
+    <module>governor/bundle</module>
     <module>governor/filter</module>
     <module>governor/tomcat</module>
     <module>governor/server</module>
     <module>governor/spring-boot-starter</module>
     <module>webapp-example</module>
     <module>governor/bench</module>
+    <module>governor/hosts/boot3</module>
+    <module>governor/hosts/boot4</module>
+    <module>governor/hosts/jetty</module>
     <module>governor/acceptance</module>
   </modules>
 

@@ -6,9 +6,9 @@
 
   <parent>
     <groupId>io.governor</groupId>
-    <artifactId>governor-parent</artifactId>
+    <artifactId>governor-bundle</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
+    <relativePath>../bundle/pom.xml</relativePath>
   </parent>
   <artifactId>governor-server</artifactId>
   <description>The launcher: governor.jar.</description>
@@ -56,6 +56,16 @@
   <build>
     <plugins>
       <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+      </plugin>
+      <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
@@ -72,6 +82,8 @@
                     <exclude>META-INF/*.SF</exclude>
                     <exclude>META-INF/*.RSA</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/*LICENSE*</exclude>
+                    <exclude>META-INF/*NOTICE*</exclude>
                     <exclude>META-INF/web-fragment.xml</exclude>
                     <exclude>**/module-info.class</exclude>
                   </excludes>

@@ -1,8 +1,12 @@
 package io.governor.filter;
 
+import static java.util.Objects.requireNonNull;
+
 import io.governor.core.admission.Admission;
+import io.governor.core.cache.Fill;
 import io.governor.core.client.AccountSource;
 import io.governor.core.http.Reply;
+import io.governor.filter.capture.Capture;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -16,32 +20,36 @@ import java.security.Principal;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Stands behind the application's filters, where its login is known, to check limits by account.
+ * Stands behind the application's filters, where its login is known. It checks the limits by
+ * account, and keeps the pages of those who are logged in out of the cache.
  */
 public final class AccountFilter implements Filter {
-  private final Installation installation;
-
-  public AccountFilter(Installation installation) {
-    this.installation = installation;
-  }
-
   @Override
-  public void doFilter(ServletRequest request, ServletResponse response, FilterChain chain)
+  public void doFilter(ServletRequest in, ServletResponse out, FilterChain chain)
       throws IOException, ServletException {
-    if (request.getAttribute(Passage.ATTRIBUTE) instanceof Passage passage
-        && passage.admission.awaitsAccount()
-        && request instanceof HttpServletRequest http
-        && response instanceof HttpServletResponse out) {
-      Admission admission = passage.admission;
-      admission.signIn(accountOf(http, admission.policy().clients().account()));
-      Reply refusal = installation.shell().settle(admission, admission.advance());
+    if (!(in.getAttribute(Passage.ATTRIBUTE) instanceof Passage passage
+        && in instanceof HttpServletRequest request
+        && out instanceof HttpServletResponse response)) {
+      chain.doFilter(in, out);
+      return;
+    }
+    Admission admission = passage.admission;
+    if (admission.awaitsAccount()) {
+      admission.signIn(accountOf(request, admission.policy().clients().account()));
+      Installation governor = requireNonNull(Installation.of(request.getServletContext()));
+      Reply refusal = governor.shell().settle(admission, admission.advance());
       if (refusal != null) {
-        Replies.send(refusal, out);
+        Replies.send(refusal, response);
         return;
       }
-      Replies.setHeaders(admission.headers(), out);
+      Replies.setHeaders(admission.headers(), response);
     }
-    chain.doFilter(request, response);
+    Fill fill = admission.fill();
+    if (fill == null) {
+      chain.doFilter(request, response);
+    } else {
+      Capture.watch(fill, request, response, chain);
+    }
   }
 
   private static @Nullable String accountOf(HttpServletRequest request, AccountSource source) {

@@ -8,49 +8,75 @@ import jakarta.servlet.DispatcherType;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.FilterConfig;
+import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.Objects;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Governs a web application from the front of its filter chain. A request is admitted once, however
  * often it is dispatched, and not at all here if the server's connector has already done it.
  */
 public final class GovernorFilter implements Filter {
+  private static final Logger LOG = LoggerFactory.getLogger(GovernorFilter.class);
+
+  private final AtomicBoolean warnedOfAccount = new AtomicBoolean();
+  private @Nullable DropIn dropIn;
+
+  /** Null in a bundled filter that stands down for the launcher's. */
   private @Nullable Installation installation;
 
   @Override
   public void init(FilterConfig config) {
-    installation = Installation.of(config.getServletContext());
+    ServletContext context = config.getServletContext();
+    if (DropIn.isNeededIn(context)) {
+      dropIn = DropIn.hold(context);
+      dropIn.setReady(true);
+    }
+    installation = Installation.of(context);
+  }
+
+  @Override
+  public void destroy() {
+    if (dropIn != null) {
+      dropIn.setReady(false);
+      dropIn.release();
+    }
   }
 
   @Override
   public void doFilter(ServletRequest in, ServletResponse out, FilterChain chain)
       throws IOException, ServletException {
-    if (!(in instanceof HttpServletRequest request
-        && out instanceof HttpServletResponse response)) {
+    Installation governor = installation;
+    if (governor == null
+        || !(in instanceof HttpServletRequest request
+            && out instanceof HttpServletResponse response)) {
       chain.doFilter(in, out);
     } else if (request.getAttribute(Passage.ATTRIBUTE) instanceof Passage passage) {
-      passage.run(request, response, chain);
+      run(passage, request, response, chain);
     } else if (request.getDispatcherType() == DispatcherType.REQUEST) {
-      admit(request, response, chain);
+      admit(governor, request, response, chain);
     } else {
       chain.doFilter(request, response);
     }
   }
 
-  private void admit(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+  private void admit(
+      Installation governor,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      FilterChain chain)
       throws IOException, ServletException {
-    Installation governor = Objects.requireNonNull(installation);
     // The container has checked its constraints by now: whoever passed one has a principal.
     var view = new ServletView(request, () -> request.getUserPrincipal() != null);
     Admission admission = governor.node().admission(view, 0);
-    boolean endsLater = false;
     try {
       Reply reply = governor.shell().settle(admission, admission.advance());
       if (reply != null) {
@@ -60,18 +86,35 @@ public final class GovernorFilter implements Filter {
       var passage = new Passage(governor.node(), admission);
       request.setAttribute(Passage.ATTRIBUTE, passage);
       Replies.setHeaders(admission.headers(), response);
-      passage.run(
-          PresentedRequest.of(request, Presentation.of(admission)),
-          new WatchedResponse(response, passage),
+      var watched = new WatchedResponse(response, passage);
+      run(
+          passage,
+          new PresentedRequest(request, Presentation.of(admission), watched),
+          watched,
           chain);
+    } finally {
       if (request.isAsyncStarted()) {
         request.getAsyncContext().addListener(new CloseAtEnd(admission));
-        endsLater = true;
-      }
-    } finally {
-      if (!endsLater) {
+      } else {
         admission.close();
       }
+    }
+  }
+
+  private void run(
+      Passage passage, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    passage.run(request, response, chain);
+    if (passage.admission.awaitsAccount()
+        && response.getStatus() == HttpServletResponse.SC_OK
+        && !request.isAsyncStarted()
+        && !request.getMethod().equals("OPTIONS")
+        && warnedOfAccount.compareAndSet(false, true)) {
+      LOG.warn(
+          "One of the application's filters answered a request itself, so its limits by account"
+              + " were not checked. If that filter serves pages, as Struts does, declare {} just"
+              + " ahead of it.",
+          AccountFilter.class.getName());
     }
   }
 

@@ -2,11 +2,7 @@ package io.governor.filter;
 
 import io.governor.Governor;
 import io.governor.runtime.Node;
-import jakarta.servlet.DispatcherType;
-import jakarta.servlet.Filter;
-import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
-import java.util.EnumSet;
 import org.jspecify.annotations.Nullable;
 
 /** Governor in one web application: the node, and the shell in which its threads wait. */
@@ -17,9 +13,19 @@ public record Installation(Node node, BlockingShell shell) {
     this(node, new BlockingShell(node));
   }
 
-  /** The installation that already governs the application, if one does. */
-  public static @Nullable Installation of(ServletContext context) {
-    return (Installation) context.getAttribute(ATTRIBUTE);
+  /** Whether some copy of Governor, this one or another class loader's, governs the application. */
+  public static boolean isIn(ServletContext context) {
+    return context.getAttribute(ATTRIBUTE) != null;
+  }
+
+  /** The application's installation, if it is of this copy of Governor. */
+  static @Nullable Installation of(ServletContext context) {
+    return context.getAttribute(ATTRIBUTE) instanceof Installation own ? own : null;
+  }
+
+  static void withdrawFrom(ServletContext context) {
+    context.removeAttribute(ATTRIBUTE);
+    context.removeAttribute(Governor.class.getName());
   }
 
   /** Lets the application, and any Governor filter that it declares, find this installation. */
@@ -30,21 +36,6 @@ public record Installation(Node node, BlockingShell shell) {
 
   /** Puts one filter ahead of the application's, and one behind. The context must be starting. */
   public void addFiltersTo(ServletContext context) {
-    add(
-        context,
-        new GovernorFilter(),
-        false,
-        EnumSet.of(DispatcherType.REQUEST, DispatcherType.ASYNC));
-    add(context, new AccountFilter(this), true, EnumSet.of(DispatcherType.REQUEST));
-  }
-
-  private static void add(
-      ServletContext context, Filter filter, boolean last, EnumSet<DispatcherType> dispatches) {
-    FilterRegistration.Dynamic registration =
-        context.addFilter(filter.getClass().getName(), filter);
-    if (registration != null) { // Otherwise the application has declared it under this very name.
-      registration.setAsyncSupported(true);
-      registration.addMappingForUrlPatterns(dispatches, last, "/*");
-    }
+    Filters.addTo(context);
   }
 }

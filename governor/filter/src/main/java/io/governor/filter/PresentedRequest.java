@@ -2,21 +2,33 @@ package io.governor.filter;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.governor.core.gate.HiddenPaths;
+import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 
 /** A request as its presentation shows it, for containers whose own cannot be changed. */
 final class PresentedRequest extends HttpServletRequestWrapper {
   private final Presentation shown;
+  private final ServletResponse response;
 
-  private PresentedRequest(HttpServletRequest request, Presentation shown) {
+  PresentedRequest(HttpServletRequest request, Presentation shown, ServletResponse response) {
     super(request);
     this.shown = shown;
+    this.response = response;
   }
 
-  static HttpServletRequest of(HttpServletRequest request, Presentation shown) {
-    return shown.equals(Presentation.UNCHANGED) ? request : new PresentedRequest(request, shown);
+  /**
+   * The container would hand async code its own request and response, without Governor's wrappers.
+   * After a forward it must, or a later dispatch would go to the forward's path.
+   */
+  @Override
+  public AsyncContext startAsync() {
+    return getDispatcherType() == DispatcherType.FORWARD
+        ? super.startAsync()
+        : super.startAsync(this, response);
   }
 
   @Override
@@ -44,18 +56,18 @@ final class PresentedRequest extends HttpServletRequestWrapper {
     return shown.secure() == null ? super.getServerPort() : shown.port();
   }
 
-  /** A container may slip a forward's own path in underneath this wrapper. */
+  /** Asked anew each time: a container slips a dispatch's own path in underneath this wrapper. */
   @Override
   public String getRequestURI() {
-    String plain = shown.rawPath();
-    return plain != null && getDispatcherType() != DispatcherType.FORWARD
-        ? plain
-        : super.getRequestURI();
+    return HiddenPaths.withoutPass(super.getRequestURI());
   }
 
   @Override
   @SuppressWarnings("JdkObsolete") // The servlet API asks for this type.
   public StringBuffer getRequestURL() {
+    if (shown.secure() == null && shown.rawPath() == null) {
+      return super.getRequestURL();
+    }
     var url = new StringBuffer(getScheme()).append("://").append(getServerName());
     if (getServerPort() != (isSecure() ? 443 : 80)) {
       url.append(':').append(getServerPort());

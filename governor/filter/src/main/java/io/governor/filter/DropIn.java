@@ -1,0 +1,76 @@
+package io.governor.filter;
+
+import io.governor.runtime.ConfSource;
+import io.governor.runtime.Node;
+import jakarta.servlet.ServletContext;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A Governor that lives inside one web application. The initializer, the listener and the filter
+ * may each be the first to need it, so each holds it, and the last to let go stops it.
+ */
+final class DropIn {
+  private static final Logger LOG = LoggerFactory.getLogger(DropIn.class);
+  private static final String ATTRIBUTE = DropIn.class.getName();
+
+  private final AtomicInteger holders = new AtomicInteger();
+  private final ServletContext context;
+  private final Node node;
+
+  private DropIn(ServletContext context) {
+    this.context = context;
+    ConfSource source = WebappConf.find(context).orElseGet(DropIn::noConf);
+    node = new Node(source, new WebappHost(context), Map.of(), false);
+    new Installation(node).announceIn(context);
+    context.setAttribute(ATTRIBUTE, this);
+    LOG.info("Governing {}/ by {}", context.getContextPath(), source.file());
+    node.adminUrl().ifPresent(url -> LOG.info("The dashboard is at {}", url));
+  }
+
+  /** Whether the application is without a Governor from outside, the launcher's or a starter's. */
+  static boolean isNeededIn(ServletContext context) {
+    return context.getAttribute(ATTRIBUTE) instanceof DropIn || !Installation.isIn(context);
+  }
+
+  /** Adds the filters that the application has not declared, and holds its Governor. */
+  static DropIn install(ServletContext context) {
+    Filters.addUndeclaredTo(context);
+    return hold(context);
+  }
+
+  /**
+   * Holds the application's Governor, until {@link #release}.
+   *
+   * @throws io.governor.core.conf.ConfException if it has to be started, and its conf is wrong
+   */
+  static DropIn hold(ServletContext context) {
+    DropIn dropIn =
+        context.getAttribute(ATTRIBUTE) instanceof DropIn running ? running : new DropIn(context);
+    dropIn.holders.incrementAndGet();
+    return dropIn;
+  }
+
+  void setReady(boolean ready) {
+    node.setReady(ready);
+  }
+
+  void release() {
+    if (holders.decrementAndGet() == 0) {
+      context.removeAttribute(ATTRIBUTE);
+      Installation.withdrawFrom(context);
+      node.close();
+    }
+  }
+
+  private static ConfSource noConf() {
+    LOG.warn(
+        "There is no {}, and no system property or context parameter {}: no limit is set",
+        WebappConf.USUAL_PLACE,
+        WebappConf.PROPERTY);
+    return ConfSource.text("", Path.of("the default conf"));
+  }
+}

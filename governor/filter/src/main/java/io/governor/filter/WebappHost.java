@@ -1,0 +1,50 @@
+package io.governor.filter;
+
+import io.governor.core.policy.Policy;
+import io.governor.runtime.Conf;
+import io.governor.runtime.Host;
+import jakarta.servlet.ServletContext;
+import java.sql.Driver;
+import java.util.HashSet;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeSet;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Fits each conf to a container that Governor does not own. */
+final class WebappHost implements Host {
+  private static final Logger LOG = LoggerFactory.getLogger(WebappHost.class);
+
+  private final Set<String> knownDatabases = new HashSet<>();
+  private final boolean seesAccounts;
+
+  WebappHost(ServletContext context) {
+    seesAccounts = Filters.isIn(context, AccountFilter.class);
+  }
+
+  @Override
+  public Fit fit(Conf conf) {
+    Policy policy = conf.policy();
+    if (!seesAccounts && !policy.limitsAfterLogin().isEmpty()) {
+      throw conf.top()
+          .section("limits")
+          .mistake(
+              "%s cannot learn the account: declare %s after the filter that logs users in"
+                  .formatted(
+                      new TreeSet<>(policy.limitsAfterLogin()), AccountFilter.class.getName()));
+    }
+    policy.databases().keySet().stream().filter(knownDatabases::add).forEach(WebappHost::prepare);
+    return FOREIGN.fit(conf);
+  }
+
+  private static void prepare(String database) {
+    // DriverManager looks for drivers once in a JVM's life, which was before this application's.
+    ServiceLoader.load(Driver.class, WebappHost.class.getClassLoader())
+        .forEach(driver -> LOG.debug("Found the JDBC driver {}", driver.getClass().getName()));
+    LOG.warn(
+        "databases.{}: a filter cannot put a pool into JNDI, so only queues and the Java API use"
+            + " this one. To guard the container's pool, write a bulkhead whose max is its size.",
+        database);
+  }
+}
