@@ -5,18 +5,21 @@
 
 const script = document.currentScript;
 const MOST_ATTEMPTS = 8;
+const LEAST_PASS_LIFE_MILLIS = 5000;
+const ORDER_HEADERS = {
+  'Accept': 'text/html,application/xhtml+xml,*/*;q=0.8', // What the form itself would accept.
+  'Governor-Redirect': 'report',
+};
 const sleep = millis => new Promise(resolve => setTimeout(resolve, millis));
 
 /** Ends a submission, with the text that tells the visitor why. */
 class Stop extends Error {}
 
-/** Governor's own refusal, or null. One met after a redirect is not the order's. */
-async function refusalIn(response) {
-  if (response.redirected || !response.headers.has('Governor-Refusal')) return null;
-  const problem = await response.json().catch(() => ({}));
-  const seconds = Number(response.headers.get('Retry-After'));
-  const lasting = ['gate-closed', 'switched-off'].includes(problem.reason);
-  return {reason: problem.reason, seconds: lasting ? 0 : seconds};
+/** Ends a submission because the gate is not open. The cause is its schedule. */
+class Shut extends Error {}
+
+function stop(key) {
+  throw new Stop(text(key));
 }
 
 class GatedForm {
@@ -25,7 +28,7 @@ class GatedForm {
     this.url = new URL('gates/' + encodeURIComponent(form.dataset.governorGate), script.src);
     this.panel = new Panel(form);
     this.panel.show('open');
-    this.countDown();
+    this.schedule().then(schedule => this.state === 'open' && this.follow(schedule));
   }
 
   get state() {
@@ -33,12 +36,14 @@ class GatedForm {
   }
 
   /** The server tells how long is left, so the visitor's clock may be wrong. */
-  async countDown() {
-    const state = await fetch(this.url + '/state').then(reply => reply.json()).catch(() => ({}));
-    if (this.state !== 'open') return;
-    if (state.closed) return this.panel.show('closed', text('closed'));
-    if (!state['opens-in']) return;
-    const opening = Date.now() + state['opens-in'];
+  schedule() {
+    return fetch(this.url + '/state').then(reply => reply.json()).catch(() => ({}));
+  }
+
+  async follow(schedule) {
+    if (schedule.closed) return this.panel.show('closed', text('closed'));
+    if (!schedule['opens-in']) return;
+    const opening = Date.now() + schedule['opens-in'];
     this.panel.show('waiting');
     for (let left; (left = opening - Date.now()) > 0; await sleep(left % 1000 || 1000)) {
       this.panel.showCountdown(left);
@@ -48,39 +53,49 @@ class GatedForm {
 
   async submit(submitter) {
     if (this.state === 'asking') return this.panel.confirm.click();
-    if (this.state === 'waiting') return this.panel.show('waiting', text('not-yet'));
+    if (this.state === 'waiting') return this.panel.say(text('not-yet'));
     if (['working', 'sending', 'retrying'].includes(this.state)) return;
     this.panel.show('sending', text('wait'));
     try {
       await this.place(submitter);
     } catch (error) {
+      if (error instanceof Shut) return this.follow(error.cause);
       if (!(error instanceof Stop)) console.error(error);
       this.panel.show('failed', error instanceof Stop ? error.message : text('failed'));
       submitter?.focus();
     }
   }
 
-  /** A pass may run out during retries. The order was refused then, so a new pass is safe. */
   async place(submitter) {
-    for (let passes = 0; passes < 3; passes++) {
-      const path = await this.earnPass(orderOf(this.form, submitter));
-      const {method, action, body} = orderOf(this.form, submitter);
-      action.pathname = path.split('?')[0];
+    let order = await this.prepare(submitter);
+    if (order.method === 'GET') return this.leaveFor(order.action);
+    const response = await this.persist(async again => {
+      if (again && Date.now() > order.goodUntil) order = await this.prepare(submitter);
       this.panel.show('sending', text('sending'));
-      if (method === 'GET') return this.leaveFor(action);
-      const headers = {'Governor-Redirect': 'report'};
-      const {response, refusal} = await this.send(action, {method, body, headers}, 'unknown');
-      if (response) return this.present(response);
-      if (refusal.reason === 'gate-closed') throw new Stop(text('closed'));
-      if (refusal.reason !== 'bad-pass') break;
-    }
-    throw new Stop(text('failed'));
+      const {action, method, body} = order;
+      return fetch(action, {method, body, headers: ORDER_HEADERS}).catch(() => stop('unknown'));
+    });
+    // When a connection breaks, a browser sends the request again unasked. So a pass that the gate
+    // turns down may have been spent by this very order, and a new one could place it twice.
+    if (!response) stop('unknown');
+    await this.present(response).catch(error => {
+      console.error(error);
+      stop('unknown');
+    });
+  }
+
+  /** The order at its hidden path. Fields are read last: they may change while a picture shows. */
+  async prepare(submitter) {
+    const {path, goodUntil} = await this.earnPass(orderOf(this.form, submitter));
+    const order = {...orderOf(this.form, submitter), goodUntil};
+    order.action.pathname = path.split('?')[0];
+    return order;
   }
 
   async earnPass({method, action}) {
     let wanted = 'image', message = '';
-    for (let failedProofs = 0; failedProofs < 3;) {
-      const challenge = await this.call('GET', {captcha: wanted});
+    for (let failures = 0; failures < 3;) {
+      const challenge = await (await this.call('GET', {captcha: wanted}))?.json() ?? {};
       const query = {method, path: action.pathname + action.search};
       if (challenge.captcha === 'image') {
         const {answer, instead} = await this.panel.ask(challenge.image, message);
@@ -94,35 +109,42 @@ class GatedForm {
         const answer = await solve(challenge, share => this.panel.progress.value = share);
         Object.assign(query, {token: challenge.token, answer});
       }
-      const pass = await this.call('POST', query);
-      if (pass) return pass.path;
+      const granted = await this.call('POST', query);
+      if (granted) return passIn(granted);
       message = text('wrong');
-      if (challenge.captcha !== 'image') failedProofs++;
+      if (challenge.captcha !== 'image') failures++;
     }
-    throw new Stop(text('failed'));
+    stop('failed');
   }
 
   /** One step of the gate's protocol. Resolves to null for a wrong answer. */
   async call(method, query) {
     const url = this.url + '?' + new URLSearchParams(query);
-    const {response, refusal} = await this.send(url, {method}, 'failed');
-    if (response?.ok) return response.json();
-    if (refusal?.reason === 'wrong-answer') return null;
-    throw new Stop(text(refusal?.reason === 'gate-closed' ? 'closed' : 'failed'));
+    const response = await this.persist(() => fetch(url, {method}));
+    if (response && !response.ok) stop('failed');
+    return response;
   }
 
-  /** Resolves to {response}, or to {refusal} if waiting cannot help. */
-  async send(url, options, textIfLost) {
+  /**
+   * Sends until Governor no longer says to come back. Resolves to the response, or to null if the
+   * gate is open and turns down the answer or pass.
+   */
+  async persist(send) {
     for (let attempt = 1; ; attempt++) {
-      const response = await fetch(url, options).catch(() => {
-        throw new Stop(text(textIfLost));
-      });
-      const refusal = await refusalIn(response);
-      if (!refusal) return {response};
-      if (!refusal.seconds) return {refusal};
-      if (attempt === MOST_ATTEMPTS || refusal.seconds > 60) throw new Stop(text('busy'));
+      const response = await send(attempt > 1);
+      // A refusal met after a redirect is not this request's.
+      const layer = response.redirected ? null : response.headers.get('Governor-Refusal');
+      if (!layer) return response;
+      if (layer === 'gate' && response.status === 403) {
+        const schedule = await this.schedule();
+        if (schedule.closed || schedule['opens-in']) throw new Shut('', {cause: schedule});
+        return null;
+      }
+      const least = Number(response.headers.get('Retry-After'));
+      if (!least || layer === 'switch') stop('failed');
+      if (attempt === MOST_ATTEMPTS || least > 60) stop('busy');
       // Those who were refused together must not come back together.
-      const seconds = refusal.seconds + Math.random() * attempt;
+      const seconds = least + Math.random() * attempt;
       this.panel.show('retrying', text('retrying', {seconds: Math.ceil(seconds)}));
       await sleep(1000 * seconds);
       this.panel.show('sending', text('wait'));
@@ -135,20 +157,20 @@ class GatedForm {
         {detail: response, bubbles: true, cancelable: true});
     if (!this.form.dispatchEvent(event)) return this.panel.show('open');
     if (response.redirected) return this.leaveFor(response.url);
+    const plainUrl = response.url.replace(/;governor-pass=[\w-]*/, '');
     if (response.headers.has('Governor-Redirect')) {
-      const next = new URL(response.headers.get('Location'), response.url);
+      const next = new URL(response.headers.get('Location'), plainUrl);
       if (/^https?:$/.test(next.protocol)) return this.leaveFor(next);
     }
-    const content = await textOf(response).catch(() => {
-      throw new Stop(text('unknown'));
-    });
+    const content = await textOf(response);
     if (!response.headers.get('Content-Type')?.includes('html')) {
       const message = content.slice(0, 500) || text(response.ok ? 'sent' : 'unknown');
       return this.panel.show(response.ok ? 'sent' : 'failed', message);
     }
-    history.pushState(null, '', response.url.replace(/;governor-pass=[\w-]*/, ''));
+    const page = asOwnPage(content);
+    history.pushState(null, '', plainUrl);
     document.open();
-    document.write(content);
+    document.write(page);
     document.close();
     addEventListener('popstate', () => location.reload());
   }
@@ -159,6 +181,19 @@ class GatedForm {
     setTimeout(() => this.state === 'sending' && this.panel.show('open'), 10000); // A download.
     location.assign(url);
   }
+}
+
+/** A pass's life is measured on the server's clock, and then counted on the visitor's. */
+async function passIn(response) {
+  const {path, expires} = await response.json();
+  const life = Date.parse(expires) - (Date.parse(response.headers.get('Date')) || Date.now());
+  return {path, goodUntil: Date.now() + life - LEAST_PASS_LIFE_MILLIS};
+}
+
+/** A policy that requires Trusted Types must be told that the site's own response is markup. */
+function asOwnPage(html) {
+  const policy = window.trustedTypes?.createPolicy('governor', {createHTML: same => same});
+  return policy?.createHTML(html) ?? html;
 }
 
 /** Response.text() takes every body for UTF-8. */

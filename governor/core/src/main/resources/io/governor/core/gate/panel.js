@@ -48,10 +48,14 @@ class Panel {
   /** The state is on the form, for the site's style sheet. */
   show(state, message = '') {
     this.form.dataset.governorState = state;
-    this.status.textContent = message;
+    this.say(message);
     this.captcha.hidden = state !== 'asking';
     this.progress.hidden = state !== 'working';
     this.countdown.textContent = '';
+  }
+
+  say(message) {
+    this.status.textContent = message;
   }
 
   showCountdown(millis) {

@@ -1,0 +1,108 @@
+package io.governor.acceptance.gates;
+
+import jakarta.servlet.ServletException;
+import jakarta.servlet.annotation.MultipartConfig;
+import jakarta.servlet.annotation.WebServlet;
+import jakarta.servlet.http.HttpServlet;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.servlet.http.HttpSession;
+import java.io.IOException;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A shop with a strict Content-Security-Policy, a CSRF token and a message that shows only once.
+ * {@code /form?gate=NAME} orders at {@code /order/NAME}, and {@code then} says how that ends.
+ */
+@MultipartConfig
+@WebServlet({"/form", "/order/*", "/thanks", "/orders"})
+public final class TillServlet extends HttpServlet {
+  private static final long serialVersionUID = 1L;
+
+  private final AtomicInteger orders = new AtomicInteger();
+
+  @Override
+  protected void doGet(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    HttpSession session = request.getSession();
+    switch (request.getServletPath()) {
+      case "/orders" -> response.getWriter().print(orders.getAndSet(0));
+      case "/order" -> page(request, response, "Looked up " + request.getParameter("note"));
+      case "/thanks" -> {
+        page(request, response, "Thanks: " + session.getAttribute("message"));
+        session.removeAttribute("message");
+      }
+      default -> {
+        session.setAttribute("csrf", UUID.randomUUID().toString());
+        page(
+            request,
+            response,
+            """
+            <form action="order/%1$s" %4$s data-governor-gate="%1$s">
+              <input type="hidden" name="_csrf" value="%2$s">
+              <input type="hidden" name="then" value="%3$s">
+              <input type="hidden" name="action" value="a field with an awkward name">
+              <p><label>Note <input name="note"></label></p>
+              <button name="size" value="large">Buy</button>
+            </form>
+            """
+                .formatted(
+                    request.getParameter("gate"),
+                    session.getAttribute("csrf"),
+                    request.getParameter("then"),
+                    switch (String.valueOf(request.getParameter("kind"))) {
+                      case "get" -> "";
+                      case "multipart" -> "method=post enctype=multipart/form-data";
+                      default -> "method=post";
+                    }));
+      }
+    }
+  }
+
+  @Override
+  protected void doPost(HttpServletRequest request, HttpServletResponse response)
+      throws IOException, ServletException {
+    request.setCharacterEncoding("UTF-8");
+    HttpSession session = request.getSession();
+    if (!request.getParameter("_csrf").equals(session.getAttribute("csrf"))) {
+      throw new ServletException("wrong CSRF token");
+    }
+    if (!request.getHeader("Accept").startsWith("text/html")) {
+      throw new ServletException("a form would have asked for a page");
+    }
+    orders.incrementAndGet();
+    String order = request.getParameter("size") + " teapot " + request.getParameter("note");
+    switch (request.getParameter("then")) {
+      case "page" ->
+          page(request, response, "Ordered a " + order + " at " + request.getRequestURI());
+      case "pay" ->
+          response.sendRedirect("http://pay.test:" + request.getServerPort() + "/shop/thanks");
+      case "fail" -> {
+        response.setStatus(503);
+        response.setHeader("Retry-After", "1");
+        page(request, response, "The till broke");
+      }
+      default -> {
+        session.setAttribute("message", order);
+        response.sendRedirect("../thanks");
+      }
+    }
+  }
+
+  private static void page(HttpServletRequest request, HttpServletResponse response, String body)
+      throws IOException {
+    response.setContentType("text/html;charset=UTF-8");
+    response.setHeader(
+        "Content-Security-Policy", "default-src 'self'; require-trusted-types-for 'script'");
+    response
+        .getWriter()
+        .printf(
+            """
+            <!doctype html><html lang="%s"><meta name="viewport" content="width=device-width">
+            <title>Teapots</title><link rel="stylesheet" href="/shop/shop.css">
+            <script src="/shop/.governor/gate.js" defer></script><h1>Teapots</h1>%s
+            """,
+            request.getParameter("lang") == null ? "en" : request.getParameter("lang"), body);
+  }
+}
