@@ -2,6 +2,7 @@ package io.governor.bench;
 
 import io.governor.bench.cache.CacheCommand;
 import io.governor.bench.cost.CostCommand;
+import io.governor.bench.gates.GatesCommand;
 import io.governor.bench.load.LoadCommand;
 import io.governor.bench.overload.CurveCommand;
 import io.governor.bench.overload.OverloadCommand;
@@ -26,6 +27,7 @@ import picocli.CommandLine.ScopeType;
       CostCommand.class,
       CurveCommand.class,
       CacheCommand.class,
+      GatesCommand.class,
       SoakCommand.class,
       CheckoutCommand.class,
       VendorCommand.class,

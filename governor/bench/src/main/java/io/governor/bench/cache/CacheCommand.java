@@ -31,6 +31,9 @@ public final class CacheCommand implements Callable<Integer> {
   // Longer than the stampede, so that all of it arrives while the page is cold.
   private static final Work SLOW = Work.querying(500);
 
+  /** One request has to find the database gone, which takes the pool up to two seconds. */
+  private static final Duration PATIENCE = Duration.ofSeconds(3);
+
   @Option(names = "--server", paramLabel = "NAME", description = "Which server to run.")
   private Contender contender = Contender.GOVERNOR;
 
@@ -42,7 +45,8 @@ public final class CacheCommand implements Callable<Integer> {
       play(server, Traffic.of("calm", "/order", 1_000, Duration.ofSeconds(3)));
       verdicts.add(stampede(server), "stampede");
       postgres.stop();
-      Result outage = play(server, Traffic.of("outage", PAGE, 500, Duration.ofSeconds(6)));
+      Traffic traffic = Traffic.of("outage", PAGE, 500, Duration.ofSeconds(6));
+      Result outage = play(server, traffic.withPatience(PATIENCE));
       verdicts.add(List.of(Target.share("served", outage.share(), 1)), "database stopped");
     }
     System.out.print(verdicts);
@@ -61,7 +65,7 @@ public final class CacheCommand implements Callable<Integer> {
   private static List<Target> stampede(RunningServer server) {
     Usage before = server.set(SLOW);
     Traffic traffic = Traffic.of("stampede", PAGE, 10_500, Duration.ofMillis(100));
-    Result result = play(server, traffic.withPatience(Duration.ofSeconds(2)));
+    Result result = play(server, traffic.withPatience(PATIENCE));
     return List.of(
         Target.atLeast("requests", (double) result.sent(), 1_000),
         Target.share("served", result.share(), 1),
