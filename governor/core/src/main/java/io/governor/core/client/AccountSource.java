@@ -1,5 +1,6 @@
 package io.governor.core.client;
 
+import io.governor.core.http.Header;
 import java.util.Locale;
 
 /** Where a client's account comes from. The name is that of the header or session attribute. */
@@ -24,7 +25,9 @@ public record AccountSource(Kind kind, String name) {
       throw new IllegalArgumentException(
           "expected principal, \"session:NAME\" or \"header:NAME\", found " + text);
     }
-    return new AccountSource(kind.equals("header") ? Kind.HEADER : Kind.SESSION, name);
+    return kind.equals("header")
+        ? new AccountSource(Kind.HEADER, Header.token(name))
+        : new AccountSource(Kind.SESSION, name);
   }
 
   /** Whether the account is known only once the application's authentication has run. */

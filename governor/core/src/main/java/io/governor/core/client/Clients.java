@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import io.governor.core.conf.Block;
 import io.governor.core.conf.Setting;
+import io.governor.core.http.Header;
 import io.governor.core.http.Request;
 import java.util.List;
 import java.util.Locale;
@@ -16,6 +17,9 @@ public record Clients(
     AccountSource account,
     AddressSet unlimited,
     AddressSet deny) {
+
+  /** The furthest address that can be believed, and the furthest entry that a proxy wrote. */
+  private record Hop(Address address, String entry) {}
 
   public static Clients read(Setting setting) {
     Block block =
@@ -32,18 +36,18 @@ public record Clients(
     }
     return new Clients(
         new AddressSet(block.list("trusted-proxies")),
-        block.find("address-header").map(s -> s.text().strip()).orElse("X-Forwarded-For"),
+        block.find("address-header").map(s -> s.parse(Header::token)).orElse("X-Forwarded-For"),
         account,
         new AddressSet(block.list("unlimited")),
         new AddressSet(block.list("deny")));
   }
 
   public Client identify(Request request) {
-    Address peer = requireNonNullElse(Address.parse(request.peer()), Address.UNKNOWN);
+    Address peer = peerOf(request);
     if (!trustedProxies.contains(peer)) {
       return new Client(peer, null, false);
     }
-    var client = new Client(behind(peer, request.headers(addressHeader)), null, true);
+    var client = new Client(behind(peer, request).address(), null, true);
     return account.isLate() ? client : client.signedInAs(request.header(account.name()));
   }
 
@@ -51,7 +55,7 @@ public record Clients(
   public @Nullable Boolean reportedSecure(Request request) {
     String scheme =
         isForwarded()
-            ? parameter(request.header(addressHeader), "proto=")
+            ? parameter(behind(peerOf(request), request).entry(), "proto=")
             : request.header("X-Forwarded-Proto");
     return scheme == null ? null : scheme.strip().regionMatches(true, 0, "https", 0, 5);
   }
@@ -60,8 +64,9 @@ public record Clients(
    * Each proxy appends the address that it saw, so entries are believed from the right for as long
    * as a trusted proxy wrote them. Whatever lies further left, the client could have made up.
    */
-  private Address behind(Address proxy, List<String> lines) {
-    Address nearest = proxy;
+  private Hop behind(Address proxy, Request request) {
+    List<String> lines = request.headers(addressHeader);
+    var nearest = new Hop(proxy, "");
     for (int i = lines.size() - 1; i >= 0; i--) {
       String line = lines.get(i);
       for (int end = line.length(), comma; end >= 0; end = comma) {
@@ -69,15 +74,19 @@ public record Clients(
         String entry = line.substring(comma + 1, end).strip();
         Address reported = Address.parse(isForwarded() ? forwardedFor(entry) : entry);
         if (reported == null) {
+          return new Hop(nearest.address(), entry);
+        }
+        nearest = new Hop(reported, entry);
+        if (!trustedProxies.contains(reported)) {
           return nearest;
         }
-        if (!trustedProxies.contains(reported)) {
-          return reported;
-        }
-        nearest = reported;
       }
     }
     return nearest;
+  }
+
+  private static Address peerOf(Request request) {
+    return requireNonNullElse(Address.parse(request.peer()), Address.UNKNOWN);
   }
 
   /** RFC 7239's header, whose entries read {@code for=192.0.2.7;proto=https}. */
@@ -89,11 +98,8 @@ public record Clients(
     return requireNonNullElse(parameter(entry, "for="), "");
   }
 
-  private static @Nullable String parameter(@Nullable String entry, String prefix) {
-    if (entry == null) {
-      return null;
-    }
-    for (String pair : entry.toLowerCase(Locale.ROOT).split("[;,]", -1)) {
+  private static @Nullable String parameter(String entry, String prefix) {
+    for (String pair : entry.toLowerCase(Locale.ROOT).split(";", -1)) {
       if (pair.strip().startsWith(prefix)) {
         return pair.strip().substring(prefix.length()).replace("\"", "");
       }

@@ -3,6 +3,7 @@ package io.governor.core.client;
 import static java.util.stream.Collectors.joining;
 
 import io.governor.core.conf.Setting;
+import io.governor.core.conf.Words;
 import io.governor.core.http.Request;
 import java.util.List;
 import java.util.Locale;
@@ -14,6 +15,7 @@ public record Key(List<KeyPart> parts) {
   private static final String MISSING = "\u0001a";
 
   private static final String SEPARATOR = "\u0001,";
+  private static final int LONGEST_SHOWN = 120;
 
   public static Key read(List<Setting> parts) {
     return new Key(parts.stream().map(part -> part.parse(KeyPart::parse)).toList());
@@ -56,7 +58,7 @@ public record Key(List<KeyPart> parts) {
 
   /** A value that code gives, for people to read. */
   public String shown(String value) {
-    return parts.stream().anyMatch(KeyPart::isSecret) ? mask(value) : value;
+    return shown(value, parts.stream().anyMatch(KeyPart::isSecret));
   }
 
   /** A request's key for people to read, with secrets masked. */
@@ -68,10 +70,7 @@ public record Key(List<KeyPart> parts) {
         .map(
             part -> {
               String value = part.valueIn(request, client, route);
-              if (value == null) {
-                return client.address().key();
-              }
-              return part.isSecret() ? mask(value) : value;
+              return value == null ? client.address().key() : shown(value, part.isSecret());
             })
         .collect(joining(" "));
   }
@@ -81,6 +80,10 @@ public record Key(List<KeyPart> parts) {
     return parts.isEmpty()
         ? "everyone"
         : parts.stream().map(KeyPart::toString).collect(joining(" and "));
+  }
+
+  private static String shown(String value, boolean secret) {
+    return Words.printable(secret ? mask(value) : value, LONGEST_SHOWN);
   }
 
   /** Shows at most a quarter of a value: enough to tell keys apart, not to use one. */

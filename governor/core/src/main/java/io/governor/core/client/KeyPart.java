@@ -1,6 +1,7 @@
 package io.governor.core.client;
 
 import io.governor.core.conf.Words;
+import io.governor.core.http.Header;
 import io.governor.core.http.Request;
 import io.governor.core.http.RequestPaths;
 import java.util.List;
@@ -30,7 +31,11 @@ public record KeyPart(Kind kind, String name) {
     String name = parts.length == 2 ? parts[1].strip() : "";
     for (Kind kind : Kind.values()) {
       if (Words.of(kind).equalsIgnoreCase(parts[0].strip()) && kind.isNamed() != name.isEmpty()) {
-        return new KeyPart(kind, kind == Kind.HEADER ? name.toLowerCase(Locale.ROOT) : name);
+        return switch (kind) {
+          case HEADER -> new KeyPart(kind, Header.token(name).toLowerCase(Locale.ROOT));
+          case COOKIE -> new KeyPart(kind, Header.token(name));
+          default -> new KeyPart(kind, name);
+        };
       }
     }
     throw new IllegalArgumentException(

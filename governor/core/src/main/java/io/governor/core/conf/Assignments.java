@@ -15,10 +15,18 @@ import java.util.regex.Pattern;
 final class Assignments {
   private static final int DEEPEST_NESTING = 32;
 
+  /** What HOCON takes for white space. */
+  private static final String SPACE = "\\s\\p{Z}\\x1c-\\x1f\\x{feff}";
+
   private static final Pattern TOKEN =
       Pattern.compile(
-          "(?:#|//)[^\n]*+|\"\"\"(?s:.*?)\"{3,}+|\"(?:[^\"\\\\\n]++|\\\\.)*+\"|\\$\\{[^}\n]*+}"
-              + "|\\+=|[{}\\[\\],:=\n]|(?:[^\\s\"{}\\[\\],:=#$+/]++|/(?!/))++");
+          "(?:#|//)[^\n]*+|\"\"\"(?s:.*?)\"{3,}+|\"(?:[^\"\\\\\n]++|\\\\.)*+\"?|\\$\\{[^}\n]*+}"
+              + "|\\+=|[{}\\[\\],:=\n]|(?:[^"
+              + SPACE
+              + "\"{}\\[\\],:=#$+/]++|/(?!/))++");
+
+  /** HOCON would keep these as part of the value, which then matches nothing. */
+  private static final String FALSE_QUOTES = "'‘’“”„";
 
   enum Kind {
     OVERWRITE,
@@ -54,7 +62,9 @@ final class Assignments {
       if (!token.startsWith("#") && !token.startsWith("//")) {
         scan.accept(token);
       }
-      scan.line += (int) token.chars().filter(c -> c == '\n').count();
+      for (int at = token.indexOf('\n'); at >= 0; at = token.indexOf('\n', at + 1)) {
+        scan.line++;
+      }
     }
     return scan.found;
   }
@@ -83,7 +93,17 @@ final class Assignments {
   }
 
   private void word(String token) {
+    if (FALSE_QUOTES.indexOf(token.charAt(0)) >= 0) {
+      throw new ConfException(
+          new Origin(file, line),
+          "HOCON does not take "
+              + token.charAt(0)
+              + " for a quote: use a straight double quote, \"");
+    }
     if (inValue) {
+      if (token.startsWith("${") && token.replaceAll("[${?}\"\\s]", "").equals(key)) {
+        keepEarlierValue();
+      }
       return;
     }
     if (name.isEmpty() && token.equals("include")) {
@@ -92,6 +112,16 @@ final class Assignments {
       inValue = true;
     } else {
       name.append(token.replace("\"", ""));
+    }
+  }
+
+  /** In {@code routes = [...] ${routes}} the new entries go first, and nothing is lost. */
+  private void keepEarlierValue() {
+    for (int i = found.size() - 1; i >= 0; i--) {
+      if (found.get(i).key().equals(key)) {
+        found.set(i, new Assignment(Kind.APPEND, key, found.get(i).origin()));
+        return;
+      }
     }
   }
 

@@ -14,12 +14,13 @@ import com.typesafe.config.ConfigSyntax;
 import io.governor.core.conf.Assignments.Assignment;
 import io.governor.core.conf.Assignments.Kind;
 import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.HashMap;
 import java.util.Iterator;
-import java.util.Map;
 
 /** Reads HOCON strictly: what the format would pass over in silence is an error here. */
 public final class ConfFile {
@@ -27,7 +28,7 @@ public final class ConfFile {
   private static final int DEEPEST_INCLUDE = 8;
 
   private final Sources sources;
-  private final Map<String, Origin> firstAssigned = new HashMap<>();
+  private final Outline outline = new Outline();
   private int includes;
 
   private ConfFile(Sources sources) {
@@ -40,6 +41,12 @@ public final class ConfFile {
     return parse(sources.text(sources.conf(), e -> new ConfException(origin, e)), sources);
   }
 
+  /** Reads a conf from a stream, such as an archive's, with the same checks as a file's. */
+  public static Setting read(InputStream in, Sources sources) throws IOException {
+    var origin = new Origin(sources.conf().toString(), 0);
+    return parse(sources.text(in, e -> new ConfException(origin, e)), sources);
+  }
+
   /** Reads a conf from text, as if it stood in the working directory. */
   public static Setting parse(String text) {
     return parse(text, new Sources(Path.of("governor.conf")));
@@ -48,15 +55,15 @@ public final class ConfFile {
   /** Reads a conf from text, as if it were the file that {@code sources} was started for. */
   public static Setting parse(String text, Sources sources) {
     try {
-      Config whole = new ConfFile(sources).parse(text, sources.conf(), "", 0);
-      return new Setting(sources, "", whole.resolve().root());
+      var reading = new ConfFile(sources);
+      Config whole = reading.parse(text, sources.conf(), "", 0);
+      return new Setting(sources, reading.outline, "", whole.resolve().root());
     } catch (ConfigException e) {
       throw syntaxError(e, sources);
     } catch (StackOverflowError e) {
-      // The library resolves each += and each substitution by recursion.
+      // The library resolves each substitution by recursion.
       throw new ConfException(
-          new Origin(sources.conf().toString(), 0),
-          "too long a chain of += or substitutions: write the entries as one list");
+          new Origin(sources.conf().toString(), 0), "too long a chain of substitutions");
     }
   }
 
@@ -69,18 +76,8 @@ public final class ConfFile {
                 .setSyntax(ConfigSyntax.CONF)
                 .setOriginDescription(file.toString())
                 .setIncluder(new Includer(file, assignments, depth)));
-    assignments.forEachRemaining(this::note);
+    assignments.forEachRemaining(outline::note);
     return config;
-  }
-
-  private void note(Assignment assignment) {
-    if (assignment.kind() == Kind.INCLUDE) {
-      return;
-    }
-    Origin first = firstAssigned.putIfAbsent(assignment.key(), assignment.origin());
-    if (first != null && assignment.kind() == Kind.OVERWRITE) {
-      sources.overwrite(assignment.key(), first, assignment.origin());
-    }
   }
 
   /** The library's message quotes the text near the mistake, which may be a password. */
@@ -89,12 +86,12 @@ public final class ConfFile {
       return new ConfException(new Origin(sources.conf().toString(), 0), "is not valid HOCON");
     }
     String problem = String.valueOf(e.getMessage()).replace(e.origin().description() + ": ", "");
-    if (e instanceof ConfigException.Parse
-        && !(e instanceof ConfigException.UnresolvedSubstitution)) {
+    if (!(e instanceof ConfigException.UnresolvedSubstitution)) {
       problem =
           "not valid HOCON: "
               + problem
                   .replaceAll("(?s) ?\\((if you|Reserved).*", "")
+                  .replaceAll("(?s)(Cannot concatenate).*", "$1 text with a list or a block")
                   .replaceAll("(?s)'.{2,}'", "…")
               + "; check braces, and put quotes around a value that has : $ * @ or the like";
     }
@@ -123,8 +120,7 @@ public final class ConfFile {
             "more than %d files, or nested more than %d deep"
                 .formatted(MOST_INCLUDES, DEEPEST_INCLUDE));
       }
-      Path withSuffix = from.resolveSibling(name + ".conf");
-      Path file = Files.exists(withSuffix) ? withSuffix : from.resolveSibling(name);
+      Path file = locate(name, include);
       String text = sources.text(file, problem -> mistake(include, problem));
       return parse(text, file, include.key(), depth + 1).root();
     }
@@ -149,11 +145,20 @@ public final class ConfFile {
       return this;
     }
 
+    private Path locate(String name, Assignment include) {
+      try {
+        Path withSuffix = from.resolveSibling(name + ".conf");
+        return Files.exists(withSuffix) ? withSuffix : from.resolveSibling(name);
+      } catch (InvalidPathException e) {
+        throw mistake(include, "not a file's name: " + e.getReason());
+      }
+    }
+
     /** The library meets includes in the order written, so what came before is noted first. */
     private Assignment nextInclude() {
       Assignment next = assignments.next();
       for (; next.kind() != Kind.INCLUDE; next = assignments.next()) {
-        note(next);
+        outline.note(next);
       }
       return next;
     }

@@ -14,7 +14,7 @@ public record Rate(long count, Duration period) {
 
   private static final Pattern FORM =
       Pattern.compile(
-          "(\\d{1,30}(?:\\.\\d{1,9})?)\\s*(?:r|reqs?|requests?)?\\s*(?:/|per\\s)\\s*([\\d.]*\\s*[a-z]+)",
+          "(\\d{1,30}(?:\\.\\d{1,9})?)\\h*+(?:r|reqs?|requests?)?\\h*+(?:/|per\\h)\\h*+([\\d.]*+\\h*+[a-z]++)",
           Pattern.CASE_INSENSITIVE);
 
   /**

@@ -5,8 +5,6 @@ import static java.util.Comparator.comparingInt;
 import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
-import com.typesafe.config.ConfigOrigin;
-import com.typesafe.config.ConfigOriginFactory;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
 import java.math.BigDecimal;
@@ -21,6 +19,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One value of a conf, with its key and its place. Each reader either returns the value as the type
@@ -30,11 +29,15 @@ public final class Setting {
   /** Names end up in URLs, headers, meters and Redis keys, so they are kept plain. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
 
+  private static final int LONGEST_NUMBER = 40;
+
   private final Sources sources;
+  private final Outline outline;
   private final String key;
   private final ConfigValue value;
 
-  Setting(Sources sources, String key, ConfigValue value) {
+  Setting(Sources sources, Outline outline, String key, ConfigValue value) {
+    this.outline = outline;
     this.sources = sources;
     this.key = key;
     this.value = value;
@@ -46,7 +49,8 @@ public final class Setting {
   }
 
   public Origin origin() {
-    return sources.origin(value.origin());
+    Origin origin = sources.origin(value.origin());
+    return origin.isWritten() ? origin : outline.lastAssignmentOf(key, origin);
   }
 
   /** The error to throw when this setting is wrong. */
@@ -68,7 +72,8 @@ public final class Setting {
     if (value instanceof ConfigObject || value instanceof ConfigList || value.unwrapped() == null) {
       throw mistake("expected one value, found " + shape());
     }
-    return value.atKey("value").getString("value");
+    // For a number, only the library knows how it was written: 007 is not 7.
+    return value.unwrapped() instanceof String text ? text : value.atKey("v").getString("v");
   }
 
   /** The text as a parser reads it. The parser rejects it with an IllegalArgumentException. */
@@ -85,7 +90,7 @@ public final class Setting {
   public long number(long least, long most) {
     String text = text().strip();
     try {
-      long number = new BigDecimal(text).longValueExact();
+      long number = new BigDecimal(Words.printable(text, LONGEST_NUMBER)).longValueExact();
       if (number >= least && number <= most) {
         return number;
       }
@@ -165,33 +170,27 @@ public final class Setting {
     return sources.text(path(), this::mistake);
   }
 
-  /** Each line of the file that this names, but for blank ones and those that start with #. */
+  /** The values, one a line, of the file that this names. Saving that file reloads the conf. */
   public List<Setting> fileLines() {
-    List<String> lines = fileText().lines().map(String::strip).toList();
-    ConfigOrigin file = ConfigOriginFactory.newSimple(path().toString());
-    return IntStream.range(0, lines.size())
-        .filter(i -> !lines.get(i).isEmpty() && !lines.get(i).startsWith("#"))
-        .mapToObj(
-            i -> ConfigValueFactory.fromAnyRef(lines.get(i)).withOrigin(file.withLineNumber(i + 1)))
-        .map(line -> new Setting(sources, key, line))
+    return ListFile.read(fileText(), path().toString(), key).stream()
+        .map(line -> new Setting(sources, outline, key, line))
         .toList();
   }
 
-  /** The files, by name, of the folder that this names. Changing one reloads the conf. */
-  public Map<String, byte[]> folderContent() {
-    return sources.readFolder(path(), this::mistake);
+  /** The text of the wanted files in the folder that this names. Changing one reloads the conf. */
+  public Map<String, String> folderTexts(Pattern wanted) {
+    return sources.readFolder(path(), wanted, this::mistake);
   }
 
   /** The entries of a list. A lone value is a list of one, and a list added with += is merged. */
   public List<Setting> list() {
-    sources.checkListIsSetOnce(key);
-    if (!(value instanceof ConfigList list)) {
-      return List.of(this);
-    }
-    return IntStream.range(0, list.size())
-        .mapToObj(i -> new Setting(sources, key + "[" + i + "]", list.get(i)))
-        .flatMap(entry -> entry.list().stream())
-        .toList();
+    return once("add to it with +=").leaves().toList();
+  }
+
+  /** This setting, unless it hides an earlier value of its key. The advice ends that error. */
+  public Setting once(String advice) {
+    outline.checkIsSetOnce(key, advice);
+    return this;
   }
 
   /** This setting as a block that may hold the given keys and no other. */
@@ -246,7 +245,16 @@ public final class Setting {
   }
 
   private Setting child(String name, ConfigValue child) {
-    return new Setting(sources, key.isEmpty() ? name : key + "." + name, child);
+    return new Setting(sources, outline, key.isEmpty() ? name : key + "." + name, child);
+  }
+
+  private Stream<Setting> leaves() {
+    if (!(value instanceof ConfigList list)) {
+      return Stream.of(this);
+    }
+    return IntStream.range(0, list.size())
+        .mapToObj(i -> new Setting(sources, outline, key + "[" + i + "]", list.get(i)))
+        .flatMap(Setting::leaves);
   }
 
   private Map<String, Setting> entries() {
@@ -255,10 +263,13 @@ public final class Setting {
     }
     var entries = new LinkedHashMap<String, Setting>();
     object.entrySet().stream()
+        .map(entry -> Map.entry(entry.getKey(), child(entry.getKey(), entry.getValue())))
         .sorted(
-            comparingInt((Map.Entry<String, ConfigValue> e) -> e.getValue().origin().lineNumber())
-                .thenComparing(Map.Entry::getKey))
-        .forEach(entry -> entries.put(entry.getKey(), child(entry.getKey(), entry.getValue())));
+            Map.Entry.comparingByValue(
+                comparingInt((Setting child) -> outline.positionOf(child.key))
+                    .thenComparingInt(child -> child.value.origin().lineNumber())
+                    .thenComparing(Setting::key)))
+        .forEach(entry -> entries.put(entry.getKey(), entry.getValue()));
     return entries;
   }
 

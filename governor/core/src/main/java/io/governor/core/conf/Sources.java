@@ -29,14 +29,12 @@ import java.util.stream.Stream;
 public final class Sources {
   private static final int LARGEST_FILE_BYTES = 16 << 20;
   private static final long UNREADABLE = 0;
-  private static final Pattern INDEX = Pattern.compile("\\[\\d+]");
+  private static final int MOST_FILES_IN_FOLDER = 256;
+  private static final Pattern AFTER_FILE = Pattern.compile(": \\d.*");
 
   private final Path conf;
   private final Map<Path, Long> digests = new ConcurrentHashMap<>();
   private final Set<String> declaredKeys = ConcurrentHashMap.newKeySet();
-  private final Map<String, Overwrite> overwrites = new ConcurrentHashMap<>();
-
-  private record Overwrite(Origin first, Origin again) {}
 
   /** Starts a reading of the given conf file. */
   public Sources(Path conf) {
@@ -65,22 +63,8 @@ public final class Sources {
   }
 
   void declare(String block, List<String> keys) {
-    String prefix = block.isEmpty() ? "" : withoutIndexes(block) + ".";
+    String prefix = block.isEmpty() ? "" : Outline.withoutIndexes(block) + ".";
     keys.forEach(key -> declaredKeys.add(prefix + key));
-  }
-
-  void overwrite(String key, Origin first, Origin again) {
-    overwrites.putIfAbsent(withoutIndexes(key), new Overwrite(first, again));
-  }
-
-  void checkListIsSetOnce(String key) {
-    Overwrite overwrite = overwrites.get(withoutIndexes(key));
-    if (overwrite != null) {
-      throw new ConfException(
-          overwrite.again(),
-          "%s: set twice, which would drop the list at %s; add to it with +="
-              .formatted(withoutIndexes(key), overwrite.first()));
-    }
   }
 
   Path resolve(String path) {
@@ -92,8 +76,8 @@ public final class Sources {
       return new Origin(conf.toString(), 0);
     }
     // A description reads "FILE: 3", "FILE: 3-5" or "merge of FILE: 3,OTHER: 5".
-    String file = origin.description().replaceFirst("^merge of ", "").replaceFirst(": \\d.*", "");
-    return new Origin(file, origin.lineNumber());
+    String files = origin.description().replace("merge of ", "");
+    return new Origin(AFTER_FILE.matcher(files).replaceFirst(""), origin.lineNumber());
   }
 
   byte[] read(Path file, Function<String, ConfException> mistake) {
@@ -101,10 +85,7 @@ public final class Sources {
     try {
       byte[] content = head(file);
       digests.put(file, digest(content));
-      if (content.length > LARGEST_FILE_BYTES) {
-        throw mistake.apply(file + " is larger than " + (LARGEST_FILE_BYTES >> 20) + " MiB");
-      }
-      return content;
+      return withinLimit(content, file, mistake);
     } catch (NoSuchFileException e) {
       throw mistake.apply(file + " does not exist");
     } catch (AccessDeniedException e) {
@@ -115,8 +96,45 @@ public final class Sources {
   }
 
   String text(Path file, Function<String, ConfException> mistake) {
+    return decode(read(file, mistake), file, mistake);
+  }
+
+  /** The conf's text from somewhere that cannot be watched. */
+  String text(InputStream in, Function<String, ConfException> mistake) throws IOException {
+    return decode(withinLimit(head(in), conf, mistake), conf, mistake);
+  }
+
+  Map<String, String> readFolder(
+      Path folder, Pattern wanted, Function<String, ConfException> mistake) {
+    digests.put(folder, currentDigest(folder));
+    var texts = new TreeMap<String, String>();
     try {
-      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(read(file, mistake))).toString();
+      for (Path file : filesIn(folder)) {
+        String name = file.getFileName().toString();
+        if (wanted.matcher(name).matches()) {
+          texts.put(name, text(file, mistake));
+        }
+        if (texts.size() > MOST_FILES_IN_FOLDER) {
+          throw mistake.apply(folder + " has more than " + MOST_FILES_IN_FOLDER + " such files");
+        }
+      }
+    } catch (IOException e) {
+      throw mistake.apply(folder + " is not a folder that can be read");
+    }
+    return texts;
+  }
+
+  private static byte[] withinLimit(
+      byte[] head, Path file, Function<String, ConfException> mistake) {
+    if (head.length > LARGEST_FILE_BYTES) {
+      throw mistake.apply(file + " is larger than " + (LARGEST_FILE_BYTES >> 20) + " MiB");
+    }
+    return head;
+  }
+
+  private static String decode(byte[] content, Path file, Function<String, ConfException> mistake) {
+    try {
+      String text = UTF_8.newDecoder().decode(ByteBuffer.wrap(content)).toString();
       if (text.indexOf('\0') >= 0) {
         throw new CharacterCodingException();
       }
@@ -124,23 +142,6 @@ public final class Sources {
     } catch (CharacterCodingException e) {
       throw mistake.apply(file + " is not UTF-8 text: save it as UTF-8");
     }
-  }
-
-  Map<String, byte[]> readFolder(Path folder, Function<String, ConfException> mistake) {
-    digests.put(folder, currentDigest(folder));
-    var contents = new TreeMap<String, byte[]>();
-    try {
-      for (Path file : filesIn(folder)) {
-        contents.put(file.getFileName().toString(), read(file, mistake));
-      }
-    } catch (IOException e) {
-      throw mistake.apply(folder + " is not a folder that can be read");
-    }
-    return contents;
-  }
-
-  private static String withoutIndexes(String key) {
-    return INDEX.matcher(key).replaceAll("");
   }
 
   private static long currentDigest(Path path) {
@@ -160,8 +161,12 @@ public final class Sources {
 
   private static byte[] head(Path file) throws IOException {
     try (InputStream in = Files.newInputStream(file)) {
-      return in.readNBytes(LARGEST_FILE_BYTES + 1);
+      return head(in);
     }
+  }
+
+  private static byte[] head(InputStream in) throws IOException {
+    return in.readNBytes(LARGEST_FILE_BYTES + 1);
   }
 
   private static long digest(byte[] content) {

@@ -14,7 +14,7 @@ public final class Units {
   private static final Duration LONGEST = Duration.ofDays(366);
 
   private static final Pattern DURATION =
-      Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?)\\s*([a-z]*)", Pattern.CASE_INSENSITIVE);
+      Pattern.compile("(\\d{1,18}(?:\\.\\d{1,9})?)\\h*+([a-z]*+)", Pattern.CASE_INSENSITIVE);
 
   private record Unit(Duration length, List<String> names) {
     Unit(Duration length, String... names) {

@@ -4,10 +4,14 @@ import static java.util.Comparator.comparingInt;
 
 import java.util.Collection;
 import java.util.Locale;
+import java.util.regex.Pattern;
 import org.apache.commons.text.similarity.LevenshteinDistance;
 
 /** How the conf spells things. Meters, refusals and the status use the same spelling. */
 public final class Words {
+  private static final int LONGEST_WORD = 100;
+  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
+
   private Words() {}
 
   /** {@code DRY_RUN} is written {@code dry-run}. */
@@ -15,8 +19,18 @@ public final class Words {
     return constant.name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
 
+  /** Somebody's text as part of one line: its middle cut if it is long, and no hidden character. */
+  public static String printable(String text, int longest) {
+    String brief =
+        text.length() <= longest
+            ? text
+            : text.substring(0, longest / 2) + "…" + text.substring(text.length() - longest / 2);
+    return UNPRINTABLE.matcher(brief).replaceAll("\uFFFD");
+  }
+
   /** Suggests the known word nearest to a misspelt one, or lists them all if none is near. */
-  static String hint(String word, Collection<String> known) {
+  static String hint(String misspelt, Collection<String> known) {
+    String word = printable(misspelt, LONGEST_WORD);
     if (known.isEmpty()) {
       return "the conf defines none";
     }

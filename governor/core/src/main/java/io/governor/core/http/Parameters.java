@@ -5,25 +5,34 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /** Finds named values in a query or in cookies, without the container's help. */
 public final class Parameters {
   private Parameters() {}
 
-  /** The values of one name in URL-encoded text. A pair that cannot be decoded is taken as sent. */
+  /** The values of one name in URL-encoded text. */
   public static List<String> ofQuery(@Nullable String query, String name) {
-    if (query == null) {
-      return List.of();
-    }
     var values = new ArrayList<String>(1);
-    for (String pair : query.split("&", -1)) {
-      int equals = pair.indexOf('=');
-      if (decode(equals < 0 ? pair : pair.substring(0, equals)).equals(name)) {
-        values.add(equals < 0 ? "" : decode(pair.substring(equals + 1)));
+    forEachInQuery(
+        query,
+        (found, value) -> {
+          if (found.equals(name)) {
+            values.add(value);
+          }
+        });
+    return values;
+  }
+
+  /** Visits each name and value. One that cannot be decoded is taken as sent. */
+  public static void forEachInQuery(@Nullable String query, BiConsumer<String, String> visitor) {
+    if (query != null) {
+      for (String pair : query.split("&", -1)) {
+        String[] parts = pair.split("=", 2);
+        visitor.accept(decode(parts[0]), parts.length == 2 ? decode(parts[1]) : "");
       }
     }
-    return values;
   }
 
   static @Nullable String ofCookies(List<String> lines, String name) {

@@ -4,9 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
 import java.util.ArrayDeque;
+import java.util.regex.Pattern;
 
 /** The path that a servlet container maps, from the path that was sent. */
 public final class RequestPaths {
+  private static final Pattern PARAMETERS = Pattern.compile(";[^/]*+");
+
   private RequestPaths() {}
 
   /** Drops path parameters, decodes once, and resolves empty and dot segments: in that order. */
@@ -14,7 +17,7 @@ public final class RequestPaths {
     if (isPlain(rawPath)) {
       return rawPath;
     }
-    String decoded = decode(rawPath.replaceAll(";[^/]*+", ""));
+    String decoded = decode(PARAMETERS.matcher(rawPath).replaceAll(""));
     var segments = new ArrayDeque<String>();
     for (String segment : decoded.split("/", -1)) {
       switch (segment) {

@@ -18,12 +18,16 @@ import org.jspecify.annotations.Nullable;
  * any other setting, the first route that has it wins.
  */
 public record Plan(List<Route> routes) {
-  /** The settings that shape a lane. It is named for the route that gives the first of them. */
-  private static final List<Function<Route, @Nullable Object>> LANE_BOUNDS =
+  /**
+   * A lane is named for the route that gives the first of these. A reserve is one route's alone; a
+   * max or a queue bounds all that its route matches together; a wait is each request's own.
+   */
+  private static final List<Function<Route, @Nullable Object>> LANE_SETTINGS =
       List.of(
-          Route::max,
           Route::reserve,
+          Route::max,
           route -> route.waiting().queue(),
+          Route::bulkhead,
           route -> route.waiting().patience());
 
   /** A limit, the route that names it, and what the request costs there. */
@@ -81,10 +85,9 @@ public record Plan(List<Route> routes) {
   /** The lane that the conf gives the request, or null if that is left to learning. */
   public @Nullable LaneRule lane() {
     Route owner = null;
-    for (int i = 0; owner == null && i < LANE_BOUNDS.size(); i++) {
-      owner = routeWith(LANE_BOUNDS.get(i));
+    for (int i = 0; owner == null && i < LANE_SETTINGS.size(); i++) {
+      owner = routeWith(LANE_SETTINGS.get(i));
     }
-    owner = owner != null ? owner : routeWith(Route::bulkhead);
     if (owner == null) {
       return null;
     }

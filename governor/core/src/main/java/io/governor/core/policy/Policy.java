@@ -1,6 +1,7 @@
 package io.governor.core.policy;
 
 import static java.util.Collections.unmodifiableMap;
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import io.governor.core.bulkhead.BulkheadRule;
@@ -117,14 +118,22 @@ public record Policy(
   public List<LaneRule> reservesIn(String bulkhead) {
     return routes.stream()
         .filter(route -> route.reserve() != null)
-        .map(route -> new Plan(List.of(route)))
+        .map(this::planForAllOf)
         .filter(plan -> plan.bulkhead().equals(bulkhead))
         .map(plan -> Objects.requireNonNull(plan.lane()))
+        .collect(toMap(LaneRule::name, lane -> lane, (first, later) -> first, LinkedHashMap::new))
+        .values()
+        .stream()
         .toList();
   }
 
   public int reservedIn(String bulkhead) {
     return reservesIn(bulkhead).stream().mapToInt(LaneRule::reserve).sum();
+  }
+
+  /** What applies to every request of a route: it may leave its bulkhead to a wider one. */
+  private Plan planForAllOf(Route route) {
+    return new Plan(routes.stream().filter(r -> r.match().covers(route.match())).toList());
   }
 
   private void checkReserves(BulkheadRule bulkhead) {

@@ -57,7 +57,7 @@ public record Route(
             "cache");
     var route =
         new Route(
-            block.require("match").parse(Match::parse),
+            block.require("match").once("give each route its own braces").parse(Match::parse),
             block.require("match").origin(),
             optional(block, "exempt", Setting::flag),
             block.list("limits").stream().map(s -> s.reference("limit", limits)).toList(),

@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,7 +22,7 @@ public final class Match {
   static final String ANY_SEGMENT = "";
 
   private static final int LONGEST = 2048;
-  private static final Pattern FORM = Pattern.compile("([A-Za-z\\s,|-]*+)([/*~].*+)");
+  private static final Pattern FORM = Pattern.compile("([A-Za-z\\h,|-]*+)([/*~].*+)");
   private static final Pattern VARIABLE = Pattern.compile("\\{[\\w-]*+}");
   private static final Pattern SUFFIX = Pattern.compile("\\*\\.[^*{}]++");
   private static final Set<String> METHODS =
@@ -30,7 +31,7 @@ public final class Match {
               .split(" "));
 
   /** A query parameter that must be present, with this value if there is one. */
-  private record Condition(String name, @Nullable String value) {}
+  record Condition(String name, @Nullable String value) {}
 
   private final String text;
   private final Set<String> methods;
@@ -42,7 +43,7 @@ public final class Match {
 
   private Match(String methodList, String target) {
     List<String> named =
-        Stream.of(methodList.toUpperCase(Locale.ROOT).split("[\\s,|]+"))
+        Stream.of(methodList.toUpperCase(Locale.ROOT).split("[\\h,|]+"))
             .filter(method -> !method.isEmpty())
             .toList();
     methods = named.stream().map(Match::knownMethod).collect(toUnmodifiableSet());
@@ -86,6 +87,19 @@ public final class Match {
     return methods;
   }
 
+  /** Whether every request that the other matches is known to match this. */
+  public boolean covers(Match other) {
+    if (regex != null) {
+      String only = other.literalPath();
+      boolean same = other.regex != null && other.regex.pattern().equals(regex.pattern());
+      return coversMethods(other) && (same || (only != null && regex.matcher(only).find()));
+    }
+    return coversMethods(other)
+        && coversSegments(other)
+        && (suffix == null || other.endsIn(suffix, segments.size()))
+        && query.stream().allMatch(other::asksFor);
+  }
+
   @Override
   public String toString() {
     return text;
@@ -99,17 +113,19 @@ public final class Match {
     return coversBelow;
   }
 
-  /** The extension that a suffix pattern ends in, without its dot. */
-  @Nullable String extension() {
-    return suffix == null ? null : suffix.substring(suffix.lastIndexOf('.') + 1);
+  /** What a suffix pattern ends in, with its dot. */
+  @Nullable String suffix() {
+    return suffix;
   }
 
-  /** Checks all but the segments, which the table has matched. The path has no closing slash. */
+  List<Condition> query() {
+    return query;
+  }
+
+  /** Checks what the table does not index. The path has no closing slash. */
   boolean accepts(Request request, String path) {
     return acceptsMethod(request.method())
-        && (suffix == null || path.endsWith(suffix))
-        && (regex == null || regex.matcher(path).find() || regex.matcher(request.path()).find())
-        && (query.isEmpty() || acceptsQuery(request));
+        && (regex == null || regex.matcher(path).find() || regex.matcher(request.path()).find());
   }
 
   /** Frameworks serve HEAD with the code for GET, so it costs the same. */
@@ -119,14 +135,34 @@ public final class Match {
         || (method.equals("HEAD") && methods.contains("GET"));
   }
 
-  private boolean acceptsQuery(Request request) {
-    for (Condition condition : query) {
-      List<String> values = request.queryValues(condition.name());
-      if (condition.value() == null ? values.isEmpty() : !values.contains(condition.value())) {
-        return false;
-      }
+  private boolean coversMethods(Match other) {
+    return methods.isEmpty()
+        || (!other.methods.isEmpty() && other.methods.stream().allMatch(this::acceptsMethod));
+  }
+
+  private boolean coversSegments(Match other) {
+    int deeper = other.segments.size() - segments.size();
+    return (coversBelow ? deeper >= 0 : deeper == 0 && !other.coversBelow)
+        && IntStream.range(0, segments.size())
+            .allMatch(
+                i ->
+                    segments.get(i).equals(ANY_SEGMENT)
+                        || segments.get(i).equals(other.segments.get(i)));
+  }
+
+  /** Whether every path that this matches has the ending, in a segment after the first so many. */
+  private boolean endsIn(String ending, int depth) {
+    if (coversBelow) {
+      return suffix != null && suffix.endsWith(ending);
     }
-    return true;
+    return segments.size() > depth && segments.get(segments.size() - 1).endsWith(ending);
+  }
+
+  private boolean asksFor(Condition wanted) {
+    return query.stream()
+        .anyMatch(
+            own ->
+                own.equals(wanted) || (wanted.value() == null && own.name().equals(wanted.name())));
   }
 
   private void readPath(String path) {
@@ -180,6 +216,9 @@ public final class Match {
   }
 
   private static Pattern compile(String regex) {
+    if (regex.isEmpty()) {
+      throw new IllegalArgumentException("~ needs a regular expression after it");
+    }
     try {
       return Pattern.compile(regex, Pattern.DOTALL);
     } catch (PatternSyntaxException e) {

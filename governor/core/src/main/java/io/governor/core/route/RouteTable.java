@@ -1,26 +1,41 @@
 package io.governor.core.route;
 
+import io.governor.core.http.Parameters;
 import io.governor.core.http.Request;
 import io.governor.core.http.RequestPaths;
+import io.governor.core.route.Match.Condition;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Finds every route that matches a request. Routes lie in a tree of path segments, so the cost
- * follows the path's length and not the number of routes, regular expressions aside. Immutable.
+ * Finds every route that matches a request. Routes lie in a tree of path segments, then suffixes,
+ * then query parameters, so the cost follows the request's length and not the number of routes,
+ * regular expressions aside. Immutable.
  */
 public final class RouteTable<R> {
   private record Entry<R>(int order, Match match, R route) {}
 
   private static final class Node<R> {
     final Map<String, Node<R>> children = new HashMap<>();
-    final List<Entry<R>> here = new ArrayList<>();
-    final List<Entry<R>> hereAndBelow = new ArrayList<>();
-    final Map<String, List<Entry<R>>> belowByExtension = new HashMap<>();
+    final QueryTree<Entry<R>> here = new QueryTree<>();
+    final QueryTree<Entry<R>> hereAndBelow = new QueryTree<>();
+    final Map<String, QueryTree<Entry<R>>> belowBySuffix = new HashMap<>();
+    int longestSuffix;
+
+    QueryTree<Entry<R>> placeOf(Match match) {
+      String suffix = match.suffix();
+      if (suffix == null) {
+        return match.coversBelow() ? hereAndBelow : here;
+      }
+      longestSuffix = Math.max(longestSuffix, suffix.length());
+      return belowBySuffix.computeIfAbsent(suffix, absent -> new QueryTree<>());
+    }
   }
 
   private final Node<R> root = new Node<>();
@@ -32,57 +47,63 @@ public final class RouteTable<R> {
       for (String segment : match.segments()) {
         node = node.children.computeIfAbsent(segment, absent -> new Node<>());
       }
-      listFor(match, node).add(new Entry<>(order, match, routes.get(order)));
+      node.placeOf(match).add(match.query(), new Entry<>(order, match, routes.get(order)));
     }
   }
 
   /** The matching routes, in the order of the conf. */
   public List<R> matching(Request request) {
-    // Many frameworks serve /order/ with the code for /order.
-    String path = RequestPaths.withoutClosingSlash(request.path());
-    var found = new ArrayList<Entry<R>>(4);
-    collect(root, request, path, 1, found);
-    var routes = new ArrayList<R>(found.size());
-    for (Entry<R> entry : found) {
+    var search = new Search<R>(request);
+    search.descend(root, 1);
+    var routes = new ArrayList<R>(search.found.size());
+    for (Entry<R> entry : search.found) {
       routes.add(entry.route());
     }
     return routes;
   }
 
-  private static <R> List<Entry<R>> listFor(Match match, Node<R> node) {
-    String extension = match.extension();
-    if (extension != null) {
-      return node.belowByExtension.computeIfAbsent(extension, absent -> new ArrayList<>());
-    }
-    return match.coversBelow() ? node.hereAndBelow : node.here;
-  }
+  /** One request's walk through the tree. */
+  private static final class Search<R> {
+    final List<Entry<R>> found = new ArrayList<>(4);
+    private final Request request;
+    private final String path;
+    private @Nullable Set<Condition> conditionsMet;
 
-  /** Visits a node, with the path's remaining segments starting at {@code from}. */
-  private void collect(
-      @Nullable Node<R> node, Request request, String path, int from, List<Entry<R>> found) {
-    if (node == null) {
-      return;
+    Search(Request request) {
+      this.request = request;
+      // Many frameworks serve /order/ with the code for /order.
+      path = RequestPaths.withoutClosingSlash(request.path());
     }
-    addAccepting(node.hereAndBelow, request, path, found);
-    if (from >= path.length()) {
-      addAccepting(node.here, request, path, found);
-      return;
-    }
-    if (!node.belowByExtension.isEmpty()) {
-      String extension = path.substring(path.lastIndexOf('.') + 1);
-      addAccepting(node.belowByExtension.getOrDefault(extension, List.of()), request, path, found);
-    }
-    if (!node.children.isEmpty()) {
-      int slash = path.indexOf('/', from);
-      int end = slash < 0 ? path.length() : slash;
-      collect(node.children.get(path.substring(from, end)), request, path, end + 1, found);
-      collect(node.children.get(Match.ANY_SEGMENT), request, path, end + 1, found);
-    }
-  }
 
-  private void addAccepting(
-      List<Entry<R>> candidates, Request request, String path, List<Entry<R>> found) {
-    for (Entry<R> candidate : candidates) {
+    /** Visits a node, with the path's remaining segments starting at {@code from}. */
+    void descend(@Nullable Node<R> node, int from) {
+      if (node == null) {
+        return;
+      }
+      collect(node.hereAndBelow);
+      if (from >= path.length()) {
+        collect(node.here);
+        return;
+      }
+      int earliest = Math.max(from, path.length() - node.longestSuffix);
+      for (int dot = path.indexOf('.', earliest); dot >= 0; dot = path.indexOf('.', dot + 1)) {
+        collect(node.belowBySuffix.get(path.substring(dot)));
+      }
+      if (!node.children.isEmpty()) {
+        int slash = path.indexOf('/', from);
+        int end = slash < 0 ? path.length() : slash;
+        descend(node.children.get(path.substring(from, end)), end + 1);
+        descend(node.children.get(Match.ANY_SEGMENT), end + 1);
+      }
+    }
+
+    private void collect(@Nullable QueryTree<Entry<R>> candidates) {
+      if (candidates != null && !candidates.isEmpty()) {
+        candidates.visit(this::conditionsMet, this::addInOrder);
+      }
+    }
+
+    private void addInOrder(Entry<R> candidate) {
       if (candidate.match().accepts(request, path)) {
         int at = found.size();
         while (at > 0 && found.get(at - 1).order() > candidate.order()) {
@@ -90,6 +111,20 @@ public final class RouteTable<R> {
         }
         found.add(at, candidate);
       }
+    }
+
+    private Set<Condition> conditionsMet() {
+      if (conditionsMet == null) {
+        var met = new LinkedHashSet<Condition>();
+        Parameters.forEachInQuery(
+            request.rawQuery(),
+            (name, value) -> {
+              met.add(new Condition(name, null));
+              met.add(new Condition(name, value));
+            });
+        conditionsMet = met;
+      }
+      return conditionsMet;
     }
   }
 }

@@ -1,0 +1,108 @@
+package io.governor.core.admission;
+
+import static io.governor.core.admission.Site.WAITS;
+import static io.governor.core.admission.Site.get;
+import static java.time.Duration.ofMillis;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.governor.core.admission.Site.Visit;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class CapacityTest {
+  @Test
+  void writtenSizesAreExact() {
+    assertThat(site("max = 2, queue = 3").begin(10, get("/a")))
+        .map(Visit::status)
+        .containsExactly(200, 200, WAITS, WAITS, WAITS, 503, 503, 503, 503, 503);
+    assertThat(site("max = 2, queue = 0").begin(4, get("/a")))
+        .map(Visit::status)
+        .containsExactly(200, 200, 503, 503);
+  }
+
+  @Test
+  void waitersWhoseTimeIsUpAreRefusedAndTheNextRequestEntersAtOnce() {
+    Site site = site("max = 1, wait = 500ms");
+    Visit holder = site.begin(get("/a"));
+    List<Visit> waiters = site.begin(5, get("/a"));
+    site.time.advance(ofMillis(499));
+    assertThat(waiters).map(Visit::status).containsOnly(WAITS);
+    site.time.advance(ofMillis(1));
+    holder.end();
+
+    assertThat(waiters).map(Visit::status).containsOnly(503);
+    assertThat(waiters.get(0).header("Retry-After")).isEqualTo("1");
+    assertThat(waiters.get(0).body()).contains("\"layer\":\"bulkhead\",\"rule\":\"db\"");
+    assertThat(site.holdsNothing()).isTrue();
+    assertThat(site.begin(get("/a")).status()).isEqualTo(200);
+  }
+
+  @Test
+  void waiterThatLeavesAndHolderThatEndsTwiceLoseNothing() {
+    Site site = site("max = 1, queue = 3");
+    List<Visit> visits = site.begin(4, get("/a"));
+    visits.get(1).end();
+    visits.get(0).end();
+    visits.get(0).end();
+    assertThat(visits.subList(2, 4)).map(Visit::status).containsExactly(200, WAITS);
+    visits.forEach(Visit::end);
+    assertThat(site.holdsNothing()).isTrue();
+  }
+
+  @Test
+  void exemptRequestPassesWhenEverythingIsFull() {
+    Site site = site("max = 1, queue = 1");
+    assertThat(site.begin(3, get("/a"))).map(Visit::status).containsExactly(200, WAITS, 503);
+    assertThat(site.begin(3, get("/health"))).map(Visit::status).containsOnly(200);
+  }
+
+  @Test
+  void freedPermitGoesToCriticalFirstAndLowLast() {
+    Site site = site("max = 1, queue = 3");
+    Visit holder = site.begin(get("/a"));
+    List<Visit> waiters =
+        List.of(site.begin(get("/low")), site.begin(get("/a")), site.begin(get("/critical")));
+    holder.end();
+    assertThat(waiters).map(Visit::status).containsExactly(WAITS, WAITS, 200);
+    waiters.get(2).end();
+    assertThat(waiters).map(Visit::status).containsExactly(WAITS, 200, 200);
+  }
+
+  @Test
+  void fullQueueShedsLowFirstAndCriticalLast() {
+    Site site = site("max = 1, queue = 2");
+    site.begin(get("/a"));
+    List<Visit> waiters = List.of(site.begin(get("/a")), site.begin(get("/low")));
+    site.begin(get("/critical"));
+    assertThat(waiters).map(Visit::status).containsExactly(WAITS, 503);
+    assertThat(site.begin(2, get("/critical"))).map(Visit::status).containsExactly(WAITS, 503);
+    assertThat(waiters).map(Visit::status).containsOnly(503);
+  }
+
+  @Test
+  void reserveIsKeptFreeAndMaxBoundsALane() {
+    var site =
+        new Site(
+            """
+            bulkheads.db { max = 4, wait = 0s }
+            routes = [{ match = "/order", reserve = 2 }, { match = "/report", max = 1 }, { match = "/*", bulkhead = db }]
+            """);
+    assertThat(site.begin(2, get("/report"))).map(Visit::status).containsExactly(200, 503);
+    assertThat(site.begin(2, get("/other"))).map(Visit::status).containsExactly(200, 503);
+    assertThat(site.begin(3, get("/order"))).map(Visit::status).containsExactly(200, 200, 503);
+  }
+
+  private static Site site(String bulkhead) {
+    return new Site(
+        """
+        bulkheads.db { %s }
+        routes = [
+          { match = "/low", bulkhead = db, priority = low }
+          { match = "/critical", bulkhead = db, priority = critical }
+          { match = "/*", bulkhead = db }
+          { match = "/health", exempt = true }
+        ]
+        """
+            .formatted(bulkhead));
+  }
+}

@@ -1,0 +1,90 @@
+package io.governor.core.bulkhead;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import io.governor.core.bulkhead.BulkheadRule.Kind;
+import io.governor.core.conf.Mode;
+import io.governor.core.conf.Origin;
+import io.governor.core.time.ManualTime;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jetbrains.lincheck.Lincheck;
+import org.junit.jupiter.api.Test;
+
+/** Lets Lincheck choose the interleavings of the races that a bulkhead of one can meet. */
+class BulkheadLincheckTest {
+  private static final int INTERLEAVINGS = 100;
+  private static final Duration WAIT = Duration.ofMillis(10);
+  private static final LaneRule LANE = LaneRule.plain("/order");
+  private static final BulkheadRule RULE =
+      new BulkheadRule(
+          "db", new Origin("test", 0), Kind.EXACT, 1, 1, new Waiting(2, WAIT), Mode.ENFORCE);
+
+  private static final class Scene {
+    final ManualTime time = new ManualTime();
+    final WaitingRoom room = new WaitingRoom(2);
+    final Bulkhead bulkhead = new Bulkhead(RULE, room, time, 1);
+    final Ticket holder = enter();
+    final Ticket waiter = enter();
+
+    Ticket enter() {
+      return bulkhead.enter(LANE, null, 0, true);
+    }
+
+    void checkAllComesBack(Ticket... others) {
+      waiter.close();
+      List.of(others).forEach(Ticket::close);
+      assertEquals(0, bulkhead.status().running());
+      assertEquals(0, room.taken());
+    }
+  }
+
+  @Test
+  void waiterRunsOrIsRefusedWhenAReleaseMeetsItsDeadline() {
+    Lincheck.runConcurrentTest(
+        INTERLEAVINGS,
+        () -> {
+          var scene = new Scene();
+          race(scene.holder::close, () -> scene.time.advance(WAIT));
+          assertTrue(scene.waiter.decided().isDone());
+          assertNotEquals(scene.waiter.isAdmitted(), scene.waiter.refusal() != null);
+          scene.checkAllComesBack();
+        });
+  }
+
+  @Test
+  void permitReachesANewcomerWhenItsHolderEndsTwiceAndTheWaiterLeaves() {
+    Lincheck.runConcurrentTest(
+        INTERLEAVINGS,
+        () -> {
+          var scene = new Scene();
+          var newcomer = new AtomicReference<Ticket>();
+          race(
+              () -> {
+                scene.holder.close();
+                scene.waiter.close();
+              },
+              () -> {
+                newcomer.set(scene.enter());
+                scene.holder.close();
+              });
+          assertTrue(newcomer.get().isAdmitted() && newcomer.get().decided().isDone());
+          assertEquals(1, scene.bulkhead.status().running());
+          scene.checkAllComesBack(newcomer.get());
+        });
+  }
+
+  private static void race(Runnable one, Runnable other) {
+    var thread = new Thread(one);
+    thread.start();
+    other.run();
+    try {
+      thread.join();
+    } catch (InterruptedException e) {
+      throw new AssertionError(e);
+    }
+  }
+}

@@ -1,0 +1,172 @@
+package io.governor.core.pool;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import io.governor.core.http.Layer;
+import io.governor.core.policy.Policies;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CyclicBarrier;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(30)
+class PoolTest {
+  private final String url = "jdbc:h2:mem:" + UUID.randomUUID();
+  private final ThreadLocal<Borrower> request = new ThreadLocal<>();
+  private Pool pool;
+
+  @AfterEach
+  void close() {
+    pool.close();
+  }
+
+  @Test
+  void borrowTimeoutOfZeroThrowsAtOnceWithTheNumbers() throws Exception {
+    open(1, "0");
+    Connection held = elsewhere(pool::getConnection).get();
+    var borrower = new Borrower(pool, null);
+    request.set(borrower);
+    assertThatThrownBy(pool::getConnection)
+        .isInstanceOf(SQLTransientConnectionException.class)
+        .hasMessage("pool main: no connection within 0s (1 of 1 in use, 0 waiting)");
+    assertThat(borrower.refusal().layer()).isEqualTo(Layer.POOL);
+    held.close();
+    assertThat(pool.inUse()).isZero();
+    assertThat(pool.failures()).isEqualTo(1);
+  }
+
+  @Test
+  void backgroundThreadWaitsForItsTimeoutEvenBelowHikarisFloor() throws Exception {
+    open(1, "60ms");
+    elsewhere(pool::getConnection).get();
+    long start = System.nanoTime();
+    assertThatThrownBy(pool::getConnection).hasMessageContaining("no connection within 60ms");
+    assertThat(Duration.ofNanos(System.nanoTime() - start))
+        .isGreaterThanOrEqualTo(Duration.ofMillis(60));
+  }
+
+  @Test
+  void waitersAreServedInTurnAndAnInterruptedOneLosesNoConnection() throws Exception {
+    open(1, "1min");
+    Connection held = pool.getConnection();
+    List<Future<Connection>> waiters = queueUp(3);
+    waiters.get(0).cancel(true);
+    eventually(() -> pool.waiting() == 2);
+    held.close();
+    held.close();
+    Connection second = waiters.get(1).get();
+    assertThat(pool.waiting()).isEqualTo(1);
+    second.close();
+    waiters.get(2).get().close();
+    assertThat(pool.inUse()).isZero();
+  }
+
+  @Test
+  void nestedBorrowsThatWouldDeadlockEndAtOnceAndThenNoLongerCollide() throws Exception {
+    open(2, "1min");
+    var bothHoldOne = new CyclicBarrier(2);
+    List<Future<Boolean>> first =
+        List.of(
+            elsewhere(() -> borrowTwice(bothHoldOne::await)),
+            elsewhere(() -> borrowTwice(bothHoldOne::await)));
+    assertThat(first).map(Future::get).containsExactlyInAnyOrder(true, false);
+
+    List<Future<Boolean>> later =
+        Stream.generate(() -> elsewhere(() -> borrowTwice(() -> null))).limit(8).toList();
+    assertThat(later).map(Future::get).containsOnly(true);
+    assertThat(pool.inUse()).isZero();
+  }
+
+  @Test
+  void connectionClosedThroughItsStatementComesBack() throws Exception {
+    open(1, "1min");
+    pool.getConnection().createStatement().getConnection().close();
+    elsewhere(pool::getConnection).get().close();
+    assertThat(pool.inUse()).isZero();
+  }
+
+  @Test
+  void growingServesWaitersAndShrinkingLetsHoldersFinish() throws Exception {
+    open(1, "1min");
+    Connection first = pool.getConnection();
+    Future<Connection> waiter = queueUp(1).get(0);
+    pool.configure(rule(2, "1min"));
+    Connection second = waiter.get();
+
+    pool.configure(rule(1, "1min"));
+    assertThat(sessions(first)).isEqualTo(2);
+    Future<Connection> third = queueUp(1).get(0);
+    first.close();
+    assertThat(pool.waiting()).isEqualTo(1);
+    second.close();
+    try (Connection last = third.get()) {
+      eventually(() -> sessions(last) == 1);
+    }
+  }
+
+  private boolean borrowTwice(Callable<?> between) throws Exception {
+    try (Connection outer = pool.getConnection()) {
+      between.call();
+      try (Connection inner = pool.getConnection()) {
+        return outer.isValid(1) && inner.isValid(1);
+      }
+    } catch (SQLTransientConnectionException refused) {
+      return false;
+    }
+  }
+
+  private List<Future<Connection>> queueUp(int count) {
+    var waiters = new ArrayList<Future<Connection>>();
+    while (waiters.size() < count) {
+      waiters.add(elsewhere(pool::getConnection));
+      eventually(() -> pool.waiting() == waiters.size());
+    }
+    return waiters;
+  }
+
+  /** On a new thread, since the pool takes a second borrow by one thread for a nested one. */
+  private static <T> Future<T> elsewhere(Callable<T> work) {
+    var task = new FutureTask<>(work);
+    new Thread(task).start();
+    return task;
+  }
+
+  private void open(int size, String timeout) {
+    DatabaseRule rule = rule(size, timeout);
+    pool = new Pool(rule, HikariSource.open(rule), request::get, System::nanoTime);
+  }
+
+  private DatabaseRule rule(int size, String timeout) {
+    String conf = "databases.main { url = \"%s\", pool = %d, borrow-timeout = %s }";
+    return Policies.of(conf.formatted(url, size, timeout)).databases().get("main");
+  }
+
+  private static int sessions(Connection connection) throws SQLException {
+    try (ResultSet count =
+        connection
+            .createStatement()
+            .executeQuery("select count(*) from information_schema.sessions")) {
+      count.next();
+      return count.getInt(1);
+    }
+  }
+
+  private static void eventually(Callable<Boolean> condition) {
+    await().pollInterval(Duration.ofMillis(5)).atMost(20, SECONDS).until(condition);
+  }
+}
