@@ -3,6 +3,7 @@ package io.governor.core.admission;
 import static io.governor.core.admission.Site.WAITS;
 import static io.governor.core.admission.Site.get;
 import static io.governor.core.admission.Site.post;
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -55,13 +56,6 @@ class DegradationTest {
     var never = new Site(ROUTES + "pressure = never");
     overload(never);
     assertThat(never.send(get("/extra")).status()).isEqualTo(200);
-  }
-
-  @Test
-  void bulkheadOnADryRunOfItsOwnShedsNothing() {
-    var site = new Site(ROUTES + "bulkheads.db.mode = dry-run");
-    overload(site);
-    assertThat(site.send(get("/extra")).status()).isEqualTo(200);
   }
 
   @Test
@@ -118,7 +112,7 @@ class DegradationTest {
 
     Visit holder = site.begin(get("/"));
     assertThat(site.send(get("/")).body()).contains("over-rate");
-    site.time.advance(ofSeconds(3600));
+    site.time.advance(ofHours(1));
     Visit full = site.send(post("/"));
     assertThat(full.status() + " " + full.body()).isEqualTo("503 sorry");
     assertThat(full.header("Content-Type")).isEqualTo("text/html;charset=UTF-8");

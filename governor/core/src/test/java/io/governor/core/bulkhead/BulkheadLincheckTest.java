@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.governor.core.bulkhead.BulkheadRule.Kind;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Origin;
-import io.governor.core.time.ManualTime;
+import io.governor.core.time.Scheduler;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
@@ -23,8 +23,32 @@ class BulkheadLincheckTest {
       new BulkheadRule(
           "db", new Origin("test", 0), Kind.EXACT, 1, 1, new Waiting(2, WAIT), Mode.ENFORCE);
 
+  /**
+   * Holds the bulkhead's one timer. Lincheck cannot look into the JDK's comparators in ManualTime.
+   */
+  private static final class Timer implements Scheduler {
+    private volatile long now;
+    private volatile Runnable task;
+
+    @Override
+    public long nanos() {
+      return now;
+    }
+
+    @Override
+    public Alarm after(long delayNanos, Runnable next) {
+      task = next;
+      return () -> {};
+    }
+
+    void fireAt(Duration time) {
+      now = time.toNanos();
+      task.run();
+    }
+  }
+
   private static final class Scene {
-    final ManualTime time = new ManualTime();
+    final Timer time = new Timer();
     final WaitingRoom room = new WaitingRoom(2);
     final Bulkhead bulkhead = new Bulkhead(RULE, room, time, 1);
     final Ticket holder = enter();
@@ -48,7 +72,7 @@ class BulkheadLincheckTest {
         INTERLEAVINGS,
         () -> {
           var scene = new Scene();
-          race(scene.holder::close, () -> scene.time.advance(WAIT));
+          race(scene.holder::close, () -> scene.time.fireAt(WAIT));
           assertTrue(scene.waiter.decided().isDone());
           assertNotEquals(scene.waiter.isAdmitted(), scene.waiter.refusal() != null);
           scene.checkAllComesBack();
