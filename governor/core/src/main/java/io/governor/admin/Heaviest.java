@@ -1,5 +1,6 @@
 package io.governor.admin;
 
+import io.governor.core.conf.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +13,7 @@ final class Heaviest {
   private static final int MOST_KEYS = 256;
   private static final int LONGEST_KEY = 80;
 
-  /** A key, and its part of the stream from 0 to 1. */
+  /** A key, fit to print, and its part of the stream from 0 to 1. */
   record Share(String key, double share) {}
 
   private final Map<String, Double> weights = new HashMap<>();
@@ -22,8 +23,7 @@ final class Heaviest {
     if (weights.size() == MOST_KEYS) {
       heaviestFirst().stream().skip(MOST_KEYS / 2).forEach(light -> weights.remove(light.key()));
     }
-    String shown = key.length() > LONGEST_KEY ? cut(key) : key;
-    weights.merge(shown, (double) weight, Double::sum);
+    weights.merge(Words.printable(key, LONGEST_KEY), (double) weight, Double::sum);
     total += (double) weight;
   }
 
@@ -48,10 +48,5 @@ final class Heaviest {
         .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
         .map(entry -> new Share(entry.getKey(), Math.min(1, entry.getValue() / total)))
         .toList();
-  }
-
-  private static String cut(String key) {
-    boolean splitsPair = Character.isHighSurrogate(key.charAt(LONGEST_KEY - 1));
-    return key.substring(0, splitsPair ? LONGEST_KEY - 1 : LONGEST_KEY) + "…";
   }
 }

@@ -42,7 +42,7 @@ record Learned(
         template.lane().name(),
         Moment.round(template.perSecond()),
         Moment.round(template.meanMillis()),
-        (pooled || template.hasOwnLane()) && isRoute(match)
+        (template.hasOwnLane() || (pooled && !match.endsWith("*"))) && isRoute(match)
             ? "routes += { match = \"%s\", bulkhead = \"%s\" }".formatted(match, bulkhead)
             : null);
   }

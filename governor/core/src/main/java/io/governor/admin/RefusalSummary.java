@@ -1,11 +1,9 @@
 package io.governor.admin;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.joining;
 
 import io.governor.core.conf.Words;
-import io.governor.core.http.Json;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -60,13 +58,8 @@ final class RefusalSummary {
   }
 
   private String describe(Cause cause, long count) {
-    String whom = meters.culpritOf(cause).map(key -> ", mostly from " + quote(key)).orElse("");
+    String whom = meters.culpritOf(cause).map(key -> ", mostly from \"" + key + "\"").orElse("");
     return "%d by %s %s (%s%s)"
         .formatted(count, Words.of(cause.layer()), cause.rule(), Words.of(cause.reason()), whom);
-  }
-
-  /** A key is a user's text, which must not end the line or steer a terminal. */
-  private static String quote(String key) {
-    return new String(Json.bytes(key), UTF_8).replaceAll("[\\p{C}\\p{Zl}\\p{Zp}]", "?");
   }
 }

@@ -65,7 +65,7 @@ final class Stations {
   }
 
   private void addServer(Gauge gauge) {
-    var use = new Use(gauge.used().getAsLong(), gauge.budget(), "", 0);
+    var use = new Use(gauge.used().getAsLong(), gauge.budget(), "in use", 0);
     add(Layer.CONNECTION, gauge.name(), use, null, lines.place(gauge.origin()));
   }
 
@@ -88,10 +88,19 @@ final class Stations {
 
   private void addBulkhead(BulkheadStatus status) {
     BulkheadRule rule = status.rule();
-    int budget = rule.kind() == BulkheadRule.Kind.POOL ? rule.mostRunning() : rule.size();
-    var use = new Use(status.running(), budget, "running", status.waiting());
+    var use = new Use(status.running(), permits(status), "running", status.waiting());
     String note = rule.mode() == Mode.DRY_RUN ? "dry run" : null;
     add(Layer.BULKHEAD, rule.name(), use, note, lines.of(rule).place());
+  }
+
+  /** In front of a pool: as many requests as would fill it, if they were like those that run. */
+  private static long permits(BulkheadStatus status) {
+    BulkheadRule rule = status.rule();
+    if (rule.kind() != BulkheadRule.Kind.POOL || status.running() == 0) {
+      return rule.size();
+    }
+    double filling = Math.min(rule.mostRunning(), rule.size() * status.running() / status.used());
+    return Math.max(status.running(), Math.round(filling));
   }
 
   private void addPool(Pool pool) {

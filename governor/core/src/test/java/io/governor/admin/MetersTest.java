@@ -56,6 +56,6 @@ class MetersTest {
         .last()
         .isEqualTo(
             "Refused 1000 in the last 10 s, of 0 offered: 1000 by limit api (over-rate, mostly from"
-                + " \"mira\\nINFO\")");
+                + " \"mira\uFFFDINFO\")");
   }
 }

@@ -3,11 +3,11 @@ package io.governor.server.inspect;
 import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 
+import io.governor.core.conf.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 
 /** How many requests one rule judged, and whose it refused. */
 final class Score {
@@ -15,7 +15,6 @@ final class Score {
   private static final int MOST_CLIENTS = 200_000;
 
   private static final int LONGEST_NAME = 100;
-  private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{C}\\p{Zl}\\p{Zp}]");
 
   /** One client, by a name that is fit to print. */
   static final class Refused {
@@ -23,10 +22,7 @@ final class Score {
     long requests;
 
     private Refused(String name) {
-      // A key is a stranger's text, which must not steer the terminal.
-      boolean isLong = name.length() > LONGEST_NAME;
-      String shown = isLong ? name.substring(0, LONGEST_NAME) + "..." : name;
-      this.name = UNPRINTABLE.matcher(shown).replaceAll("?");
+      this.name = Words.printable(name, LONGEST_NAME);
     }
   }
 
