@@ -25,6 +25,8 @@ final class QueueTable {
   private static final String SET = "UPDATE governor_items SET ";
   private static final String NO_RETURN = "the node stopped before its handler returned";
 
+  private record Due(Item item, long sinceMillis) {}
+
   private record Standing(String queue, String id, int attempts, boolean setAside) {}
 
   @FunctionalInterface
@@ -35,6 +37,13 @@ final class QueueTable {
   private final Supplier<Binding> binding;
   private final Transactions transactions;
   private final ItemIds newIds = new ItemIds();
+
+  /**
+   * Where a claim starts to look, used only inside a transaction. PostgreSQL keeps delivered items
+   * in its indexes until a vacuum, so a claim that began at the start would slow down as a backlog
+   * drains. Each glance sets this anew, and so finds what has fallen due behind it.
+   */
+  private long frontMillis;
 
   QueueTable(String queue, Supplier<Binding> binding) {
     this.binding = binding;
@@ -112,8 +121,10 @@ final class QueueTable {
   void release(List<Item> batch) {
     change(
         () -> batch,
-        (t, now, items) ->
-            t.updateItems(SET + "due_millis = ready_millis, attempts = attempts - 1", ids(items)));
+        (t, now, items) -> {
+          t.updateItems(SET + "due_millis = ready_millis, attempts = attempts - 1", ids(items));
+          frontMillis = 0;
+        });
   }
 
   List<SetAsideItem> listSetAside(int most) {
@@ -152,7 +163,12 @@ final class QueueTable {
   }
 
   Glance glance() {
-    return transactions.run(Transaction::glance);
+    return transactions.run(
+        t -> {
+          Glance glance = t.glance();
+          frontMillis = glance.frontMillis();
+          return glance;
+        });
   }
 
   /** Applies a change to those of the items that nobody else has claimed in the meantime. */
@@ -175,10 +191,13 @@ final class QueueTable {
   }
 
   private List<Item> due(Transaction t, long nowMillis) throws SQLException {
-    return t.query(
-        "SELECT id, payload, attempts FROM governor_items WHERE queue = ? AND due_millis <= ? ORDER BY queue, due_millis, id LIMIT ?",
-        List.of(t.queue(), nowMillis, rule().batch()),
-        row -> item(row, 1));
+    List<Due> due =
+        t.query(
+            "SELECT id, payload, attempts, due_millis FROM governor_items WHERE queue = ? AND due_millis BETWEEN ? AND ? ORDER BY queue, due_millis, id LIMIT ?",
+            List.of(t.queue(), frontMillis, nowMillis, rule().batch()),
+            row -> new Due(item(row, 1), row.getLong(4)));
+    frontMillis = due.isEmpty() ? nowMillis : due.get(0).sinceMillis();
+    return due.stream().map(Due::item).toList();
   }
 
   private long leaseEnd(long nowMillis) {

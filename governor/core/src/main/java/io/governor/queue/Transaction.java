@@ -22,8 +22,12 @@ final class Transaction extends Sql {
   /** What the holder of the lock knows. */
   record Head(long nowMillis, long items) {}
 
-  /** What can be seen without the lock. */
-  record Glance(QueueStatistics statistics, boolean anyDue) {}
+  /**
+   * What can be seen without the lock.
+   *
+   * @param frontMillis when the first item fell due, or now if none has
+   */
+  record Glance(QueueStatistics statistics, boolean anyDue, long frontMillis) {}
 
   private final String queue;
   private final Dialect dialect;
@@ -102,7 +106,8 @@ final class Transaction extends Sql {
           long now = row.getLong(3);
           Duration age = Duration.ofMillis(Math.max(0, now - row.getLong(4)));
           var statistics = new QueueStatistics(row.getLong(1), age, row.getLong(2));
-          return new Glance(statistics, row.getLong(5) <= now);
+          long firstDue = row.getLong(5);
+          return new Glance(statistics, firstDue <= now, Math.min(firstDue, now));
         });
   }
 

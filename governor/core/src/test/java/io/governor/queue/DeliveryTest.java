@@ -80,7 +80,7 @@ final class DeliveryTest extends QueueFixture {
     table.add(List.of(new Arrival("a", Duration.ZERO)));
     List<Item> stale = table.claim();
     assertThat(table.claim()).isEmpty();
-    advance(Duration.ofSeconds(30));
+    advance(table, Duration.ofSeconds(30));
     List<Item> current = table.claim();
 
     table.complete(stale);
@@ -94,12 +94,12 @@ final class DeliveryTest extends QueueFixture {
     QueueTable table = table("back-off = 10min");
     table.add(List.of(new Arrival("a", Duration.ZERO)));
     table.fail(table.claim(), "first");
-    advance(Duration.ofMinutes(10));
+    advance(table, Duration.ofMinutes(10));
     table.fail(table.claim(), "second");
 
-    advance(Duration.ofMinutes(19));
+    advance(table, Duration.ofMinutes(19));
     assertThat(table.claim()).isEmpty();
-    advance(Duration.ofMinutes(1));
+    advance(table, Duration.ofMinutes(1));
     assertThat(table.claim()).extracting(Item::attempt).containsExactly(3);
   }
 
@@ -109,7 +109,7 @@ final class DeliveryTest extends QueueFixture {
     table.add(List.of(new Arrival("fatal", Duration.ZERO)));
     for (int crash = 0; crash < 2; crash++) {
       assertThat(table.claim()).hasSize(1);
-      advance(Duration.ofSeconds(30));
+      advance(table, Duration.ofSeconds(30));
     }
     table.add(List.of(new Arrival("harmless", Duration.ZERO)));
 
@@ -136,6 +136,12 @@ final class DeliveryTest extends QueueFixture {
     public void finish(int used) {
       events.add("finish " + used);
     }
+  }
+
+  /** With the glance that a keeper would have taken in that time. */
+  private void advance(QueueTable table, Duration time) throws SQLException {
+    advance(time);
+    table.glance();
   }
 
   private QueueTable table(String settings) {

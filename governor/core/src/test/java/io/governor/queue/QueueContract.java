@@ -101,6 +101,21 @@ abstract class QueueContract extends QueueFixture {
   }
 
   @Test
+  void itemThatFallsDueBehindThoseAlreadyDeliveredIsStillFound() throws Exception {
+    DurableQueue queue = queue("");
+    queue.put("left behind", Duration.ofHours(1));
+    queue.put("first");
+    awaitCounts(queue, 2, 0);
+    queue.consume(batches::add);
+    assertThat(payloads(nextBatch())).containsExactly("first");
+    awaitCounts(queue, 1, 0);
+
+    advance(Duration.ofHours(2));
+
+    assertThat(payloads(nextBatch())).containsExactly("left behind");
+  }
+
+  @Test
   void itemThatKeepsFailingIsSetAsideAloneAndCanBeRetriedOrDropped() throws Exception {
     DurableQueue queue = queue("attempts = 2, back-off = 1ms");
     var broken = new AtomicBoolean(true);
