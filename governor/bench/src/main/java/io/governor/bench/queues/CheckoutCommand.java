@@ -27,10 +27,10 @@ public final class CheckoutCommand implements Callable<Integer> {
   private static final Duration SETTLE = Duration.ofSeconds(3);
 
   @Option(names = "--direct-rate", description = "Orders a second offered to the direct checkout.")
-  private int directRate = 3_000;
+  private int directRate = 5_000;
 
   @Option(names = "--queued-rate", description = "Orders a second offered to the queued checkout.")
-  private int queuedRate = 12_000;
+  private int queuedRate = 16_000;
 
   @Option(names = "--items", description = "How many items the orders are spread over, 1 to 4.")
   private int items = ShopNode.ITEMS;
@@ -38,7 +38,9 @@ public final class CheckoutCommand implements Callable<Integer> {
   @Option(names = "--seconds", description = "How long each is measured.")
   private int seconds = 7;
 
-  @Option(names = "--warm-up", description = "Seconds of half the load that come before each.")
+  @Option(
+      names = "--warm-up",
+      description = "Seconds of queued orders, then twice as many of direct ones, that come first.")
   private int warmUp = 10;
 
   private final MarkdownTable table =
@@ -57,6 +59,9 @@ public final class CheckoutCommand implements Callable<Integer> {
           Statement statement = connection.createStatement()) {
         statement.execute("UPDATE shop_accounts SET balance = 1e12, opening_balance = 1e12");
       }
+      // Both come first: while the compiler is at work, whichever is measured first looks slower.
+      load.run(Duration.ZERO, orders("/checkout/queued", queuedRate / 4.0, warmUp()));
+      load.run(Duration.ZERO, orders("/checkout", directRate, warmUp().multipliedBy(2)));
       Result direct = measure(load, "direct", "/checkout", directRate);
       Result queued = measure(load, "queued", "/checkout/queued", queuedRate);
       long backlog = Books.of(postgres).queued();
@@ -79,7 +84,6 @@ public final class CheckoutCommand implements Callable<Integer> {
   }
 
   private Result measure(LoadGenerator load, String name, String path, int rate) {
-    load.run(Duration.ZERO, orders(path, rate / 2.0, Duration.ofSeconds(warmUp)));
     Result result = load.run(SETTLE, orders(path, rate, SETTLE.plusSeconds(seconds)));
     table.add(
         List.of(
@@ -89,6 +93,10 @@ public final class CheckoutCommand implements Callable<Integer> {
             Target.figure(result.p50Millis()),
             Target.figure(result.p99Millis())));
     return result;
+  }
+
+  private Duration warmUp() {
+    return Duration.ofSeconds(warmUp);
   }
 
   private Traffic orders(String path, double rate, Duration length) {

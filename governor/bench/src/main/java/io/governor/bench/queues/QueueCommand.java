@@ -19,7 +19,7 @@ import picocli.CommandLine.Option;
     description = "Times puts and deliveries through the Java API, on a shallow and a deep queue.")
 public final class QueueCommand implements Callable<Integer> {
   private static final int MOST_ITEMS = 10_000_000;
-  private static final int WARM_UP_ITEMS = 20_000;
+  private static final int WARM_UP_ITEMS = 30_000;
   private static final int CALLERS = 64;
 
   private enum Store {
@@ -36,8 +36,8 @@ public final class QueueCommand implements Callable<Integer> {
   @Option(names = "--batch", description = "The queue's batch.")
   private int batch = 20;
 
-  @Option(names = "--millis", description = "How long each figure but the first is measured.")
-  private int millis = 1_500;
+  @Option(names = "--millis", description = "How long the single puts are measured.")
+  private int millis = 1_000;
 
   private final MarkdownTable table =
       new MarkdownTable(
@@ -92,6 +92,6 @@ public final class QueueCommand implements Callable<Integer> {
         Target.figure(rates.ofFilling(depth)),
         Target.figure(rates.ofPuts(1)),
         Target.figure(rates.ofPuts(CALLERS)),
-        Target.figure(rates.ofDelivery()));
+        Target.figure(rates.ofDraining()));
   }
 }

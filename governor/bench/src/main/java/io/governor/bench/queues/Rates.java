@@ -17,6 +17,8 @@ final class Rates {
   /** As long as a text message. */
   private static final String PAYLOAD = "x".repeat(160);
 
+  private static final int PATIENCE_MINUTES = 30;
+
   private final DurableQueue queue;
   private final Duration length;
   private int added;
@@ -58,13 +60,15 @@ final class Rates {
     }
   }
 
-  /** Ends early if the queue runs empty. */
-  double ofDelivery() throws InterruptedException {
+  /** Of the whole backlog, since what has been delivered can slow down the rest. */
+  double ofDraining() throws InterruptedException {
     var left = new CountDownLatch(added);
     long start = System.nanoTime();
     try (Subscription unused = queue.consume(batch -> batch.forEach(item -> left.countDown()))) {
-      boolean emptied = left.await(length.toNanos(), TimeUnit.NANOSECONDS);
-      return perSecond(emptied ? added : added - left.getCount(), start);
+      if (!left.await(PATIENCE_MINUTES, TimeUnit.MINUTES)) {
+        throw new IllegalStateException(left.getCount() + " items were not delivered");
+      }
+      return perSecond(added, start);
     }
   }
 
