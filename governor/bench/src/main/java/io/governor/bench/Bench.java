@@ -8,6 +8,7 @@ import io.governor.bench.overload.CurveCommand;
 import io.governor.bench.overload.OverloadCommand;
 import io.governor.bench.overload.SurgeDemoCommand;
 import io.governor.bench.queues.CheckoutCommand;
+import io.governor.bench.queues.QueueCommand;
 import io.governor.bench.queues.VendorCommand;
 import io.governor.bench.soak.SoakCommand;
 import picocli.CommandLine;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
       SoakCommand.class,
       CheckoutCommand.class,
       VendorCommand.class,
+      QueueCommand.class,
       LoadCommand.class,
     })
 public final class Bench {

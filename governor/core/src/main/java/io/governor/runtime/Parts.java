@@ -24,6 +24,7 @@ import io.governor.core.policy.Policy;
 import io.governor.core.pool.Borrower;
 import io.governor.core.pool.DatabaseRule;
 import io.governor.core.pool.Pool;
+import io.governor.core.time.Processors;
 import io.governor.core.time.SystemScheduler;
 import io.governor.queue.Queues;
 import io.governor.redis.Cluster;
@@ -47,6 +48,7 @@ final class Parts implements AutoCloseable {
   final @Nullable Cluster cluster;
 
   private final long heapBytes = Runtime.getRuntime().maxMemory();
+  private final Processors processors = Processors.ofThisProcess();
   private final SecureRandom random = new SecureRandom();
   private final WaitingRoom room = new WaitingRoom(0);
   private final LaneLearner learner = new LaneLearner(clock.nanos());
@@ -99,7 +101,7 @@ final class Parts implements AutoCloseable {
             (name, rule) -> {
               Bulkhead bulkhead =
                   bulkheads.computeIfAbsent(
-                      name, n -> new Bulkhead(rule, room, clock, random.nextLong()));
+                      name, n -> new Bulkhead(rule, room, clock, processors, random.nextLong()));
               bulkhead.configure(rule, policy.reservesIn(name));
               bulkheadsInUse.put(name, bulkhead);
             });
@@ -108,8 +110,7 @@ final class Parts implements AutoCloseable {
         conf.queues(),
         name -> requireNonNull(pools.get(name)),
         name -> requireNonNull(limitersInUse.get(name)).pace());
-    var pressure =
-        new PressureSignal(policy.pressure(), List.copyOf(bulkheadsInUse.values()), clock);
+    var pressure = PressureSignal.of(policy, bulkheadsInUse, clock);
     return new Layers(
         policy,
         gates(policy, pressure),

@@ -1,6 +1,5 @@
 package io.governor.core.bulkhead;
 
-import io.governor.core.bulkhead.BulkheadRule.Kind;
 import io.governor.core.bulkhead.BulkheadStatus.LaneStatus;
 import io.governor.core.bulkhead.Ticket.State;
 import io.governor.core.client.Client;
@@ -8,6 +7,7 @@ import io.governor.core.conf.Mode;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
+import io.governor.core.time.Processors;
 import io.governor.core.time.Scheduler;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,6 +21,7 @@ public final class Bulkhead {
 
   private final Scheduler clock;
   private final Permits permits;
+  private final Crowding crowding;
   private final Overload overload;
   private final Waiters waiters;
   private final ClientWeights clients;
@@ -28,10 +29,12 @@ public final class Bulkhead {
   private boolean sweeping;
 
   /** The seed keeps outsiders from telling which clients share a counter. */
-  public Bulkhead(BulkheadRule rule, WaitingRoom room, Scheduler clock, long seed) {
+  public Bulkhead(
+      BulkheadRule rule, WaitingRoom room, Scheduler clock, Processors processors, long seed) {
     this.clock = clock;
     permits = new Permits(rule);
-    overload = new Overload(permits, clock.nanos());
+    crowding = new Crowding(permits, processors, clock.nanos());
+    overload = new Overload(permits, crowding, clock.nanos());
     waiters = new Waiters(permits, room);
     clients = new ClientWeights(seed, clock.nanos());
   }
@@ -58,6 +61,7 @@ public final class Bulkhead {
       Lane lane = permits.laneFor(rule, now);
       boolean stale = overload.lags(lane, lagNanos, now);
       lane.workload.arrive(now);
+      crowding.watch(lane, now);
       ticket = new Ticket(this, lane, rule, now);
       if (stale && waiters.writtenPatience(ticket) == null) {
         refuse(ticket, Reason.WAITED_TOO_LONG, now);
@@ -216,10 +220,11 @@ public final class Bulkhead {
     // A request that borrows on another thread is not seen to: it takes its share of the strays.
     double strayShare = Math.min(1, (double) use.strayConnections() / permits.running());
     lane.workload.sample(
-        nanos, working, use.heldNanos() > 0 ? (double) use.heldNanos() : strayShare * working);
-    if (permits.rule().kind() == Kind.ADAPTIVE && lane.isOverloaded(now)) {
-      int most = Math.min(lane.rule.max(), permits.rule().size());
-      lane.useful.sample(ticket.admittedAt, lane.workload.meanNanos(), most, now);
+        nanos, working, use.heldNanos() > 0 ? (double) use.heldNanos() : strayShare * working, now);
+    if (lane.isOverloaded(now) && permits.adapts(lane, now)) {
+      int most = Math.min(lane.rule.max(), crowding.mostWorthTrying(lane, now));
+      lane.useful.sample(
+          ticket.admittedAt, lane.workload.meanNanos(), crowding.leastWorthTrying(lane), most, now);
     }
   }
 

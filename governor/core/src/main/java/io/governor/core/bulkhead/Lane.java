@@ -31,6 +31,9 @@ final class Lane {
   /** Whether the bulkhead lists this lane among those in use. */
   boolean active;
 
+  /** Whether it is held to its useful concurrency because the processors were full. */
+  boolean crowded;
+
   long lastArrivalAt;
 
   private final List<Line> lines;

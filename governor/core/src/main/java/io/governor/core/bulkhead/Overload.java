@@ -8,12 +8,14 @@ final class Overload {
   private static final long PRESSURE_NANOS = 2_000_000_000L;
 
   private final Permits permits;
+  private final Crowding crowding;
   private volatile long pressureUntil;
   private long promptAt;
   private long lastArrivalAt;
 
-  Overload(Permits permits, long now) {
+  Overload(Permits permits, Crowding crowding, long now) {
     this.permits = permits;
+    this.crowding = crowding;
     pressureUntil = now;
     promptAt = now;
     lastArrivalAt = now;
@@ -54,7 +56,7 @@ final class Overload {
     if (now - promptAt < Lane.BURST_NANOS) {
       return false;
     }
-    begin(lane, 0, Math.max(lane.running, 2 * Runtime.getRuntime().availableProcessors()), now);
+    begin(lane, 0, Math.max(lane.running, crowding.enoughToSaturate()), now);
     pressureUntil = now + PRESSURE_NANOS;
     return lagNanos > Lane.BURST_NANOS;
   }

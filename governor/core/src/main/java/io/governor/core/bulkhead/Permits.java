@@ -95,22 +95,27 @@ final class Permits {
     if (running + withheld >= rule.mostRunning() || free() <= 0) {
       return false;
     }
+    if (lane.running >= lane.useful.limit() && adapts(lane, now)) {
+      return false;
+    }
     if (!lane.isOverloaded(now) || lane.running == 0) {
       return true;
     }
-    if (rule.kind() == Kind.ADAPTIVE && lane.running >= lane.useful.limit()) {
-      return false;
-    }
     double headroom = headroomForQuickerLanes(lane, now);
     return headroom == 0 || load + (withheld + 1L) * UNIT + headroom <= (long) rule.size() * UNIT;
+  }
+
+  /** Whether the lane is held to its useful concurrency. */
+  boolean adapts(Lane lane, long now) {
+    return rule.kind() != Kind.EXACT
+        && (lane.crowded || (rule.kind() == Kind.ADAPTIVE && lane.isOverloaded(now)));
   }
 
   /** How many requests the lane could run now, if it left no headroom for others. */
   double reachable(Lane lane, long now) {
     double byWeight = lane.running + Math.max(0, free()) / weightOf(lane);
     int most = Math.min(lane.rule.max(), lane.running + rule.mostRunning() - running);
-    boolean adapts = rule.kind() == Kind.ADAPTIVE && lane.isOverloaded(now);
-    return Math.min(byWeight, adapts ? Math.min(most, lane.useful.limit()) : most);
+    return Math.min(byWeight, adapts(lane, now) ? Math.min(most, lane.useful.limit()) : most);
   }
 
   /** Whether the lanes together ask for nearly all that the bulkhead has. */
@@ -118,7 +123,8 @@ final class Permits {
     double demand = 0;
     for (Lane lane : active) {
       double wanted = Math.min(lane.demand(now), lane.rule.max());
-      if (rule.kind() == Kind.ADAPTIVE && wanted >= Lane.NEARLY_FULL * lane.useful.limit()) {
+      if ((rule.kind() == Kind.ADAPTIVE || lane.crowded)
+          && wanted >= Lane.NEARLY_FULL * lane.useful.limit()) {
         return true;
       }
       demand += wanted * weightOf(lane);

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * measurements and no remembered baseline, so a long overload cannot make the limit creep up; and
  * it judges by throughput, which a few slow requests do not change.
  *
- * <p>The limit binds only while the lane is overloaded, so it cannot harm calm traffic.
+ * <p>The limit binds only while the lane is overloaded or {@link Crowding crowded}, so it cannot
+ * harm calm traffic.
  */
 final class UsefulConcurrency {
   private static final long EPOCH_NANOS = 120_000_000;
@@ -67,8 +68,21 @@ final class UsefulConcurrency {
     tryLimit(kept, now);
   }
 
-  /** A request of the overloaded lane has finished. */
-  void sample(long admittedAt, long meanNanos, int most, long now) {
+  /** Drops what the trials have found, for a limit that was reckoned in another way. */
+  void restartAt(int reckoned, long now) {
+    kept = reckoned;
+    step = LARGE_STEP;
+    rest = 0;
+    lastSampleAt = now;
+    tryLimit(kept, now);
+  }
+
+  long changedAt() {
+    return changedAt;
+  }
+
+  /** A request of the overloaded lane has finished. The next trial stays within the bounds. */
+  void sample(long admittedAt, long meanNanos, int least, int most, long now) {
     lastSampleAt = now;
     if (epochSamples < 0) {
       // The epoch starts once a request that was admitted under this limit comes out.
@@ -78,11 +92,11 @@ final class UsefulConcurrency {
       }
     } else if (++epochSamples >= EPOCH_SAMPLES
         && now - epochStart >= Math.max(EPOCH_NANOS, 2 * meanNanos)) {
-      conclude(epochSamples / (double) (now - epochStart), most, now);
+      conclude(epochSamples / (double) (now - epochStart), least, most, now);
     }
   }
 
-  private void conclude(double throughput, int most, long now) {
+  private void conclude(double throughput, int least, int most, long now) {
     if (limit == kept) {
       keptThroughput = throughput;
     } else if (isBetter(throughput)) {
@@ -94,9 +108,13 @@ final class UsefulConcurrency {
       tryLimit(kept, now);
       return;
     }
-    int next = rest-- > 0 ? kept : stepped(most);
+    int next = rest-- > 0 ? kept : Math.min(most, Math.max(least, stepped()));
     if (next == kept && rest < 0) {
-      turnBack();
+      if (step > SMALL_STEP) {
+        step = 1 / LARGE_STEP; // There is no room above, and no sign yet that the knee is near.
+      } else {
+        turnBack();
+      }
     }
     tryLimit(next, now);
   }
@@ -113,9 +131,8 @@ final class UsefulConcurrency {
     rest = wasLarge ? 0 : RESTING_EPOCHS;
   }
 
-  private int stepped(int most) {
-    int next = (int) (step > 1 ? Math.ceil(kept * step) : Math.floor(kept * step));
-    return Math.max(1, Math.min(most, next));
+  private int stepped() {
+    return (int) (step > 1 ? Math.ceil(kept * step) : Math.floor(kept * step));
   }
 
   private void tryLimit(int next, long now) {

@@ -12,6 +12,9 @@ final class Workload {
 
   private static final long SETTLED_NANOS = 1_000_000_000;
 
+  /** A lane's usual speed is its best over one to two periods of this length. */
+  private static final long USUAL_NANOS = 30_000_000_000L;
+
   private final long since;
   private long windowStart;
   private int windowArrivals;
@@ -21,9 +24,16 @@ final class Workload {
   private double meanLogNanos;
   private double meanHeldNanos;
   private double meanWorkingNanos;
+  private long finishedAt;
+  private double meanGapNanos;
+  private long periodStart;
+  private double lowestLogNanos = Double.POSITIVE_INFINITY;
+  private double earlierLowestLogNanos = Double.POSITIVE_INFINITY;
 
   Workload(long now) {
     since = now;
+    finishedAt = now;
+    periodStart = now;
     windowStart = now;
   }
 
@@ -43,12 +53,22 @@ final class Workload {
    * @param workingNanos its time, less any wait for a connection
    * @param heldNanos its connection time
    */
-  void sample(long nanos, double workingNanos, double heldNanos) {
+  void sample(long nanos, double workingNanos, double heldNanos, long now) {
     double share = 1.0 / Math.min(++samples, MEMORY);
     meanNanos += (nanos - meanNanos) * share;
     meanLogNanos += (Math.log((double) Math.max(1, nanos)) - meanLogNanos) * share;
     meanWorkingNanos += (workingNanos - meanWorkingNanos) * share;
     meanHeldNanos += (heldNanos - meanHeldNanos) * share;
+    meanGapNanos += (now - finishedAt - meanGapNanos) * share;
+    finishedAt = now;
+    if (now - periodStart >= USUAL_NANOS) {
+      periodStart = now;
+      earlierLowestLogNanos = lowestLogNanos;
+      lowestLogNanos = Double.POSITIVE_INFINITY;
+    }
+    if (isSettled(now)) {
+      lowestLogNanos = Math.min(lowestLogNanos, meanLogNanos);
+    }
   }
 
   double arrivalsPerNano(long now) {
@@ -73,6 +93,18 @@ final class Workload {
   /** The geometric mean, which a few slow requests hardly move. */
   double typicalNanos() {
     return Math.exp(meanLogNanos);
+  }
+
+  /**
+   * How many times longer than usual a typical request now takes. At most 1 until that is known.
+   */
+  double slowdown() {
+    return Math.exp(meanLogNanos - Math.min(lowestLogNanos, earlierLowestLogNanos));
+  }
+
+  /** How many requests would be running at today's throughput, were they as quick as usual. */
+  double unhurriedConcurrency() {
+    return meanNanos / slowdown() / Math.max(1, meanGapNanos);
   }
 
   /** The connections that one running request holds, on average. Until measured, one. */

@@ -59,6 +59,13 @@ class DegradationTest {
   }
 
   @Test
+  void bulkheadOnADryRunOfItsOwnShedsNothing() {
+    var site = new Site(ROUTES + "bulkheads.db.mode = dry-run");
+    overload(site);
+    assertThat(site.send(get("/extra")).status()).isEqualTo(200);
+  }
+
+  @Test
   void lowRouteWithAWaitIsDelayedUntilCalmOrRefusedWhenItsTimeIsUp() {
     var site = new Site(ROUTES);
     overload(site);

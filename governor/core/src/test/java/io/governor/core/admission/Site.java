@@ -19,6 +19,7 @@ import io.governor.core.limit.Limiters;
 import io.governor.core.policy.Policies;
 import io.governor.core.policy.Policy;
 import io.governor.core.time.ManualTime;
+import io.governor.core.time.Processors;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -53,11 +54,13 @@ final class Site implements Observer {
     var bulkheads = new LinkedHashMap<String, Bulkhead>();
     policy
         .bulkheads()
-        .forEach((name, rule) -> bulkheads.put(name, new Bulkhead(rule, room, time, 1)));
+        .forEach(
+            (name, rule) ->
+                bulkheads.put(name, new Bulkhead(rule, room, time, new Processors(1, () -> 0), 1)));
     bulkheads.forEach(
         (name, bulkhead) ->
             bulkhead.configure(policy.bulkheads().get(name), policy.reservesIn(name)));
-    var pressure = new PressureSignal(policy.pressure(), List.copyOf(bulkheads.values()), time);
+    var pressure = PressureSignal.of(policy, bulkheads, time);
     var random = new Random(1);
     var secure = new SecureRandom();
     InstantSource date = InstantSource.fixed(Instant.parse("2030-06-18T02:00:00Z"));

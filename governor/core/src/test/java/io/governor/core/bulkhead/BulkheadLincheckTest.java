@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.governor.core.bulkhead.BulkheadRule.Kind;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Origin;
+import io.governor.core.time.Processors;
 import io.governor.core.time.Scheduler;
 import java.time.Duration;
 import java.util.List;
@@ -50,7 +51,7 @@ class BulkheadLincheckTest {
   private static final class Scene {
     final Timer time = new Timer();
     final WaitingRoom room = new WaitingRoom(2);
-    final Bulkhead bulkhead = new Bulkhead(RULE, room, time, 1);
+    final Bulkhead bulkhead = new Bulkhead(RULE, room, time, new Processors(1, () -> 0), 1);
     final Ticket holder = enter();
     final Ticket waiter = enter();
 

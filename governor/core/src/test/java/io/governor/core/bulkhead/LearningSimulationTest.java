@@ -30,6 +30,35 @@ final class LearningSimulationTest {
     assertThat(orders.p99Millis()).isLessThan(3.5 * millis);
   }
 
+  @ParameterizedTest
+  @CsvSource({"5, 0", "1, 0", "50, 0", "5, 50"})
+  void processorBoundLaneIsServedAtCapacityAndPromptly(double computeMillis, double idleMillis) {
+    double capacity = SharedProcessors.COUNT * 1000 / computeMillis;
+    var simulation = new Simulation(5, 1, Knowledge.HIDDEN);
+    Stream orders = simulation.stream("/order", t -> capacity * (t < 4 ? 0.5 : 5));
+    orders.computeMillis = simulation.about(computeMillis);
+    orders.outsideMillis = simulation.about(idleMillis);
+    orders.countFrom = 7 + computeMillis / 10;
+    simulation.run(orders.countFrom + 7);
+
+    assertThat(orders.servedPerSecond()).isGreaterThan(0.9 * capacity);
+    assertThat(orders.p99Millis()).isLessThan(8 * computeMillis + 3 * idleMillis);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"5, 0", "1, 0", "20, 0", "2, 40"})
+  void processorsAtEightyPercentRefuseNothing(double computeMillis, double idleMillis) {
+    var simulation = new Simulation(6, 1, Knowledge.HIDDEN);
+    Stream orders =
+        simulation.stream("/order", t -> 0.8 * SharedProcessors.COUNT * 1000 / computeMillis);
+    orders.computeMillis = () -> computeMillis * simulation.random.nextExponential();
+    orders.outsideMillis = () -> idleMillis * simulation.random.nextExponential();
+    simulation.run(60);
+
+    assertThat(orders.offered).isPositive();
+    assertThat(orders.refused).isZero();
+  }
+
   @Test
   void aFewSlowRequestsDoNotCollapseTheLimit() {
     var simulation = new Simulation(2, 20, Knowledge.HIDDEN);

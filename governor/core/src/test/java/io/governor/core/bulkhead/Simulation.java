@@ -10,6 +10,7 @@ import io.governor.core.conf.Origin;
 import io.governor.core.learn.LaneLearner;
 import io.governor.core.learn.Template;
 import io.governor.core.time.ManualTime;
+import io.governor.core.time.Processors;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -42,6 +43,7 @@ final class Simulation {
     DoubleUnaryOperator perSecondAt;
     DoubleSupplier queryMillis = () -> 0;
     DoubleSupplier outsideMillis = () -> 0;
+    DoubleSupplier computeMillis = () -> 0;
     Priority priority = Priority.NORMAL;
     int clients = 5000;
     double countFrom;
@@ -76,6 +78,7 @@ final class Simulation {
 
   private final long start = time.nanos();
   private final LaneLearner learner = new LaneLearner(time.nanos());
+  private final SharedProcessors cores = new SharedProcessors(time);
   private final Knowledge knowledge;
   private final List<Stream> streams = new ArrayList<>();
   private final Queue<Runnable> poolQueue = new ArrayDeque<>();
@@ -86,13 +89,16 @@ final class Simulation {
     this.knowledge = knowledge;
     random = new SplittableRandom(seed);
     freeConnections = pool;
+    var processors = new Processors(SharedProcessors.COUNT, cores::usedNanos);
     main =
         new Bulkhead(
             BulkheadRule.forPool("main", ORIGIN, pool, Waiting.AUTO, Mode.ENFORCE),
             room,
             time,
+            processors,
             seed);
-    workers = new Bulkhead(BulkheadRule.workers(ORIGIN, Mode.ENFORCE), room, time, seed);
+    workers =
+        new Bulkhead(BulkheadRule.workers(ORIGIN, Mode.ENFORCE), room, time, processors, seed);
   }
 
   Stream stream(String path, DoubleUnaryOperator perSecondAt) {
@@ -171,7 +177,7 @@ final class Simulation {
 
     private void decided() {
       if (ticket.isAdmitted()) {
-        work();
+        cores.compute(stream.computeMillis.getAsDouble() * 1e6, this::work);
       } else {
         stream.refused += counted ? 1 : 0;
       }
