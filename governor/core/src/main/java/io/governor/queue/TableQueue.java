@@ -134,7 +134,7 @@ final class TableQueue implements DurableQueue {
     long items = statistics.depth() + statistics.setAside();
     if (binding.inForce() && leaves && items > 0) {
       LoggerFactory.getLogger(TableQueue.class)
-          .info("queue {} leaves about {} items in database {}", name, items, database);
+          .info("queue {} leaves its items (about {}) in database {}", name, items, database);
     }
     binding = next;
     work.raise();
