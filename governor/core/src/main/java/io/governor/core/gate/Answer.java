@@ -2,7 +2,7 @@ package io.governor.core.gate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.jr.ob.JSON;
+import io.governor.core.http.Json;
 import io.governor.core.http.Parameters;
 import io.governor.core.http.Request;
 import java.io.IOException;
@@ -33,7 +33,7 @@ record Answer(String token, String text) {
       if (!body.startsWith("{")) {
         return ofForm(body);
       }
-      Map<String, Object> fields = JSON.std.mapFrom(body);
+      Map<String, Object> fields = Json.fields(body);
       return new Answer(
           Objects.toString(fields.get("token"), ""), Objects.toString(fields.get("answer"), ""));
     } catch (IOException unreadable) {

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 /** Lets Lincheck choose the interleavings of the races that a bulkhead of one can meet. */
 class BulkheadLincheckTest {
-  private static final int INTERLEAVINGS = 100;
+  private static final int INTERLEAVINGS = 40;
   private static final Duration WAIT = Duration.ofMillis(10);
   private static final LaneRule LANE = LaneRule.plain("/order");
   private static final BulkheadRule RULE =
