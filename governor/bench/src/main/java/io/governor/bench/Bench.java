@@ -10,6 +10,7 @@ import io.governor.bench.overload.SurgeDemoCommand;
 import io.governor.bench.queues.CheckoutCommand;
 import io.governor.bench.queues.QueueCommand;
 import io.governor.bench.queues.VendorCommand;
+import io.governor.bench.scale.ScaleCommand;
 import io.governor.bench.soak.SoakCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,6 +30,7 @@ import picocli.CommandLine.ScopeType;
       CurveCommand.class,
       CacheCommand.class,
       GatesCommand.class,
+      ScaleCommand.class,
       SoakCommand.class,
       CheckoutCommand.class,
       VendorCommand.class,
