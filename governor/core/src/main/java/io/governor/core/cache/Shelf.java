@@ -48,7 +48,17 @@ final class Shelf {
   /** The key is the one that was looked for: since then, a rewrite may have changed the request. */
   void put(PageKey missed, Request request, List<String> vary, Page page) {
     PageKey key = missed.withoutVariant();
-    nodes.put(vary.isEmpty() ? key : variantOf(key, vary, request), page);
+    if (vary.isEmpty()) {
+      nodes.put(key, page);
+    } else if (nodes.getIfPresent(key) instanceof Node.Varies known && known.names().equals(vary)) {
+      nodes.put(key.variant(known, request), page);
+    } else {
+      // The page goes first. A request that met the note alone would find neither the page nor this
+      // flight, which is under the key without a variant, and would fetch the page again.
+      var varies = new Node.Varies(vary);
+      nodes.put(key.variant(varies, request), page);
+      nodes.put(key, varies);
+    }
   }
 
   void remove(PageKey key) {
@@ -75,18 +85,6 @@ final class Shelf {
   long bytes() {
     nodes.cleanUp();
     return nodes.policy().eviction().orElseThrow().weightedSize().orElseThrow();
-  }
-
-  private PageKey variantOf(PageKey key, List<String> names, Request request) {
-    Node varies =
-        nodes
-            .asMap()
-            .merge(
-                key,
-                new Node.Varies(names),
-                (old, fresh) ->
-                    old instanceof Node.Varies known && known.names().equals(names) ? old : fresh);
-    return key.variant((Node.Varies) varies, request);
   }
 
   private static int weigh(Object key, Node node) {

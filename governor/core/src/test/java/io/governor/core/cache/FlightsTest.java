@@ -6,16 +6,50 @@ import static io.governor.core.cache.CachedSite.response;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.core.cache.Lookup.Wait;
+import io.governor.core.http.Header;
+import io.governor.core.http.PlainRequest;
 import java.time.Duration;
+import java.util.AbstractList;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class FlightsTest {
   private final CachedSite site = new CachedSite("ttl = 1s, stale = 1min");
+
+  @Test
+  void requestThatArrivesWhileTheFirstVariantIsBeingKeptDoesNotFetchItAgain() {
+    var arrivals = new ArrayList<Lookup>();
+    var keeping = new AtomicBoolean();
+    // The leader's headers are read half way through keeping its page: the other arrives just then.
+    List<Header> headers =
+        new AbstractList<>() {
+          @Override
+          public int size() {
+            if (keeping.get()) {
+              arrivals.add(site.get());
+            }
+            return 0;
+          }
+
+          @Override
+          public Header get(int index) {
+            throw new IndexOutOfBoundsException(index);
+          }
+        };
+    var request = new PlainRequest("GET", "", "/items", null, "localhost", "::1", headers);
+    var leader = (Fill) site.cache.lookup(site.rule, CachedSite.visit(request));
+
+    keeping.set(true);
+    leader.offer(page("one", "Vary: Accept-Encoding"));
+
+    assertThat(arrivals).isNotEmpty().noneMatch(Fill.class::isInstance);
+  }
 
   @Test
   void concurrentMissesWaitForOneFill() {
