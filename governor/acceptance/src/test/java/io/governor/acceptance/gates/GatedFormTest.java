@@ -186,6 +186,22 @@ class GatedFormTest {
   }
 
   @Test
+  void siteMayHandleTheResponseItself() {
+    open("gate=free&then=page");
+    browser.run(
+        """
+        document.forms[0].addEventListener('governor:response', async event => {
+          event.preventDefault();
+          document.querySelector('h1').textContent = await event.detail.text();
+        });
+        """);
+    buy();
+
+    browser.awaitText("</h1>Ordered a large teapot");
+    assertThat(browser.find("form").getDomAttribute("data-governor-state")).isEqualTo("open");
+  }
+
+  @Test
   void followsARedirectToAnotherSiteFromAMultipartForm() {
     open("gate=free&then=pay&kind=multipart");
     buy();
