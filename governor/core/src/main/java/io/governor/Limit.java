@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Limit {
   private static final long ASK_AGAIN_NANOS = MILLISECONDS.toNanos(5);
+  private static final Decision NOTHING_TO_FREE = new Decision(null, () -> {});
 
   /** The limit under one version of the conf. */
   private record Current(Layers layers, Limiter limiter, LimitRule rule, Quota quota) {}
@@ -36,7 +37,7 @@ public final class Limit {
   }
 
   /**
-   * Uses the numbers that {@code for.GROUP} gives.
+   * Uses the numbers that {@code for.GROUP} gives, or the limit's own if it names no such group.
    *
    * @param group the group's name
    * @return the same limit, for members of that group
@@ -97,8 +98,11 @@ public final class Limit {
       NANOSECONDS.sleep(Math.min(left, ASK_AGAIN_NANOS));
       charge = charge(limit, key, cost, Math.max(0, left - ASK_AGAIN_NANOS));
     }
+    if (charge.delayNanos() > 0) {
+      limit.layers().observer().delayed(limit.rule().name(), !enforced);
+    }
     try {
-      NANOSECONDS.sleep(enforced && charge.refusal() == null ? charge.delayNanos() : 0);
+      NANOSECONDS.sleep(enforced ? charge.delayNanos() : 0);
     } catch (InterruptedException e) {
       charge.refund();
       throw e;
@@ -123,6 +127,9 @@ public final class Limit {
     boolean dryRun = limit.rule().mode() == Mode.DRY_RUN;
     if (refusal != null) {
       limit.layers().observer().refused(refusal, dryRun, () -> limit.rule().key().shown(key));
+    }
+    if (refusal == null && limit.quota().concurrent() == 0) {
+      return NOTHING_TO_FREE;
     }
     return new Decision(dryRun ? null : refusal, charge::close);
   }

@@ -3,6 +3,9 @@ package io.governor.bench;
 import io.governor.bench.cache.CacheCommand;
 import io.governor.bench.cost.CostCommand;
 import io.governor.bench.gates.GatesCommand;
+import io.governor.bench.limits.DecisionsCommand;
+import io.governor.bench.limits.MemoryCommand;
+import io.governor.bench.limits.SharedCommand;
 import io.governor.bench.load.LoadCommand;
 import io.governor.bench.overload.CurveCommand;
 import io.governor.bench.overload.OverloadCommand;
@@ -35,6 +38,9 @@ import picocli.CommandLine.ScopeType;
       CheckoutCommand.class,
       VendorCommand.class,
       QueueCommand.class,
+      DecisionsCommand.class,
+      MemoryCommand.class,
+      SharedCommand.class,
       LoadCommand.class,
     })
 public final class Bench {

@@ -7,7 +7,7 @@ import java.util.function.LongConsumer;
 /**
  * What the script answers to a call.
  *
- * @param mark what a refund needs to find this charge
+ * @param mark what a refund needs to find this charge; for a heartbeat, how many keys Redis evicted
  * @param epoch changes whenever Redis may have lost data
  */
 record Answer(
@@ -20,6 +20,11 @@ record Answer(
         Math.round(reply.getDouble()) * 1000,
         reply.getDouble(),
         epoch);
+  }
+
+  /** The answer to a part of a charge, when this much of it was still to come. */
+  Answer before(long cost) {
+    return new Answer(admitted, waitNanos, remaining + cost, resetNanos, mark, epoch);
   }
 
   Verdict verdict(long maxWaitNanos, LongConsumer settlement) {

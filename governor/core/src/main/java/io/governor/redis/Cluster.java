@@ -30,6 +30,7 @@ public final class Cluster implements AutoCloseable {
   private final SystemScheduler heart = new SystemScheduler("heartbeat");
   private volatile ClusterStatus status;
   private double epoch;
+  private boolean warnedOfEviction;
   private boolean closed;
 
   /** Does not connect until {@link #beat} is called. */
@@ -140,6 +141,13 @@ public final class Cluster implements AutoCloseable {
     }
     node.leases().renew(session, returning || answer.epoch() != epoch);
     epoch = answer.epoch();
+    if (answer.mark() > 0 && !warnedOfEviction) {
+      warnedOfEviction = true;
+      LOG.warn(
+          "Redis at {} has evicted keys. Each eviction may reset a count, and voids every gate's"
+              + " passes. Give it more memory, or set its maxmemory-policy to noeviction",
+          redis);
+    }
     report((int) answer.remaining(), null);
   }
 

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 import redis.clients.jedis.ClientSetInfoConfig;
 import redis.clients.jedis.DefaultJedisClientConfig;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.RedisProtocol;
 
 /**
  * Where Redis is, and how to log in. Neither its text nor its errors show the password.
@@ -90,7 +91,8 @@ public record Endpoint(
   Jedis connect(int timeoutMillis) {
     var config =
         DefaultJedisClientConfig.builder()
-            .resp2()
+            // Spring Boot 3.5 brings Jedis 6, so only what that version has may be used.
+            .protocol(RedisProtocol.RESP2)
             .timeoutMillis(timeoutMillis)
             .user(user)
             .password(password)

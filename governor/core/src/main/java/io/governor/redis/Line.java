@@ -16,9 +16,17 @@ final class Line implements AutoCloseable {
 
   private static final int MOST_WAITING = 32_768;
 
+  /** From this many callers in a batch, each gives way so many times before it sleeps. */
+  private static final int CROWD = 4;
+
+  private static final int TURNS = 16;
+
   private final BlockingQueue<Call> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
   private final Jedis redis;
   private final Thread sender;
+
+  /** The size of the latest large batch, halved with each batch since. Only the sender writes. */
+  private volatile int callers;
 
   /** The exchange settles the answer of every call that it is given, and does not throw. */
   Line(Jedis redis, BiConsumer<Jedis, List<Call>> exchange) {
@@ -30,6 +38,17 @@ final class Line implements AutoCloseable {
   /** False if too many are waiting. */
   boolean offer(Call call) {
     return waiting.offer(call);
+  }
+
+  /**
+   * Lets other threads run for a few turns, in case the answer comes meanwhile. To put a crowd of
+   * callers to sleep and wake each again takes longer than their round trip.
+   */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+  void giveWay(Call call) {
+    for (int turn = 0; callers >= CROWD && turn < TURNS && !call.answer().isDone(); turn++) {
+      Thread.yield();
+    }
   }
 
   @Override
@@ -48,6 +67,8 @@ final class Line implements AutoCloseable {
       while (true) {
         batch.add(waiting.take());
         waiting.drainTo(batch, LARGEST_BATCH - 1);
+        int faded = callers / 2;
+        callers = Math.max(batch.size(), faded);
         exchange.accept(redis, batch);
         batch.clear();
       }

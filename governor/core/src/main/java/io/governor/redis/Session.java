@@ -1,7 +1,6 @@
 package io.governor.redis;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.governor.core.conf.Failures;
@@ -70,14 +69,14 @@ final class Session implements AutoCloseable {
 
   /** Sends a call, unless the session has ended. Calls with the same key keep their order. */
   boolean tell(Call call) {
-    return failure() == null && offer(Math.floorMod(call.key().hashCode(), lines.size()), call);
+    return failure() == null && offer(lineOf(call), call);
   }
 
   /** Waits until the calls that are on their way have arrived. */
   void flush() {
-    for (int line = 0; line < lines.size() && failure() == null; line++) {
+    for (Line line : lines) {
       var last = new Call("hello", Keys.PREFIX);
-      if (offer(line, last)) {
+      if (failure() == null && offer(line, last)) {
         await(last, timeout);
       }
     }
@@ -92,26 +91,45 @@ final class Session implements AutoCloseable {
   }
 
   private @Nullable Answer ask(Call call, Duration patience) {
-    return tell(call) ? await(call, patience) : null;
+    if (!tell(call)) {
+      return null;
+    }
+    lineOf(call).giveWay(call);
+    return await(call, patience);
   }
 
-  private boolean offer(int line, Call call) {
-    boolean taken = lines.get(line).offer(call);
+  private Line lineOf(Call call) {
+    return lines.get(Math.floorMod(call.key().hashCode(), lines.size()));
+  }
+
+  private boolean offer(Line line, Call call) {
+    boolean taken = line.offer(call);
     if (!taken) {
       fail("more calls are waiting than Redis answers");
     }
     return taken;
   }
 
+  /** An interrupt is put off, or its thread would go round the shared limit on the node's share. */
   private @Nullable Answer await(Call call, Duration patience) {
+    long deadline = System.nanoTime() + patience.toNanos();
+    boolean interrupted = false;
     try {
-      return call.answer().get(patience.toNanos(), NANOSECONDS);
+      while (true) {
+        try {
+          return call.answer().get(deadline - System.nanoTime(), NANOSECONDS);
+        } catch (InterruptedException e) {
+          interrupted = true;
+        }
+      }
     } catch (TimeoutException e) {
       fail("no answer within " + Units.show(patience));
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
     } catch (CancellationException | ExecutionException ended) {
       // Whoever ended the session has said why.
+    } finally {
+      if (interrupted) {
+        Thread.currentThread().interrupt();
+      }
     }
     return null;
   }
@@ -119,7 +137,7 @@ final class Session implements AutoCloseable {
   private void exchange(Jedis redis, List<Call> batch) {
     try {
       if (failure() == null) {
-        answer(redis, batch);
+        answer(redis, new Batch(batch));
         return;
       }
     } catch (RuntimeException e) {
@@ -128,21 +146,12 @@ final class Session implements AutoCloseable {
     batch.forEach(call -> call.answer().cancel(false));
   }
 
-  private void answer(Jedis redis, List<Call> batch) {
+  private void answer(Jedis redis, Batch batch) {
     double sent = Call.micros(ticker.nanos());
-    var keys = new ArrayList<byte[]>(batch.size());
-    var arguments = new ArrayList<byte[]>(batch.size() + 1);
-    arguments.add(header(sent));
-    for (Call call : batch) {
-      keys.add(call.key().getBytes(US_ASCII));
-      arguments.add(call.packed());
-    }
-    ByteBuffer reply = ByteBuffer.wrap(script.run(redis, keys, arguments)).order(LITTLE_ENDIAN);
+    byte[] bytes = script.run(redis, batch.keys(), batch.arguments(header(sent)));
+    ByteBuffer reply = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
     clockOffset = reply.getDouble() - sent;
-    double epoch = reply.getDouble();
-    for (Call call : batch) {
-      call.answer().complete(Answer.read(reply, epoch));
-    }
+    batch.answer(reply, /* epoch= */ reply.getDouble());
   }
 
   private byte[] header(double sent) {

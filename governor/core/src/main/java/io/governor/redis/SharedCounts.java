@@ -85,7 +85,8 @@ final class SharedCounts implements Counts {
     String function = isWindow ? "fixed_window" : isLeaky ? "leaky_bucket" : "token_bucket";
     double capacity = (double) allowance.capacity();
     double span = isWindow ? micros(allowance.periodNanos()) : allowance.nanosPerToken() / 1000;
-    var call = new Call(function, stored, (double) cost, micros(maxWaitNanos), capacity, span);
+    var call =
+        new Call(function, stored, !isLeaky, (double) cost, micros(maxWaitNanos), capacity, span);
     Answer answer = node.link().ask(call);
     if (answer == null) {
       return null;

@@ -98,6 +98,7 @@ final class SharedLog {
         new Call(
             "sliding_log",
             stored,
+            /* addsUp= */ lease == 0,
             (double) cost,
             micros(maxWaitNanos),
             (double) allowance.capacity(),

@@ -9,20 +9,43 @@ local EPOCH, DAY = 'governor:1:epoch', 86400000
 local epoch = {}
 
 local function saveEpoch()
-  local packed = struct.pack('<dddds', epoch.start, epoch.wallClock, epoch.shift, now, epoch.run)
+  local packed =
+    struct.pack('<ddddds', epoch.start, epoch.wallClock, epoch.shift, now, epoch.evicted, epoch.run)
   redis.call('SET', EPOCH, packed, 'PX', DAY)
+end
+
+local function voidPasses()
+  epoch.wallClock = wallClock + (sent > 0 and max(0, now - sent) or 0)
+  saveEpoch()
 end
 
 local function startEpoch(run)
   epoch.start, epoch.run = now, run
-  epoch.wallClock = wallClock + (sent > 0 and max(0, now - sent) or 0)
-  saveEpoch()
+  voidPasses()
+end
+
+-- Where INFO is forbidden, there is no such field.
+local function info(section, field)
+  local text = redis.pcall('INFO', section)
+  return type(text) == 'string' and text:match(field .. ':(%w+)') or ''
+end
+
+-- A Redis that is short of memory may have evicted the record of a pass.
+local lookedForEvictions = false
+local function noticeEvictions()
+  local evicted = not lookedForEvictions and tonumber(info('stats', 'evicted_keys'))
+  lookedForEvictions = true
+  if evicted and evicted ~= epoch.evicted then
+    epoch.evicted = evicted
+    voidPasses()
+  end
 end
 
 local savedEpoch = redis.call('GET', EPOCH)
 if savedEpoch then
   local latest
-  epoch.start, epoch.wallClock, epoch.shift, latest, epoch.run = struct.unpack('<dddds', savedEpoch)
+  epoch.start, epoch.wallClock, epoch.shift, latest, epoch.evicted, epoch.run =
+    struct.unpack('<ddddds', savedEpoch)
   now = now + epoch.shift
   -- A clock that was set back would leave every key owing for as long.
   if now < latest then
@@ -30,7 +53,7 @@ if savedEpoch then
     saveEpoch()
   end
 else
-  epoch.shift = 0
+  epoch.shift, epoch.evicted = 0, 0
   startEpoch('')
 end
 
@@ -67,8 +90,17 @@ local DONE = admit(0, 0, 0)
 local function answerAll()
   local answers = { struct.pack('<dd', now, epoch.start) }
   for i, key in ipairs(KEYS) do
-    local name, a, b, c, d, e, f, g, h, j = struct.unpack('<sddddddddd', ARGV[i + 1])
-    answers[i + 1] = calls[name](key, a, b, c, d, e, f, g, h, j) or DONE
+    local name, times, a, b, c, d, e, f, g, h, j = struct.unpack('<sdddddddddd', ARGV[i + 1])
+    -- Equal charges are first tried as one, with no wait. Their cost is a, and the capacity c.
+    if times > 1 then
+      local sum = a * times
+      local answer = sum <= c and calls[name](key, sum, 0, c, d, e, f, g, h, j) or refuse(0, 0)
+      answers[#answers + 1] = answer
+      times = struct.unpack('<d', answer) == 1 and 0 or times
+    end
+    for _ = 1, times do
+      answers[#answers + 1] = calls[name](key, a, b, c, d, e, f, g, h, j) or DONE
+    end
   end
   for key, lifetime in pairs(lifetimes) do
     redis.call('SET', key, values[key], 'PX', millis(lifetime))

@@ -18,8 +18,7 @@ end
 -- Another run of Redis may have loaded an old snapshot, or be a replica that was behind. That is
 -- as bad as no data. Where INFO is forbidden, only an empty Redis is noticed.
 function calls.hello()
-  local info = redis.pcall('INFO', 'server')
-  local run = type(info) == 'string' and info:match('run_id:(%x+)') or ''
+  local run = info('server', 'run_id')
   if epoch.run ~= '' and epoch.run ~= run then
     startEpoch(run)
   end
@@ -33,6 +32,7 @@ function calls.beat(_, node, sinceAlone)
   if epoch.run == '' then
     calls.hello()
   end
+  noticeEvictions()
   saveEpoch()
-  return admit(0, nodesInStep(), 0)
+  return admit(0, nodesInStep(), 0, epoch.evicted)
 end

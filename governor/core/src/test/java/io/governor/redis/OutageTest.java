@@ -9,6 +9,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.governor.core.gate.SpentRecord.Outcome;
 import io.governor.core.limit.Charge;
@@ -16,11 +17,13 @@ import io.governor.core.limit.Limiter;
 import io.governor.redis.ManualCluster.Member;
 import io.governor.testing.Redis;
 import java.time.Instant;
+import java.util.Map;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import redis.clients.jedis.Jedis;
 
 /** Two running nodes of three, while nodes die and Redis is lost, emptied and restarted. */
 class OutageTest {
@@ -163,6 +166,23 @@ class OutageTest {
     Instant issued = cluster.now();
     assertThat(spend(one, "pass", issued)).isEqualTo(ACCEPTED);
     cluster.empty();
+    assertThat(spend(two, "pass", issued)).isEqualTo(SPENT);
+    cluster.advance(ofMillis(1));
+    assertThat(spend(two, "new", cluster.now())).isEqualTo(ACCEPTED);
+  }
+
+  @Test
+  void aPassIsRefusedOnceRedisHasEvictedItsRecord() {
+    cluster.advance(ofSeconds(1));
+    Instant issued = cluster.now();
+    assertThat(spend(one, "pass", issued)).isEqualTo(ACCEPTED);
+    Jedis redis = cluster.redis();
+    // Were the epoch evicted too, Redis would merely look empty.
+    redis.persist("governor:1:epoch");
+    redis.configSet(Map.of("maxmemory-policy", "volatile-ttl", "maxmemory", "1"));
+    await().until(() -> redis.keys("*spent*").isEmpty());
+    redis.configSet("maxmemory", "0");
+
     assertThat(spend(two, "pass", issued)).isEqualTo(SPENT);
     cluster.advance(ofMillis(1));
     assertThat(spend(two, "new", cluster.now())).isEqualTo(ACCEPTED);

@@ -18,6 +18,7 @@ final class BalanceTable {
   private static final int SLOT = 3;
 
   private static final int FEWEST_SLOTS = 4;
+  private static final int SAMPLED_SLOTS = 512;
 
   private final StampedLock lock = new StampedLock();
   private long[] slots = new long[FEWEST_SLOTS * SLOT];
@@ -33,17 +34,16 @@ final class BalanceTable {
 
   /** The balance of an id, which is not 0. */
   Balance get(long id) {
-    long version = lock.tryOptimisticRead();
-    // A writer may be halfway through this slot. Then the version has moved, and we read again.
-    Balance balance = read(id);
-    if (lock.validate(version)) {
-      return balance;
-    }
-    version = lock.readLock();
-    try {
-      return read(id);
-    } finally {
-      lock.unlockRead(version);
+    while (true) {
+      long version = lock.tryOptimisticRead();
+      long[] array = slots;
+      Balance balance = balanceAt(array, find(array, id));
+      // A writer may be halfway through this slot. Then the version has moved, and we read again.
+      if (lock.validate(version)) {
+        return balance;
+      }
+      // Sits out a rebuild without spinning.
+      lock.unlockRead(lock.readLock());
     }
   }
 
@@ -71,15 +71,16 @@ final class BalanceTable {
     }
   }
 
-  /** How many keys owe something. */
+  /** How many keys owe something. In a large table, the first slots stand for the rest. */
   long debtors(ToLongFunction<Balance> debts) {
     long version = lock.readLock();
     try {
       long count = 0;
-      for (int at = 0; at < slots.length; at += SLOT) {
+      int sampled = Math.min(slots.length, SAMPLED_SLOTS * SLOT);
+      for (int at = 0; at < sampled; at += SLOT) {
         count += debtAt(at, debts) > 0 ? 1 : 0;
       }
-      return count;
+      return count * slots.length / sampled;
     } finally {
       lock.unlockRead(version);
     }
@@ -113,11 +114,6 @@ final class BalanceTable {
 
   private long debtAt(int at, ToLongFunction<Balance> debts) {
     return slots[at] == 0 ? 0 : debts.applyAsLong(balanceAt(slots, at));
-  }
-
-  private Balance read(long id) {
-    long[] array = slots;
-    return balanceAt(array, find(array, id));
   }
 
   private static int mostKeys(int slotCount) {

@@ -12,6 +12,9 @@ final class Balances implements BalanceTable.Housekeeping {
   /** Enough that threads seldom meet, and that rebuilding one table is a short pause. */
   private static final int TABLES = 64;
 
+  /** A few microseconds. */
+  private static final int STAND_BACK_SPINS = 128;
+
   private final Ticker ticker;
   private final LongSupplier mostBytes;
   private final AtomicReference<Balance> everyone = new AtomicReference<>(Balance.NONE);
@@ -39,6 +42,7 @@ final class Balances implements BalanceTable.Housekeeping {
       if (replace(id, before, after)) {
         return new Admitted(id, meter, after, now, waitNanos, cost);
       }
+      standBack();
     }
   }
 
@@ -79,6 +83,13 @@ final class Balances implements BalanceTable.Housekeeping {
     return id == LocalCounts.EVERYONE
         ? everyone.compareAndSet(expected, next)
         : tableOf(id).replace(id, expected, next, this);
+  }
+
+  /** Two threads that retry at once keep taking the balance from each other's processor. */
+  private static void standBack() {
+    for (int i = 0; i < STAND_BACK_SPINS; i++) {
+      Thread.onSpinWait();
+    }
   }
 
   private BalanceTable tableOf(long id) {

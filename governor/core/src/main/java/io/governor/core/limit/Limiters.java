@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 public final class Limiters {
   private static final int HEAP_PARTS = 8;
 
-  /** Some eight million buckets. A larger table would pause too long when it is rebuilt. */
-  private static final long LARGEST_TABLE_BYTES = 256L << 20;
+  /** Some 17 million buckets. A larger table would pause too long when it is rebuilt. */
+  private static final long LARGEST_TABLE_BYTES = 512L << 20;
 
   private final Ticker ticker;
   private final RandomGenerator random;

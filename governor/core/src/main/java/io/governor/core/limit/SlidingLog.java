@@ -1,6 +1,6 @@
 package io.governor.core.limit;
 
-import java.util.ArrayDeque;
+import java.util.Arrays;
 
 /**
  * What one key has used within a window, oldest first. Not thread-safe.
@@ -13,28 +13,33 @@ final class SlidingLog {
   static final long NEVER = Long.MAX_VALUE;
 
   private static final int MOST_ENTRIES = 1024;
-  private static final int BYTES = 200;
-  private static final int ENTRY_BYTES = 40;
 
-  /** An amount that starts its window at one time. */
-  static final class Entry {
-    private final long time;
-    private long amount;
+  /** An entry is the time when its window starts, and then its amount. */
+  private static final int ENTRY = 2;
 
-    private Entry(long time) {
-      this.time = time;
-    }
-  }
+  /** This object, its array's header, and its place in a map. */
+  private static final int FIXED_BYTES = 144;
 
-  private final ArrayDeque<Entry> entries = new ArrayDeque<>(1);
+  private final long id;
+  private long[] entries = new long[ENTRY];
+  private int first;
+  private int end;
   private long logged;
   private long held;
+  private boolean dropped;
+
+  SlidingLog(long id) {
+    this.id = id;
+  }
+
+  long id() {
+    return id;
+  }
 
   void expire(Allowance allowance, long now) {
-    while (!entries.isEmpty() && entries.getFirst().time + allowance.periodNanos() <= now) {
-      Entry expired = entries.removeFirst();
-      logged -= expired.amount;
-      expired.amount = 0;
+    long latestExpired = now - allowance.periodNanos();
+    for (; first < end && entries[first] <= latestExpired; first += ENTRY) {
+      logged -= entries[first + 1];
     }
   }
 
@@ -44,37 +49,46 @@ final class SlidingLog {
     if (excess <= 0) {
       return 0;
     }
-    for (Entry entry : entries) {
-      excess -= entry.amount;
+    for (int at = first; at < end; at += ENTRY) {
+      excess -= entries[at + 1];
       if (excess <= 0) {
-        return entry.time + allowance.periodNanos() - now;
+        return entries[at] + allowance.periodNanos() - now;
       }
     }
     return NEVER;
   }
 
-  Entry add(Allowance allowance, long time, long amount) {
+  /** Returns the time under which the amount is recorded. */
+  long add(Allowance allowance, long time, long amount) {
+    logged += amount;
+    if (first < end && entries[end - ENTRY] >= time) {
+      entries[end - 1] += amount;
+      return entries[end - ENTRY];
+    }
     long step = allowance.capacity() > MOST_ENTRIES ? allowance.periodNanos() / MOST_ENTRIES : 0;
     long recorded = step > 1 ? time + Math.floorMod(-time, step) : time;
-    Entry last = entries.peekLast();
-    if (last == null || last.time < recorded) {
-      last = new Entry(recorded);
-      if (amount > 0) {
-        entries.addLast(last);
-      }
+    if (amount > 0) {
+      makeRoom();
+      entries[end++] = recorded;
+      entries[end++] = amount;
     }
-    last.amount += amount;
-    logged += amount;
-    return last;
+    return recorded;
   }
 
-  void takeBack(Entry entry, long amount) {
-    if (entry.amount > 0) {
-      entry.amount -= amount;
-      logged -= amount;
-      if (entry.amount == 0) {
-        entries.removeLastOccurrence(entry);
-      }
+  /** Does nothing if the entry has expired. */
+  void takeBack(long recorded, long amount) {
+    int at = end - ENTRY;
+    while (at >= first && entries[at] > recorded) {
+      at -= ENTRY;
+    }
+    if (at < first || entries[at] != recorded) {
+      return;
+    }
+    logged -= amount;
+    entries[at + 1] -= amount;
+    if (entries[at + 1] == 0) {
+      end -= ENTRY;
+      System.arraycopy(entries, at + ENTRY, entries, at, end - at);
     }
   }
 
@@ -92,11 +106,36 @@ final class SlidingLog {
   }
 
   long resetNanos(Allowance allowance, long now) {
-    Entry last = entries.peekLast();
-    return last == null ? 0 : Math.max(0, last.time + allowance.periodNanos() - now);
+    return first == end ? 0 : Math.max(0, entries[end - ENTRY] + allowance.periodNanos() - now);
   }
 
   long bytes() {
-    return BYTES + (long) entries.size() * ENTRY_BYTES;
+    return FIXED_BYTES + (long) entries.length * Long.BYTES;
+  }
+
+  /** Whether another entry may need more bytes. */
+  boolean isFull() {
+    return end == entries.length && first < end;
+  }
+
+  /** Tells a thread that found this log earlier that its table has let it go. */
+  void drop() {
+    dropped = true;
+  }
+
+  boolean isDropped() {
+    return dropped;
+  }
+
+  private void makeRoom() {
+    if (first == end) {
+      first = 0;
+      end = 0;
+    } else if (end == entries.length) {
+      int used = end - first;
+      entries = Arrays.copyOfRange(entries, first, first + 2 * used);
+      first = 0;
+      end = used;
+    }
   }
 }

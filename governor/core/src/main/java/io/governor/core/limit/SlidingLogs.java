@@ -1,58 +1,123 @@
 package io.governor.core.limit;
 
 import io.governor.core.time.Ticker;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
+import java.util.ArrayDeque;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sliding logs of one quota, under one lock.
+ * The sliding logs of one quota, each under its own lock.
  *
  * <p>To forget a log would break its promise. So when three quarters of the bytes allowed are used,
- * new keys are refused, and the last quarter is for the known keys' logs to grow in.
+ * new keys are refused, and the last quarter is for the known keys' logs to grow in. Each new key
+ * moves a sweep over a few logs, which drops those that are empty.
  */
 final class SlidingLogs {
+  /** More than one, so that the sweep gains on the newcomers. */
+  private static final int SWEPT_FOR_A_KEY = 4;
+
+  private static final int SWEPT_WHEN_FULL = 32;
+  private static final int SWEPT_FOR_A_COUNT = 10_000;
+
   private final Ticker ticker;
   private final LongSupplier mostBytes;
-  private final SlidingLog everyone = new SlidingLog();
+  private final SlidingLog everyone = new SlidingLog(LocalCounts.EVERYONE);
+  private final Map<Long, SlidingLog> logs = new ConcurrentHashMap<>();
+  private final AtomicLong bytes = new AtomicLong();
 
-  /** In the order of their last charge, so the first is the first to owe nothing. */
-  private final Map<Long, SlidingLog> logs = new LinkedHashMap<>();
+  /** Every log of the map, in the order that the sweep comes to them. Guarded by this object. */
+  private final Queue<SlidingLog> unswept = new ArrayDeque<>();
 
-  private long bytes;
-  private @Nullable Allowance latest;
+  private volatile @Nullable Allowance latest;
 
   SlidingLogs(Ticker ticker, LongSupplier mostBytes) {
     this.ticker = ticker;
     this.mostBytes = mostBytes;
   }
 
-  synchronized Verdict charge(long id, Allowance allowance, long cost, long maxWaitNanos) {
-    long now = ticker.nanos();
-    long untilRoomNanos = dropIdle(allowance, now);
+  Verdict charge(long id, Allowance allowance, long cost, long maxWaitNanos) {
+    note(allowance);
     if (id == LocalCounts.EVERYONE) {
-      return charge(id, everyone, allowance, now, cost, maxWaitNanos);
+      synchronized (everyone) {
+        return charge(everyone, allowance, cost, maxWaitNanos);
+      }
     }
-    SlidingLog known = logs.get(id);
-    long most = mostBytes.getAsLong();
-    if (bytes >= (known == null ? most / 4 * 3 : most)) {
-      return Verdict.refuse(untilRoomNanos + maxWaitNanos, 0);
+    if (isOutOfBytes()) {
+      sweep(allowance, SWEPT_WHEN_FULL);
     }
-    SlidingLog log = known == null ? new SlidingLog() : known;
-    long bytesBefore = known == null ? 0 : log.bytes();
-    Verdict verdict = charge(id, log, allowance, now, cost, maxWaitNanos);
-    if (verdict.admitted()) {
-      logs.remove(id);
+    while (true) {
+      SlidingLog log = logs.get(id);
+      if (log == null) {
+        log = open(id, allowance);
+      }
+      if (log == null) {
+        return Verdict.refuse(allowance.periodNanos() + maxWaitNanos, 0);
+      }
+      synchronized (log) {
+        // The sweep may have dropped it since we found it. A charge to it would then be lost.
+        if (!log.isDropped()) {
+          return chargeWithinBytes(log, allowance, cost, maxWaitNanos);
+        }
+      }
     }
-    logs.put(id, log);
-    bytes += log.bytes() - bytesBefore;
+  }
+
+  Verdict hold(Allowance allowance, long slots) {
+    note(allowance);
+    synchronized (everyone) {
+      long now = ticker.nanos();
+      everyone.expire(allowance, now);
+      long waitNanos = everyone.waitNanos(allowance, now, slots);
+      if (waitNanos > 0) {
+        // Held slots may come back unused at any moment.
+        long retryNanos =
+            everyone.holdsSlots() ? Math.min(waitNanos, Counts.ASK_AGAIN_NANOS) : waitNanos;
+        return Verdict.refuse(retryNanos, everyone.remaining(allowance));
+      }
+      everyone.hold(slots);
+      return Verdict.admit(
+          0,
+          everyone.remaining(allowance),
+          allowance.periodNanos(),
+          used -> startWindow(allowance, slots, used));
+    }
+  }
+
+  /** Of very many logs, some may have emptied since the sweep last passed them. */
+  long keys() {
+    Allowance allowance = latest;
+    if (allowance == null) {
+      return 0;
+    }
+    sweep(allowance, SWEPT_FOR_A_COUNT);
+    synchronized (everyone) {
+      return logs.size() + (long) Long.signum(everyone.resetNanos(allowance, ticker.nanos()));
+    }
+  }
+
+  private Verdict chargeWithinBytes(
+      SlidingLog log, Allowance allowance, long cost, long maxWaitNanos) {
+    if (log.isFull() && isOutOfBytes()) {
+      long now = ticker.nanos();
+      log.expire(allowance, now);
+      if (log.isFull()) {
+        return Verdict.refuse(log.resetNanos(allowance, now) + maxWaitNanos, 0);
+      }
+    }
+    long before = log.bytes();
+    Verdict verdict = charge(log, allowance, cost, maxWaitNanos);
+    if (log.bytes() != before) {
+      bytes.addAndGet(log.bytes() - before);
+    }
     return verdict;
   }
 
-  private Verdict charge(
-      long id, SlidingLog log, Allowance allowance, long now, long cost, long maxWaitNanos) {
+  private Verdict charge(SlidingLog log, Allowance allowance, long cost, long maxWaitNanos) {
+    long now = ticker.nanos();
     log.expire(allowance, now);
     long waitNanos = log.waitNanos(allowance, now, cost);
     if (waitNanos == SlidingLog.NEVER) {
@@ -61,68 +126,75 @@ final class SlidingLogs {
     if (waitNanos > maxWaitNanos) {
       return Verdict.refuse(waitNanos, log.remaining(allowance));
     }
-    SlidingLog.Entry entry = log.add(allowance, now + waitNanos, cost);
-    return Verdict.admit(
-        waitNanos,
-        log.remaining(allowance),
-        log.resetNanos(allowance, now),
-        used -> takeBack(id, log, entry, cost - used));
+    long recorded = log.add(allowance, now + waitNanos, cost);
+    return new Admitted(
+        waitNanos, log.remaining(allowance), log.resetNanos(allowance, now), log, recorded, cost);
   }
 
-  synchronized Verdict hold(Allowance allowance, long slots) {
+  private void startWindow(Allowance allowance, long held, long used) {
+    synchronized (everyone) {
+      everyone.hold(-held);
+      everyone.add(allowance, ticker.nanos(), used);
+    }
+  }
+
+  /** The log of a new key, or null if there is no room for it. */
+  private synchronized @Nullable SlidingLog open(long id, Allowance allowance) {
+    sweep(allowance, hasRoom() ? SWEPT_FOR_A_KEY : SWEPT_WHEN_FULL);
+    SlidingLog log = logs.get(id);
+    if (log == null && hasRoom()) {
+      log = new SlidingLog(id);
+      bytes.addAndGet(log.bytes());
+      logs.put(id, log);
+      unswept.add(log);
+    }
+    return log;
+  }
+
+  private boolean isOutOfBytes() {
+    return bytes.get() >= mostBytes.getAsLong();
+  }
+
+  private boolean hasRoom() {
+    return bytes.get() < mostBytes.getAsLong() / 4 * 3;
+  }
+
+  private synchronized void sweep(Allowance allowance, int most) {
     long now = ticker.nanos();
-    latest = allowance;
-    everyone.expire(allowance, now);
-    long waitNanos = everyone.waitNanos(allowance, now, slots);
-    if (waitNanos > 0) {
-      // Held slots may come back unused at any moment.
-      long retryNanos =
-          everyone.holdsSlots() ? Math.min(waitNanos, Counts.ASK_AGAIN_NANOS) : waitNanos;
-      return Verdict.refuse(retryNanos, everyone.remaining(allowance));
-    }
-    everyone.hold(slots);
-    return Verdict.admit(
-        0,
-        everyone.remaining(allowance),
-        allowance.periodNanos(),
-        used -> startWindow(allowance, slots, used));
-  }
-
-  synchronized long keys() {
-    Allowance allowance = latest;
-    if (allowance == null) {
-      return 0;
-    }
-    long now = ticker.nanos();
-    dropIdle(allowance, now);
-    return logs.size() + (long) Long.signum(everyone.resetNanos(allowance, now));
-  }
-
-  private synchronized void startWindow(Allowance allowance, long held, long used) {
-    everyone.hold(-held);
-    everyone.add(allowance, ticker.nanos(), used);
-  }
-
-  private synchronized void takeBack(long id, SlidingLog log, SlidingLog.Entry entry, long amount) {
-    long bytesBefore = log.bytes();
-    log.takeBack(entry, amount);
-    if (log.equals(logs.get(id))) {
-      bytes += log.bytes() - bytesBefore;
-    }
-  }
-
-  /** Drops the logs that owe nothing, and tells how long until the next one does. */
-  private long dropIdle(Allowance allowance, long now) {
-    latest = allowance;
-    for (Iterator<SlidingLog> oldest = logs.values().iterator(); oldest.hasNext(); ) {
-      SlidingLog log = oldest.next();
-      long resetNanos = log.resetNanos(allowance, now);
-      if (resetNanos > 0) {
-        return resetNanos;
+    for (int left = Math.min(most, unswept.size()); left > 0; left--) {
+      SlidingLog log = unswept.remove();
+      synchronized (log) {
+        if (log.resetNanos(allowance, now) > 0) {
+          unswept.add(log);
+        } else {
+          log.drop();
+          logs.remove(log.id());
+          bytes.addAndGet(-log.bytes());
+        }
       }
-      bytes -= log.bytes();
-      oldest.remove();
     }
-    return allowance.periodNanos();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Spares a write that all threads would contend for.
+  private void note(Allowance allowance) {
+    if (latest != allowance) {
+      latest = allowance;
+    }
+  }
+
+  private record Admitted(
+      long waitNanos, long remaining, long resetNanos, SlidingLog log, long recorded, long cost)
+      implements Verdict {
+    @Override
+    public boolean admitted() {
+      return true;
+    }
+
+    @Override
+    public void settle(long used) {
+      synchronized (log) {
+        log.takeBack(recorded, cost - used);
+      }
+    }
   }
 }

@@ -12,9 +12,16 @@ import static org.assertj.core.api.Assertions.within;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -102,6 +109,33 @@ public abstract class LimiterContract {
     assertThat(charge(limiter, "ana", 999_999_000_000L).remaining()).isEqualTo(999_999);
     assertThat(charge(limiter, "ana", 1_000_000).refusal()).isNotNull();
     assertThat(charge(limiter, "ana", 999_999).refusal()).isNull();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {TOKEN, "algorithm = leaky-bucket, burst = 199", WINDOW, LOG})
+  void aCrowdOnOneKeyGetsEachPlaceExactlyOnce(String algorithm) throws Exception {
+    Limiter limiter = limit("rate = \"200/min\", " + algorithm);
+    ExecutorService crowd = Executors.newFixedThreadPool(16);
+    List<Callable<Charge>> requests = Collections.nCopies(300, () -> charge(limiter, "ana", 2));
+    var places = new ArrayList<Long>();
+    for (Future<Charge> charge : crowd.invokeAll(requests)) {
+      if (charge.get().refusal() == null) {
+        places.add(charge.get().remaining() / 2);
+      }
+    }
+    crowd.shutdown();
+    assertThat(places)
+        .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 100).boxed().toList());
+  }
+
+  @Test
+  void anInterruptedThreadIsCountedLikeAnyOther() {
+    Limiter limiter = limit("rate = \"5/min\"");
+    assertThat(admitted(limiter, "ana", 3)).isEqualTo(3);
+    Thread.currentThread().interrupt();
+    long admitted = admitted(limiter, "ana", 9);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(admitted).isEqualTo(2);
   }
 
   @Test

@@ -77,12 +77,39 @@ class LocalLimiterTest extends LimiterContract {
   void aFullSlidingLogRefusesNewcomersUntilALogHasEmptied() {
     Limiter limiter = small("rate = \"2/h\", algorithm = sliding-log");
     assertThat(admitted(limiter, "mira", 1)).isOne();
-    assertThat(newcomers(limiter, 1000)).isBetween(50L, 128L);
+    assertThat(newcomers(limiter, 1000)).isBetween(100L, 200L);
     assertThat(admitted(limiter, "mira", 5)).isOne();
 
     time.advanceNanos(charge(limiter, "tobin").refusal().retryAfterNanos());
     assertThat(admitted(limiter, "tobin", 5)).isEqualTo(2);
     assertThat(limiter.keys()).isOne();
+  }
+
+  @Test
+  void logsThatOutgrowTheirBytesAreHeldBackOnlyUntilOthersHaveEmptied() {
+    Limiter limiter = small("rate = \"1000/h\", algorithm = sliding-log");
+    assertThat(newcomers(limiter, 100)).isEqualTo(100);
+    long admitted = 0;
+    for (int round = 0; round < 100; round++) {
+      time.advanceNanos(1);
+      admitted += newcomers(limiter, 100);
+    }
+    assertThat(admitted * 16).as("the bytes of their entries").isBetween(8000L, 30_720L);
+
+    time.advance(Duration.ofHours(1));
+    for (int request = 0; request < 500; request++) {
+      time.advanceNanos(1);
+      assertThat(admitted(limiter, "key0", 1)).isOne();
+    }
+  }
+
+  @Test
+  void manyKeysAreCountedByASample() {
+    Limiter limiter = Limits.load(limiters, "rate = \"1/h\"");
+    newcomers(limiter, 100_000);
+    assertThat(limiter.keys()).isCloseTo(100_000, within(3000L));
+    time.advance(Duration.ofHours(2));
+    assertThat(limiter.keys()).isZero();
   }
 
   @Test

@@ -1,11 +1,14 @@
 package io.governor.core.limit;
 
+import static org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt.forClasses;
+
 import io.governor.core.conf.Rate;
 import org.jetbrains.lincheck.datastructures.IntGen;
 import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
 import org.jetbrains.lincheck.datastructures.Operation;
 import org.jetbrains.lincheck.datastructures.Param;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TablesLincheckTest {
   /** The single bucket, and keys that all meet in one table, which the fourth makes grow. */
@@ -28,14 +31,31 @@ class TablesLincheckTest {
     }
   }
 
-  @Test
-  void chargesAreLinearizableWhileATableGrows() {
+  /** A new key's log is empty until it is charged, so another new key's sweep may drop it. */
+  @Param(name = "key", gen = IntGen.class, conf = "1:3")
+  public static class Logs {
+    private static final Allowance TWO = new Allowance(Algorithm.SLIDING_LOG, Rate.parse("2/s"), 2);
+
+    private final SlidingLogs logs = new SlidingLogs(() -> 0, () -> 1 << 20);
+
+    @Operation
+    public long charge(@Param(name = "key") int key) {
+      Verdict verdict = logs.charge(key, TWO, 1, 0);
+      return verdict.admitted() ? verdict.remaining() : -1;
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(classes = {Buckets.class, Logs.class})
+  void chargesAreLinearizableWhileATableGrowsOrIsSwept(Class<?> table) {
     new ModelCheckingOptions()
+        // Lincheck takes a loop that only lets time pass for one that never ends.
+        .addGuarantee(forClasses(Balances.class.getName()).methods("standBack").ignore())
         .iterations(8)
         .invocationsPerIteration(60)
         .actorsBefore(0)
         .actorsPerThread(3)
         .actorsAfter(3)
-        .check(Buckets.class);
+        .check(table);
   }
 }
