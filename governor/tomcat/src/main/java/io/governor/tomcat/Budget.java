@@ -1,5 +1,7 @@
 package io.governor.tomcat;
 
+import static java.util.Objects.requireNonNull;
+
 import io.governor.core.bulkhead.BulkheadRule;
 import io.governor.core.conf.Block;
 import io.governor.core.conf.Units;
@@ -20,6 +22,7 @@ public record Budget(
     Allowance maxConnections,
     Allowance maxThreads,
     Allowance waiting,
+    ConnectionRules connections,
     int mostBlocked,
     Map<String, BulkheadRule> bulkheads,
     List<String> warnings) {
@@ -29,6 +32,9 @@ public record Budget(
 
   /** An idle connection keeps its two socket buffers. */
   private static final int CONNECTION_KB = 20;
+
+  /** With TLS it keeps four, each the size of a record, and the session. */
+  private static final int TLS_CONNECTION_KB = 80;
 
   private static final int MOST_WAITING = 10_000;
   private static final int MOST_CONNECTIONS = 100_000;
@@ -49,7 +55,7 @@ public record Budget(
         server
             .unlessAuto("max-connections")
             .map(setting -> Allowance.written(setting, Integer.MAX_VALUE))
-            .orElseGet(() -> connections(machine, pooled));
+            .orElseGet(() -> connections(machine, pooled, server.find("tls").isPresent()));
     if ((long) connections.value() + pooled > machine.descriptors()) {
       warnings.add(
           "%s: server.max-connections: %d connections and %d pooled ones are more than the %d file descriptors that the process may open"
@@ -64,11 +70,13 @@ public record Budget(
                     Allowance.derived(
                         Math.min(LONGEST_BACKLOG, connections.value()),
                         "room for a burst of connects: max-connections, up to " + LONGEST_BACKLOG));
+    int workers = requireNonNull(threads.bulkheads().get(BulkheadRule.WORKERS)).mostRunning();
     return new Budget(
         acceptCount,
         connections,
         threads.threads(),
         waiting(machine, connections),
+        ConnectionRules.read(server, connections.value(), workers, machine),
         threads.mostBlocked(),
         threads.bulkheads(),
         warnings);
@@ -79,15 +87,18 @@ public record Budget(
     var lines = new ArrayList<String>();
     lines.add(line("accept-count", acceptCount));
     lines.add(line("max-connections", maxConnections));
+    lines.add(line("  for one address", connections.perAddressInWords()));
     lines.add(line("max-threads", maxThreads));
+    lines.add(line("  for slow bodies", connections.uploadsInWords()));
     lines.add(line("waiting requests", waiting));
     bulkheads.values().forEach(rule -> lines.add(line(rule)));
     warnings.forEach(warning -> lines.add("Warning: " + warning));
     return lines;
   }
 
-  private static Allowance connections(Machine machine, int pooled) {
-    long byHeap = Math.min(MOST_CONNECTIONS, machine.heapBytes() / 3 / (CONNECTION_KB << 10));
+  private static Allowance connections(Machine machine, int pooled, boolean tls) {
+    int eachKb = tls ? TLS_CONNECTION_KB : CONNECTION_KB;
+    long byHeap = Math.min(MOST_CONNECTIONS, machine.heapBytes() / 3 / (eachKb << 10));
     long forFiles = Math.min(1024, machine.descriptors() / 4);
     long byDescriptors = Math.max(1, machine.descriptors() - forFiles - pooled);
     return Allowance.derived(
@@ -96,7 +107,7 @@ public record Budget(
             .formatted(
                 byHeap,
                 machine.heapBytes() >> 20,
-                CONNECTION_KB,
+                eachKb,
                 MOST_CONNECTIONS,
                 byDescriptors,
                 machine.descriptors(),

@@ -60,22 +60,23 @@ final class GovernedAdapter extends CoyoteAdapter {
       Response response)
       throws IOException, ServletException {
     var request = (GovernedRequest) plain;
-    Admission admission = request.admission;
+    Intake intake = request.intake;
     Wake woken = request.woken;
-    if (admission != null && woken != null) {
+    if (intake != null && woken != null) {
       request.woken = null;
-      return resume(request, admission, woken);
+      return resume(request, intake, woken);
     }
     boolean mapped = super.postParseRequest(req, request, res, response);
-    // A rewrite valve comes here again with a request that is admitted already.
-    if (!mapped || admission != null || request.getContext() == null || response.isError()) {
+    if (intake != null) { // A rewrite valve comes here again with a request that is admitted.
       return mapped;
     }
-    var view = new ServletView(request, request::isUnderConstraint);
-    admission = governor.node().admission(view, protocol.endpoint().lagNanos());
-    request.admission = admission;
-    present(request, Presentation.of(admission));
-    return follow(request, admission);
+    intake = new Intake(request, protocol.endpoint());
+    request.intake = intake;
+    if (!mapped || request.getContext() == null || response.isError()) {
+      intake.forgoBody();
+      return mapped;
+    }
+    return admit(request, intake);
   }
 
   @Override
@@ -96,8 +97,22 @@ final class GovernedAdapter extends CoyoteAdapter {
     return true;
   }
 
-  private boolean resume(GovernedRequest request, Admission admission, Wake woken)
-      throws IOException {
+  private boolean admit(GovernedRequest request, Intake intake) throws IOException {
+    var view = new ServletView(request, request::isUnderConstraint);
+    Step step = intake.advance(view, !stopping);
+    if (step instanceof Step.Wait wait) {
+      return park(request, wait.until());
+    }
+    if (step instanceof Step.Answer answer) {
+      return answer(request, answer.reply());
+    }
+    Admission admission = governor.node().admission(view, protocol.endpoint().lagNanos());
+    request.admission = admission;
+    present(request, Presentation.of(admission));
+    return follow(request, admission);
+  }
+
+  private boolean resume(GovernedRequest request, Intake intake, Wake woken) throws IOException {
     UnreadBody unread = request.unreadBody;
     if (woken == Wake.GONE) {
       request.getResponse().setStatus(unread == null ? CLIENT_LEFT : unread.reply.status());
@@ -107,6 +122,10 @@ final class GovernedAdapter extends CoyoteAdapter {
     }
     if (unread != null) {
       return answer(request, unread.reply);
+    }
+    Admission admission = request.admission;
+    if (admission == null) {
+      return admit(request, intake);
     }
     return woken == Wake.TURN
         ? follow(request, admission)

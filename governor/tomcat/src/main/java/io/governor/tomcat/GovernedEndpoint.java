@@ -1,18 +1,52 @@
 package io.governor.tomcat;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.governor.core.client.Address;
+import io.governor.core.time.SystemScheduler;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.apache.tomcat.util.net.NioChannel;
 import org.apache.tomcat.util.net.NioEndpoint;
+import org.apache.tomcat.util.net.SecureNioChannel;
+import org.apache.tomcat.util.net.SocketBufferHandler;
 import org.apache.tomcat.util.net.SocketEvent;
 import org.apache.tomcat.util.net.SocketProcessorBase;
 import org.apache.tomcat.util.net.SocketWrapperBase;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Tomcat's sockets and threads. It notes how long work queues for a thread, which Tomcat does not.
+ * Tomcat's sockets and threads, with the connection layer at the door. It also notes how long work
+ * queues for a thread, which Tomcat does not.
  */
 final class GovernedEndpoint extends NioEndpoint {
   private final ThreadLocal<long[]> lag = ThreadLocal.withInitial(() -> new long[1]);
+  private final ConnectionLayer layer = new ConnectionLayer();
+  private final Uploads uploads = new Uploads();
+  private @Nullable SystemScheduler sweeper;
+
+  ConnectionLayer layer() {
+    return layer;
+  }
+
+  Uploads uploads() {
+    return uploads;
+  }
+
+  /** Virtual threads have no pool to ask, so there each running request stands for one. */
+  long busyThreads() {
+    return getUseVirtualThreads()
+        ? layer.layers().bulkheads().values().stream().mapToLong(b -> b.status().running()).sum()
+        : Math.max(0, getCurrentThreadsBusy());
+  }
+
+  boolean hasWorkToFinish() {
+    return sockets().anyMatch(GovernedSocket::hasWorkToFinish);
+  }
 
   /** How long the work that this thread now does had waited for it. */
   long lagNanos() {
@@ -44,9 +78,95 @@ final class GovernedEndpoint extends NioEndpoint {
   }
 
   @Override
+  public void startInternal() throws Exception {
+    super.startInternal();
+    sweeper = new SystemScheduler("connections");
+    sweeper.every(ConnectionLayer.SWEEP_NANOS, () -> layer.sweep(sockets().toList()));
+  }
+
+  @Override
+  public void stopInternal() {
+    if (sweeper != null) {
+      sweeper.close();
+    }
+    super.stopInternal();
+  }
+
+  /**
+   * Takes a new connection in. Tomcat has no hook for the wrapper's class, so this does all that
+   * the inherited method does. On false, the acceptor closes a socket that is listed, and no other.
+   */
+  @Override
+  protected boolean setSocketOptions(SocketChannel channel) {
+    try {
+      Address peer = peerOf(channel);
+      if (layer.admits(peer)) {
+        open(channel, peer);
+        return true;
+      }
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      getLog().debug("A new connection could not be set up", e);
+    }
+    if (!connections.containsKey(channel)) {
+      destroySocket(channel);
+    }
+    return false;
+  }
+
+  @Override
+  protected NioChannel createChannel(SocketBufferHandler buffers) {
+    return isSSLEnabled() ? new TlsChannel(buffers, this) : super.createChannel(buffers);
+  }
+
+  @Override
   protected SocketProcessorBase<NioChannel> createSocketProcessor(
       SocketWrapperBase<NioChannel> socket, SocketEvent event) {
     return new TimedProcessor(socket, event);
+  }
+
+  private void open(SocketChannel channel, Address peer) throws IOException {
+    NioChannel buffers = getNioChannels() == null ? null : getNioChannels().pop();
+    if (buffers == null) {
+      buffers =
+          createChannel(
+              new SocketBufferHandler(
+                  socketProperties.getAppReadBufSize(),
+                  socketProperties.getAppWriteBufSize(),
+                  socketProperties.getDirectBuffer()));
+    }
+    var socket = new GovernedSocket(buffers, channel, peer, this);
+    buffers.reset(channel, socket);
+    layer.opened(socket);
+    connections.put(channel, socket);
+    channel.configureBlocking(false);
+    if (getUnixDomainSocketPath() == null) {
+      socketProperties.setProperties(channel.socket());
+    }
+    socket.setReadTimeout(getConnectionTimeout());
+    socket.setWriteTimeout(getConnectionTimeout());
+    socket.setKeepAliveLeft(getMaxKeepAliveRequests());
+    getPoller().register(socket);
+  }
+
+  private Stream<GovernedSocket> sockets() {
+    return connections.values().stream().map(GovernedSocket.class::cast);
+  }
+
+  private static Address peerOf(SocketChannel channel) throws IOException {
+    return channel.getRemoteAddress() instanceof InetSocketAddress peer
+        ? requireNonNullElse(Address.parse(peer.getAddress().getHostAddress()), Address.UNKNOWN)
+        : Address.UNKNOWN;
+  }
+
+  /** Shows how much of the next record has come. */
+  static final class TlsChannel extends SecureNioChannel {
+    TlsChannel(SocketBufferHandler buffers, NioEndpoint endpoint) {
+      super(buffers, endpoint);
+    }
+
+    int pending() {
+      return netInBuffer.position();
+    }
   }
 
   private final class TimedProcessor extends SocketProcessor {

@@ -10,6 +10,7 @@ import org.apache.coyote.Response;
 import org.apache.coyote.http11.Http11NioProtocol;
 import org.apache.coyote.http11.Http11Processor;
 import org.apache.tomcat.util.net.AbstractEndpoint.Handler.SocketState;
+import org.apache.tomcat.util.net.SocketEvent;
 import org.apache.tomcat.util.net.SocketWrapperBase;
 import org.jspecify.annotations.Nullable;
 
@@ -62,6 +63,26 @@ public final class GovernedProtocol extends Http11NioProtocol {
       public SocketState service(SocketWrapperBase<?> socket) throws IOException {
         getRequest().setNote(SOCKET_NOTE, socket);
         return super.service(socket);
+      }
+
+      @Override
+      public SocketState process(SocketWrapperBase<?> wrapper, SocketEvent event)
+          throws IOException {
+        var socket = (GovernedSocket) wrapper;
+        if (event == SocketEvent.OPEN_READ) {
+          socket.activity.heard();
+        }
+        SocketState state = super.process(socket, event);
+        if (!isAsync()) {
+          socket.endExchange();
+          socket.activity.endExchange(state == SocketState.UPGRADING);
+          if (state == SocketState.LONG) {
+            socket.activity.awaitHeaders();
+          } else {
+            socket.activity.dropHeaders();
+          }
+        }
+        return state;
       }
     };
   }

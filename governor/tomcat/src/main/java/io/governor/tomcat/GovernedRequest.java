@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A request that carries its admission. Tomcat reuses the object, after {@link #recycle}. */
 final class GovernedRequest extends Request {
+  @Nullable Intake intake;
   @Nullable Admission admission;
   @Nullable Passage passage;
   @Nullable UnreadBody unreadBody;
@@ -51,6 +52,10 @@ final class GovernedRequest extends Request {
     if (admission != null) {
       admission.close();
     }
+    if (intake != null) {
+      intake.end();
+    }
+    intake = null;
     admission = null;
     passage = null;
     unreadBody = null;

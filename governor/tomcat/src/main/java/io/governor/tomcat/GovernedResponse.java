@@ -13,9 +13,13 @@ final class GovernedResponse extends Response {
   @Override
   public void setContentType(@Nullable String type) {
     super.setContentType(type);
-    Passage passage = ((GovernedRequest) request).passage;
+    var governed = (GovernedRequest) request;
+    Passage passage = governed.passage;
     if (passage != null) {
       passage.noteContentType(type, this::isCommitted);
+    }
+    if (governed.intake != null && type != null && type.startsWith("text/event-stream")) {
+      governed.intake.noteEndless();
     }
   }
 }

@@ -7,7 +7,13 @@ import java.util.Set;
 /** The conf's {@code server} block. */
 public final class ServerBlock {
   /** The keys that a reload applies. */
-  static final Set<String> LIVE_KEYS = Set.of("server.max-threads", "server.max-connections");
+  private static final Set<String> LIVE_KEYS =
+      Set.of(
+          "max-threads",
+          "max-connections",
+          "max-connections-per-address",
+          "header-deadline",
+          "min-rate");
 
   private ServerBlock() {}
 
@@ -20,8 +26,18 @@ public final class ServerBlock {
             "tls",
             "accept-count",
             "max-connections",
+            "max-connections-per-address",
             "max-threads",
+            "users",
+            "header-deadline",
+            "min-rate",
+            "drain-timeout",
             "access-log",
             "connector");
+  }
+
+  /** Whether this dotted key is one of the block's that only a start reads. */
+  static boolean needsRestartFor(String key) {
+    return key.startsWith("server.") && !LIVE_KEYS.contains(key.split("\\.", -1)[1]);
   }
 }

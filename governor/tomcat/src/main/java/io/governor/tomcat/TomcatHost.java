@@ -20,14 +20,13 @@ public final class TomcatHost implements Host {
   public Fit fit(Conf conf) {
     Budget budget = Budget.derive(conf, machine);
     GovernedEndpoint endpoint = protocol.endpoint();
+    ConnectionRules rules = budget.connections();
     List<Gauge> gauges =
         List.of(
             gauge("connections", endpoint::openConnections, budget.maxConnections()),
             gauge("backlog", endpoint::backlog, budget.maxConnections()),
-            gauge(
-                "threads",
-                () -> Math.max(0, endpoint.getCurrentThreadsBusy()),
-                budget.maxThreads()));
+            gauge("threads", endpoint::busyThreads, budget.maxThreads()),
+            gauge("uploads", endpoint.uploads()::taken, rules.uploadsInWords()));
     return new Fit(
         budget.bulkheads(),
         budget.waiting().value(),
@@ -38,12 +37,12 @@ public final class TomcatHost implements Host {
 
   @Override
   public boolean needsRestartFor(String key) {
-    return key.equals("apps")
-        || (key.startsWith("server.") && !ServerBlock.LIVE_KEYS.contains(key));
+    return key.equals("apps") || ServerBlock.needsRestartFor(key);
   }
 
   private void apply(Budget budget) {
     int threads = budget.maxThreads().value();
+    protocol.endpoint().layer().configure(budget.connections());
     protocol.setAcceptCount(budget.acceptCount().value());
     protocol.endpoint().resizeConnections(budget.maxConnections().value());
     // The executor throws if its least threads are ever above its most.

@@ -1,0 +1,84 @@
+package io.governor.tomcat;
+
+import io.governor.core.conf.Block;
+import io.governor.core.conf.Setting;
+import io.governor.core.conf.Units;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the connection layer allows.
+ *
+ * @param most the connections that may be open
+ * @param perAddress the written cap on one address's; null for {@code auto}
+ * @param headerDeadline zero for none
+ * @param mostUnfinished the connections that may be in the middle of their headers
+ * @param uploads the workers that may wait for request bodies
+ */
+record ConnectionRules(
+    int most,
+    @Nullable Allowance perAddress,
+    Duration headerDeadline,
+    Floor body,
+    Floor response,
+    int mostUnfinished,
+    int uploads) {
+  private static final Duration HEADER_DEADLINE = Duration.ofSeconds(10);
+  private static final Duration GRACE = Duration.ofSeconds(5);
+  private static final int BYTES_PER_SECOND = 500;
+
+  /** Unfinished headers keep a processor, with its buffers for headers both ways. */
+  private static final int UNFINISHED_KB = 40;
+
+  static ConnectionRules read(Block server, int most, int workers, Machine machine) {
+    Block rates = server.section("min-rate").block("body", "response", "grace");
+    Duration grace = rates.find("grace").map(ConnectionRules::grace).orElse(GRACE);
+    return new ConnectionRules(
+        most,
+        server
+            .unlessAuto("max-connections-per-address")
+            .map(setting -> Allowance.written(setting, Integer.MAX_VALUE))
+            .orElse(null),
+        server.find("header-deadline").map(Setting::duration).orElse(HEADER_DEADLINE),
+        new Floor(bytesPerSecond(rates, "body"), grace),
+        new Floor(bytesPerSecond(rates, "response"), grace),
+        (int) Math.min(most, machine.heapBytes() / 5 / (UNFINISHED_KB << 10)),
+        Math.max(1, workers - workers / 4));
+  }
+
+  /** Above this many connections, idle and stalled ones are closed. */
+  int crowded() {
+    return most - most / 5;
+  }
+
+  /** How the layer treats one address, for the printed budget. */
+  Allowance perAddressInWords() {
+    return perAddress != null
+        ? perAddress
+        : Allowance.derived(
+            crowded(),
+            "80% of max-connections; past that in all, the idle and stalled ones of whoever holds most are closed");
+  }
+
+  Allowance uploadsInWords() {
+    return Allowance.derived(
+        uploads,
+        "3/4 of the workers, and half of these for one address; header-deadline %s, min-rate %d B/s in and %d out after %s"
+            .formatted(
+                Units.show(headerDeadline),
+                body.bytesPerSecond(),
+                response.bytesPerSecond(),
+                Units.show(body.grace())));
+  }
+
+  private static int bytesPerSecond(Block rates, String key) {
+    return rates.find(key).map(rate -> rate.count(0, Integer.MAX_VALUE)).orElse(BYTES_PER_SECOND);
+  }
+
+  private static Duration grace(Setting setting) {
+    if (setting.duration().compareTo(Duration.ofSeconds(1)) < 0) {
+      throw setting.mistake("expected 1s or more: one lost packet can take that long");
+    }
+    return setting.duration();
+  }
+}

@@ -1,0 +1,236 @@
+package io.governor.tomcat;
+
+import io.governor.core.client.Address;
+import jakarta.servlet.ServletConnection;
+import java.io.EOFException;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.net.StandardSocketOptions;
+import java.nio.ByteBuffer;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.coyote.Request;
+import org.apache.tomcat.util.net.NioChannel;
+import org.apache.tomcat.util.net.NioEndpoint;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection. Whichever thread serves it counts its bytes and says when it waits for the
+ * client; the sweep reads that a few times a second, and keeps the accounts.
+ */
+final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
+  final Address peer;
+  final boolean spared;
+  final Activity activity;
+
+  private final ConnectionLayer layer;
+  private final SocketChannel channel;
+  private final AtomicReference<@Nullable Offence> cutFor = new AtomicReference<>();
+  private volatile @Nullable Exchange exchange;
+
+  GovernedSocket(
+      NioChannel buffers, SocketChannel channel, Address peer, GovernedEndpoint endpoint) {
+    super(buffers, endpoint);
+    this.channel = channel;
+    this.peer = peer;
+    layer = endpoint.layer();
+    spared = layer.spares(peer);
+    activity = new Activity(layer);
+  }
+
+  /** The connection that a request came on, in any version of HTTP. */
+  static GovernedSocket of(Request request) {
+    return GovernedProtocol.socketOf(request) instanceof GovernedSocket socket
+        ? socket
+        : ((Handle) request.getServletConnection()).socket;
+  }
+
+  /** An HTTP/1.x request has come. A pipelined one ends the one before it. */
+  Exchange beginExchange() {
+    endExchange();
+    var begun = new Exchange();
+    exchange = begun;
+    return begun;
+  }
+
+  void endExchange() {
+    Exchange ended = exchange;
+    if (ended != null) {
+      exchange = null;
+      ended.end();
+    }
+  }
+
+  /** Brings the accounts up to date, and tells what the client has done wrong, if anything. */
+  @Nullable Offence inspect(ConnectionRules rules, long now, long elapsedNanos) {
+    if (activity.isPastHeaderDeadline(rules.headerDeadline(), now)) {
+      return Offence.SLOW_HEADERS;
+    }
+    Exchange current = exchange;
+    if (current == null) {
+      return null;
+    }
+    if (current.isWriting()) {
+      // The kernel calls a socket writable only when a third of its buffer is free, which can be a
+      // megabyte. Woken, the writer tries all the same, and so shows what the client has taken.
+      synchronized (writePending) {
+        writePending.notifyAll();
+      }
+    }
+    int undeciphered = getSocket() instanceof GovernedEndpoint.TlsChannel tls ? tls.pending() : 0;
+    return current.inspect(rules, undeciphered, elapsedNanos);
+  }
+
+  boolean isIdleOrStalled(long now) {
+    Exchange current = exchange;
+    if (current != null) {
+      return current.isStalled();
+    }
+    return getSendfileData() == null
+        ? activity.isBetweenRequests(now)
+        : System.currentTimeMillis() - getLastWrite() > layer.rules().response().grace().toMillis();
+  }
+
+  boolean hasWorkToFinish() {
+    return activity.hasWorkToFinish() || getSendfileData() != null;
+  }
+
+  /** How many bytes of the request the kernel holds; zero where TLS hides that. */
+  int unreadInKernel() throws IOException {
+    return getSslSupport() == null && !peer.equals(Address.UNKNOWN)
+        ? channel.socket().getInputStream().available()
+        : 0;
+  }
+
+  /**
+   * Ends the connection from any thread, and tells whether this call was the first to. Closing it
+   * here would hand its buffers on while a worker may be using them. Shut down, it wakes whoever
+   * waits for it, and Tomcat closes it as if the client had left.
+   */
+  boolean cut(Offence offence) {
+    if (!cutFor.compareAndSet(null, offence)) {
+      return false;
+    }
+    try {
+      Exchange current = exchange;
+      if (getSendfileData() != null || (current != null && current.isWriting())) {
+        channel.setOption(StandardSocketOptions.SO_LINGER, 0); // Frees what the kernel has queued.
+        channel.shutdownOutput();
+      }
+      channel.shutdownInput();
+      return true;
+    } catch (IOException | UnsupportedOperationException goneAlready) {
+      return false;
+    }
+  }
+
+  @Override
+  public int read(boolean block, byte[] to, int offset, int length) throws IOException {
+    try {
+      return received(super.read(block, to, offset, length));
+    } catch (EOFException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public int read(boolean block, ByteBuffer to) throws IOException {
+    try {
+      return received(super.read(block, to));
+    } catch (EOFException e) {
+      throw explain(e);
+    }
+  }
+
+  @Override
+  public void unRead(@Nullable ByteBuffer bytes) {
+    Exchange current = exchange;
+    if (current != null && bytes != null) {
+      current.unread(bytes.remaining());
+    }
+    super.unRead(bytes);
+  }
+
+  /** Both a blocked read and an application's read listener come here when nothing has arrived. */
+  @Override
+  public void registerReadInterest() {
+    Exchange current = exchange;
+    if (current != null) {
+      current.awaitBody();
+    }
+    super.registerReadInterest();
+  }
+
+  @Override
+  protected void doWrite(boolean block, ByteBuffer from) throws IOException {
+    Exchange current = exchange;
+    if (current == null || !block) {
+      super.doWrite(block, from);
+      return;
+    }
+    current.beginWrite(from);
+    try {
+      super.doWrite(true, from);
+    } finally {
+      current.endWrite();
+    }
+  }
+
+  /** With semaphores, Tomcat's blocked writer waits on one that this class can reach. */
+  @Override
+  public boolean needSemaphores() {
+    return true;
+  }
+
+  @Override
+  public ServletConnection getServletConnection(String protocol, String protocolConnectionId) {
+    return new Handle(super.getServletConnection(protocol, protocolConnectionId), this);
+  }
+
+  @Override
+  protected void doClose() {
+    endExchange();
+    activity.dropHeaders();
+    layer.closed(this);
+    super.doClose();
+  }
+
+  private int received(int bytes) {
+    Exchange current = exchange;
+    if (current != null && bytes > 0) {
+      current.received(bytes);
+    }
+    return bytes;
+  }
+
+  /** Tomcat answers a timeout with 408. */
+  private IOException explain(EOFException end) {
+    return cutFor.get() == null
+        ? end
+        : new SocketTimeoutException("the client sends too slowly: see server.min-rate");
+  }
+
+  /** The only way from an HTTP/2 request to its socket. */
+  private record Handle(ServletConnection plain, GovernedSocket socket)
+      implements ServletConnection {
+    @Override
+    public String getConnectionId() {
+      return plain.getConnectionId();
+    }
+
+    @Override
+    public String getProtocol() {
+      return plain.getProtocol();
+    }
+
+    @Override
+    public String getProtocolConnectionId() {
+      return plain.getProtocolConnectionId();
+    }
+
+    @Override
+    public boolean isSecure() {
+      return plain.isSecure();
+    }
+  }
+}

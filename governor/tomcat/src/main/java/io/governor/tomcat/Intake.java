@@ -1,0 +1,61 @@
+package io.governor.tomcat;
+
+import io.governor.core.admission.Step;
+import io.governor.core.http.Request;
+import org.apache.coyote.ActionCode;
+import org.jspecify.annotations.Nullable;
+
+/** One request's dealings with the connection layer, from its headers' end until it is recycled. */
+final class Intake {
+  private final GovernedRequest request;
+  private final GovernedEndpoint endpoint;
+  private final GovernedSocket socket;
+  private final boolean multiplexed;
+  private final @Nullable Upload upload;
+  private boolean endless;
+
+  Intake(GovernedRequest request, GovernedEndpoint endpoint) {
+    this.request = request;
+    this.endpoint = endpoint;
+    org.apache.coyote.Request coyote = request.getCoyoteRequest();
+    socket = GovernedSocket.of(coyote);
+    multiplexed = GovernedProtocol.socketOf(coyote) == null;
+    socket.activity.dropHeaders();
+    socket.activity.beginRequest(multiplexed);
+    Exchange exchange = multiplexed ? null : socket.beginExchange();
+    upload =
+        exchange != null && UnreadBody.remains(request)
+            ? new Upload(coyote, exchange, endpoint)
+            : null;
+  }
+
+  /** Says whether the request may go on to admission. After a wait, ask again. */
+  Step advance(Request view, boolean mayWait) {
+    org.apache.coyote.Request coyote = request.getCoyoteRequest();
+    if (multiplexed && !coyote.isFinished()) {
+      var client = endpoint.layer().layers().policy().clients().identify(view);
+      coyote.setInputBuffer(new StreamBody(coyote, client.address(), endpoint));
+    }
+    return upload == null ? Step.PROCEED : upload.advance(view, mayWait);
+  }
+
+  /** Tomcat answers this request itself, and must not then wait on a worker for its body. */
+  void forgoBody() {
+    if (upload != null) {
+      request.getCoyoteRequest().getResponse().setHeader("Connection", "close");
+      request.getCoyoteRequest().action(ActionCode.DISABLE_SWALLOW_INPUT, null);
+    }
+  }
+
+  /** The response is an event stream, whose end a stopping server does not wait for. */
+  void noteEndless() {
+    if (!endless) {
+      endless = true;
+      socket.activity.noteEndless();
+    }
+  }
+
+  void end() {
+    socket.activity.endRequest(endless);
+  }
+}

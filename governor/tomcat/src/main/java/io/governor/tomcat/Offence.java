@@ -1,0 +1,34 @@
+package io.governor.tomcat;
+
+import io.governor.core.admission.Layers;
+import io.governor.core.client.Address;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+
+/** What the connection layer refuses or closes for, under the name that the meters show. */
+enum Offence {
+  OVER_CAP("max-connections-per-address", Reason.TOO_MANY_AT_ONCE),
+  CROWDING("max-connections", Reason.SHED),
+  SLOW_HEADERS("header-deadline", Reason.WAITED_TOO_LONG),
+  SLOW_BODY("min-rate.body", Reason.WAITED_TOO_LONG),
+  SLOW_READING("min-rate.response", Reason.WAITED_TOO_LONG),
+  TOO_MANY_UPLOADS("uploads", Reason.QUEUE_FULL);
+
+  private static final long RETRY_NANOS = 5_000_000_000L;
+
+  private final String rule;
+  private final Reason reason;
+
+  Offence(String rule, Reason reason) {
+    this.rule = rule;
+    this.reason = reason;
+  }
+
+  /** Counts it against the address, and returns it as a refusal. */
+  Refusal report(Address address, Layers layers) {
+    var refusal = new Refusal(Layer.CONNECTION, rule, reason, RETRY_NANOS);
+    layers.observer().refused(refusal, false, address::key);
+    return refusal;
+  }
+}

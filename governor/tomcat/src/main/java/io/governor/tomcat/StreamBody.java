@@ -1,0 +1,68 @@
+package io.governor.tomcat;
+
+import io.governor.core.client.Address;
+import io.governor.tomcat.Uploads.Claim;
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import org.apache.coyote.InputBuffer;
+import org.apache.coyote.Request;
+import org.apache.tomcat.util.net.ApplicationBufferHandler;
+
+/**
+ * An HTTP/2 request's body, held to the floor and to its address's share of the {@link Uploads}.
+ * Parked, it would stall the other streams of its connection, so it is judged at each read that has
+ * to wait.
+ */
+final class StreamBody implements InputBuffer {
+  private final Request request;
+  private final InputBuffer stream;
+  private final Address client;
+  private final GovernedEndpoint endpoint;
+  private final Pace pace;
+  private long received;
+
+  StreamBody(Request request, Address client, GovernedEndpoint endpoint) {
+    this.request = request;
+    this.client = client;
+    this.endpoint = endpoint;
+    stream = request.getInputBuffer();
+    pace = new Pace(endpoint.layer().rules().body(), 0);
+  }
+
+  @Override
+  public int doRead(ApplicationBufferHandler handler) throws IOException {
+    if (stream.available() > 0 || request.isFinished()) {
+      return counted(stream.doRead(handler));
+    }
+    ConnectionLayer layer = endpoint.layer();
+    if (pace.isSpent()) {
+      throw refuse(Offence.SLOW_BODY, "the client sends too slowly: see server.min-rate");
+    }
+    Claim claim = layer.spares(client) ? Claim.SPARED : Claim.FLOWING;
+    try (Uploads.Place place = endpoint.uploads().take(client, claim, layer.rules().uploads())) {
+      if (place == null) {
+        throw refuse(Offence.TOO_MANY_UPLOADS, "too many workers wait for this client's bodies");
+      }
+      long start = System.nanoTime();
+      int read = counted(stream.doRead(handler));
+      pace.note(received, System.nanoTime() - start);
+      return read;
+    }
+  }
+
+  @Override
+  public int available() {
+    return stream.available();
+  }
+
+  private int counted(int read) {
+    received += Math.max(0, read);
+    return read;
+  }
+
+  /** Tomcat answers a timeout with 408. */
+  private IOException refuse(Offence offence, String why) {
+    offence.report(client, endpoint.layer().layers());
+    return new SocketTimeoutException(why);
+  }
+}

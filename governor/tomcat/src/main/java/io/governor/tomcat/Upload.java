@@ -1,0 +1,87 @@
+package io.governor.tomcat;
+
+import io.governor.core.admission.Layers;
+import io.governor.core.admission.Pause;
+import io.governor.core.admission.Step;
+import io.governor.core.client.Address;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Reply;
+import io.governor.core.http.Request;
+import io.governor.tomcat.Uploads.Claim;
+import java.io.IOException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An HTTP/1.1 request with a body, on its way to admission. It goes on at once if the body has come
+ * or there is a place for it among the {@link Uploads}. Otherwise it is parked until one of these
+ * is so, and a client that trickles is cut off without ever having held a worker.
+ */
+final class Upload {
+  private static final long FIRST_PAUSE_NANOS = 2_000_000;
+  private static final long LONGEST_PAUSE_NANOS = 250_000_000;
+  private static final long PATIENCE_NANOS = 30_000_000_000L;
+
+  private final org.apache.coyote.Request request;
+  private final GovernedSocket socket;
+  private final Exchange exchange;
+  private final GovernedEndpoint endpoint;
+  private long waitedNanos;
+
+  Upload(org.apache.coyote.Request request, Exchange exchange, GovernedEndpoint endpoint) {
+    this.request = request;
+    this.exchange = exchange;
+    this.endpoint = endpoint;
+    socket = GovernedSocket.of(request);
+  }
+
+  /** Says what to do next. After a wait, ask again. */
+  Step advance(Request view, boolean mayWait) {
+    exchange.stopAwaitingBody();
+    ArrivedBody body;
+    try {
+      body = ArrivedBody.gather(request, socket);
+    } catch (IOException cutShort) {
+      return new Step.Answer(new Reply(400, List.of(), new byte[0]));
+    }
+    if (body.isWhole()) {
+      return Step.PROCEED;
+    }
+    ConnectionLayer layer = endpoint.layer();
+    Layers layers = layer.layers();
+    Address client = layers.policy().clients().identify(view).address();
+    boolean trickles = !body.fillsBuffer() && !request.hasExpectation();
+    Claim claim = layer.spares(client) ? Claim.SPARED : trickles ? Claim.TRICKLING : Claim.FLOWING;
+    Uploads.Place place = endpoint.uploads().take(client, claim, layer.rules().uploads());
+    if (place != null) {
+      exchange.hold(place, body.missingBytes());
+      return Step.PROCEED;
+    }
+    Step.Wait wait = mayWait && waitedNanos < PATIENCE_NANOS ? pause(layers) : null;
+    if (wait == null) {
+      Refusal refusal = Offence.TOO_MANY_UPLOADS.report(client, layers);
+      return new Step.Answer(layers.policy().pages().reply(refusal, view, layers.chance()));
+    }
+    if (trickles) {
+      exchange.awaitBody();
+    }
+    return wait;
+  }
+
+  /** Each pause doubles the wait. Half of the waiting room is kept for the bulkheads. */
+  private Step.@Nullable Wait pause(Layers layers) {
+    var waiting = endpoint.uploads().waiting;
+    long nanos = Math.min(LONGEST_PAUSE_NANOS, Math.max(FIRST_PAUSE_NANOS, waitedNanos));
+    CompletableFuture<?> pause =
+        waiting.get() < layers.room().places() / 2
+            ? Pause.of(nanos, layers.clock(), layers.room())
+            : null;
+    if (pause == null) {
+      return null;
+    }
+    waitedNanos += nanos;
+    waiting.incrementAndGet();
+    return new Step.Wait(pause.thenRun(waiting::decrementAndGet));
+  }
+}
