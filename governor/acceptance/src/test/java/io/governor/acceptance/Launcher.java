@@ -32,7 +32,7 @@ public final class Launcher implements AutoCloseable {
     return process;
   }
 
-  /** Adds an entry to {@code apps}, as an unpacked folder. */
+  /** Adds an application to the conf, as an unpacked folder. */
   public Launcher app(String path, Webapp app) {
     return app(path, app.writeFolder(file("app" + path.replace('/', '-'))));
   }
@@ -59,7 +59,10 @@ public final class Launcher implements AutoCloseable {
     var arguments = new ArrayList<>(List.of("run"));
     arguments.addAll(List.of(options));
     arguments.add(confFile().toString());
-    process = java(javaOptions, arguments.toArray(String[]::new));
+    // A launcher that is killed leaves its work folder, and some applications write to the home.
+    var all = new ArrayList<>(javaOptions);
+    all.addAll(List.of("-Djava.io.tmpdir=" + folder.path(), "-Duser.home=" + folder.path()));
+    process = java(all, arguments.toArray(String[]::new));
     return process;
   }
 

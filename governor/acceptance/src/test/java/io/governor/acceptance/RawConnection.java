@@ -17,12 +17,19 @@ public final class RawConnection implements AutoCloseable {
   /** A response that declared its length. Header names take any case. */
   public record Response(int status, Map<String, String> headers, String body) {}
 
+  private static final int PATIENCE_MILLIS = 30_000;
+
   private final Socket socket;
   private final InputStream in;
 
   public RawConnection(int port) throws IOException {
-    socket = new Socket(InetAddress.getLoopbackAddress(), port);
-    socket.setSoTimeout(30_000);
+    this(port, "127.0.0.1");
+  }
+
+  /** Connects from another address of the loopback network, such as 127.0.0.2. */
+  public RawConnection(int port, String from) throws IOException {
+    socket = new Socket(InetAddress.getLoopbackAddress(), port, InetAddress.getByName(from), 0);
+    socket.setSoTimeout(PATIENCE_MILLIS);
     in = new BufferedInputStream(socket.getInputStream());
   }
 
@@ -63,6 +70,14 @@ public final class RawConnection implements AutoCloseable {
     } catch (IOException reset) {
       return true;
     }
+  }
+
+  /** Whether the server has closed by now. For a connection on which no answer is due. */
+  public boolean hasBeenClosed() throws IOException {
+    socket.setSoTimeout(1);
+    boolean closed = isClosedByServer();
+    socket.setSoTimeout(PATIENCE_MILLIS);
+    return closed;
   }
 
   @Override

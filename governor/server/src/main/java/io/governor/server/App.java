@@ -1,20 +1,12 @@
 package io.governor.server;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.governor.core.conf.Block;
 import io.governor.core.conf.Setting;
-import io.governor.runtime.ConfSource;
-import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.zip.ZipEntry;
-import java.util.zip.ZipFile;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One entry of {@code apps}.
@@ -23,10 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param war a WAR file, or an unpacked folder
  */
 record App(String path, Path war, Map<String, String> parameters, boolean ignoresOwnConf) {
-  private static final String OWN_CONF = "WEB-INF/governor.conf";
-  private static final int LARGEST_OWN_CONF = 16 << 20;
-
-  private enum OwnConf {
+  private enum OwnConfUse {
     IGNORE
   }
 
@@ -59,26 +48,7 @@ record App(String path, Path war, Map<String, String> parameters, boolean ignore
         block.find("path").map(path -> path.parse(App::contextPath)).orElse(""),
         war.path(),
         parameters,
-        block.find("own-conf").map(own -> own.choice(OwnConf.class)).isPresent());
-  }
-
-  /** The conf that the application brings for the drop-in filter, if it has one. */
-  @Nullable ConfSource ownConf() {
-    if (Files.isDirectory(war)) {
-      return Files.exists(war.resolve(OWN_CONF)) ? ConfSource.file(war.resolve(OWN_CONF)) : null;
-    }
-    try (var zip = new ZipFile(war.toFile())) {
-      ZipEntry entry = zip.getEntry(OWN_CONF);
-      if (entry == null) {
-        return null;
-      }
-      try (InputStream in = zip.getInputStream(entry)) {
-        return ConfSource.text(
-            new String(in.readNBytes(LARGEST_OWN_CONF), UTF_8), war.resolve(OWN_CONF));
-      }
-    } catch (IOException e) {
-      throw new StartFailure(war + " is not a WAR that can be read: " + e.getMessage(), e);
-    }
+        block.find("own-conf").map(own -> own.choice(OwnConfUse.class)).isPresent());
   }
 
   private static String contextPath(String text) {

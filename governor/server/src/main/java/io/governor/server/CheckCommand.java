@@ -30,6 +30,7 @@ final class CheckCommand implements Callable<Integer> {
     Launch launch = Launch.of(target);
     Conf conf = launch.conf();
     Listener.read(conf).applyTo(new GovernedConnector());
+    Container.read(conf);
     PrintWriter out = command.commandLine().getOut();
     Budget.derive(conf, Machine.current()).lines().forEach(out::println);
     DatabaseCheck.of(conf).forEach(out::println);

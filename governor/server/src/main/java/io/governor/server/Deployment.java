@@ -1,51 +1,38 @@
 package io.governor.server;
 
-import io.governor.core.pool.Pool;
 import io.governor.filter.Installation;
-import java.util.Collection;
-import javax.naming.NamingException;
-import javax.sql.DataSource;
-import org.apache.catalina.Lifecycle;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
 import org.apache.catalina.core.StandardContext;
-import org.apache.catalina.core.StandardServer;
+import org.apache.catalina.loader.WebappLoader;
+import org.apache.catalina.startup.ExpandWar;
 import org.apache.catalina.startup.Tomcat;
-import org.apache.naming.ContextAccessController;
+import org.apache.catalina.util.ContextName;
+import org.apache.tomcat.JarScanFilter;
+import org.apache.tomcat.util.buf.UriUtil;
 import org.apache.tomcat.util.descriptor.web.ApplicationParameter;
-import org.apache.tomcat.util.descriptor.web.ContextResourceLink;
 import org.apache.tomcat.util.scan.StandardJarScanner;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Puts applications into a Tomcat, governed, and with the conf's pools in their JNDI. */
-final class Deployment {
-  /** The name under which Tomcat guards its global naming context. */
-  private static final String GLOBAL_CONTEXT = "/";
-
-  private final Tomcat tomcat;
-  private final Installation governor;
-  private final ClassLoader shared;
-  private final Collection<Pool> pools;
-
-  Deployment(Tomcat tomcat, Installation governor, ClassLoader shared) {
-    this.tomcat = tomcat;
-    this.governor = governor;
-    this.shared = shared;
-    pools = governor.node().layers().pools().values();
-    tomcat.enableNaming();
-    tomcat
-        .getServer()
-        .addLifecycleListener(
-            event -> {
-              if (event.getType().equals(Lifecycle.CONFIGURE_START_EVENT)) {
-                bindPools((StandardServer) event.getLifecycle());
-              }
-            });
-  }
+/**
+ * Puts applications into a Tomcat, governed, and apart from the launcher's libraries.
+ *
+ * @param shared the {@code --lib} jars, over what applications may see of the launcher
+ */
+record Deployment(Tomcat tomcat, Installation governor, Jndi jndi, URLClassLoader shared) {
+  private static final Logger LOG = LoggerFactory.getLogger(Deployment.class);
 
   StandardContext add(App app) {
-    var context = (StandardContext) tomcat.addWebapp(app.path(), app.war().toString());
-    context.setParentClassLoader(shared);
+    var context = (StandardContext) tomcat.addWebapp(app.path(), folderOf(app).toString());
     context.setFailCtxIfServletStartFails(true);
-    var scanner = (StandardJarScanner) context.getJarScanner();
-    scanner.setScanClassPath(false);
+    isolate(context);
     app.parameters()
         .forEach(
             (name, value) -> {
@@ -55,13 +42,7 @@ final class Deployment {
               parameter.setOverride(false); // The conf wins over web.xml.
               context.addApplicationParameter(parameter);
             });
-    for (Pool pool : pools) {
-      var link = new ContextResourceLink();
-      link.setName(pool.rule().jndi());
-      link.setGlobal(pool.rule().name());
-      link.setType(DataSource.class.getName());
-      context.getNamingResources().addResourceLink(link);
-    }
+    jndi.serve(context);
     context.addServletContainerInitializer(
         (classes, servletContext) -> {
           governor.announceIn(servletContext);
@@ -71,17 +52,43 @@ final class Deployment {
     return context;
   }
 
-  @SuppressWarnings("BanJNDI") // Tomcat's context in memory, under names from the conf.
-  private void bindPools(StandardServer server) {
-    ContextAccessController.setWritable(GLOBAL_CONTEXT, server.getNamingToken());
+  private void isolate(StandardContext context) {
+    context.setParentClassLoader(shared);
+    var loader = new WebappLoader();
+    loader.setLoaderInstance(new AppLoader(shared));
+    context.setLoader(loader);
+    context.setContainerSciFilter("^io\\.governor\\."); // The drop-in filter's initializer.
+    var scanner = (StandardJarScanner) context.getJarScanner();
+    scanner.setScanManifest(false);
+    // The class path has the --lib jars, with their tag libraries, but the launcher's own as well.
+    JarScanFilter usual = scanner.getJarScanFilter();
+    List<String> own =
+        Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+            .map(entry -> new File(entry).getName())
+            .toList();
+    scanner.setJarScanFilter((type, jar) -> !own.contains(jar) && usual.check(type, jar));
+    scanner.setScanClassPath(shared.getURLs().length > 0);
+  }
+
+  /** The application as a folder that this Tomcat can run. The original is only read. */
+  private Path folderOf(App app) {
+    String name = new ContextName(app.path(), null).getBaseName();
     try {
-      for (Pool pool : pools) {
-        server.getGlobalNamingContext().bind(pool.rule().name(), pool);
+      Path folder =
+          Files.isDirectory(app.war())
+              ? app.war().toRealPath()
+              : Path.of(
+                  ExpandWar.expand(
+                      tomcat.getHost(), UriUtil.buildJarUrl(app.war().toFile()), name));
+      if (!LegacyApp.isLegacy(folder)) {
+        return folder;
       }
-    } catch (NamingException e) {
-      throw new StartFailure("cannot put the pools into JNDI: " + e.getMessage(), e);
-    } finally {
-      ContextAccessController.setReadOnly(GLOBAL_CONTEXT);
+      LOG.info("{} is written for javax.servlet: converting a copy to jakarta.servlet", app.war());
+      Path converted = tomcat.getServer().getCatalinaBase().toPath().resolve("converted/" + name);
+      LegacyApp.convert(folder, converted);
+      return converted;
+    } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
+      throw new StartFailure("cannot deploy " + app.war() + ": " + e.getMessage(), e);
     }
   }
 }

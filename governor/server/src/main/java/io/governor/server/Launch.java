@@ -23,9 +23,16 @@ public record Launch(ConfSource source, Conf conf, List<App> apps) {
       throw new StartFailure(war + " does not exist", null);
     }
     App app = App.atRoot(war);
-    ConfSource own = app.ownConf();
-    ConfSource source = own != null ? own : ConfSource.text("", Path.of("the default conf"));
-    return new Launch(source, read(source), List.of(app));
+    OwnConf own = OwnConf.of(app.war());
+    ConfSource source =
+        own != null
+            ? ConfSource.file(own.file())
+            : ConfSource.text("", Path.of("the default conf"));
+    Conf conf = read(source);
+    if (own != null) {
+      own.checkKeepsNoDataBeside(conf);
+    }
+    return new Launch(source, conf, List.of(app));
   }
 
   private static Launch ofConf(Path file) {
@@ -33,11 +40,11 @@ public record Launch(ConfSource source, Conf conf, List<App> apps) {
     Conf conf = read(source);
     List<App> apps = App.read(conf.top().list("apps"));
     for (App app : apps) {
-      ConfSource own = app.ownConf();
+      OwnConf own = OwnConf.of(app.war());
       if (own != null && !app.ignoresOwnConf()) {
         throw new StartFailure(
             "There are two confs, %s and %s, and only one can govern. Move the second's rules into the first, and set own-conf = ignore on that app."
-                .formatted(file, own.file()),
+                .formatted(file, own),
             null);
       }
     }

@@ -12,6 +12,7 @@ import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
@@ -24,18 +25,32 @@ final class Libraries {
       description = "A jar, or a folder of jars, such as a JDBC driver. May be repeated.")
   private List<Path> paths = List.of();
 
-  /** Opens the jars, makes their JDBC drivers known, and sets them as this thread's context. */
-  ClassLoader load() {
+  /**
+   * Opens the jars, and returns the loader that applications share. Their JDBC drivers take the
+   * place of bundled ones, and HikariCP finds their classes through this thread's context.
+   */
+  URLClassLoader load() {
     try {
-      var loader = new URLClassLoader("lib", jars(), Libraries.class.getClassLoader());
-      for (Driver driver : ServiceLoader.load(Driver.class, loader)) {
-        if (driver.getClass().getClassLoader() == loader) {
-          DriverManager.registerDriver(visibleToPools(driver));
+      List<Driver> bundled = DriverManager.drivers().toList();
+      var shared = new URLClassLoader("lib", jars(), new ContainerView());
+      for (Driver driver : ServiceLoader.load(Driver.class, shared)) {
+        DriverManager.registerDriver(visibleToPools(driver));
+        for (Driver replaced : bundled) {
+          if (replaced.getClass().getName().equals(driver.getClass().getName())) {
+            DriverManager.deregisterDriver(replaced);
+          }
         }
       }
-      Thread.currentThread().setContextClassLoader(loader);
-      return loader;
-    } catch (IOException | SQLException e) {
+      Thread.currentThread()
+          .setContextClassLoader(
+              new ClassLoader("launcher-and-lib", Libraries.class.getClassLoader()) {
+                @Override
+                protected Class<?> findClass(String name) throws ClassNotFoundException {
+                  return shared.loadClass(name);
+                }
+              });
+      return shared;
+    } catch (IOException | SQLException | ServiceConfigurationError | LinkageError e) {
       throw new StartFailure("--lib: " + e.getMessage(), e);
     }
   }

@@ -8,13 +8,13 @@ import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.catalina.connector.Connector;
+import org.apache.coyote.Request;
 import org.apache.coyote.http2.Http2Protocol;
 import org.apache.tomcat.util.IntrospectionUtils;
-import org.apache.tomcat.util.net.SSLHostConfig;
-import org.apache.tomcat.util.net.SSLHostConfigCertificate;
 
 /** The port that the launcher serves on, as the {@code server} block describes it. */
 record Listener(Block server) {
@@ -38,9 +38,30 @@ record Listener(Block server) {
     server
         .find("address")
         .ifPresent(address -> connector.setProperty("address", address.parse(Listener::address)));
-    connector.addUpgradeProtocol(new Http2Protocol());
-    server.find("tls").ifPresent(tls -> secure(connector, tls.block("certificate", "key")));
+    connector.setProperty("bindOnInit", "false"); // Only then can it be closed ahead of a drain.
+    connector.addUpgradeProtocol(new Http2());
+    server.find("tls").ifPresent(tls -> Tls.secure(connector, tls));
     server.section("connector").flattened().forEach((name, value) -> set(connector, name, value));
+  }
+
+  /** Where a started connector can be reached. */
+  static String urlOf(Connector connector) {
+    String host =
+        connector.getProperty("address") instanceof InetAddress bound && !bound.isAnyLocalAddress()
+            ? bound.getHostAddress()
+            : "localhost";
+    return "%s://%s:%d"
+        .formatted(
+            connector.getScheme(),
+            host.contains(":") ? "[" + host + "]" : host,
+            connector.getLocalPort());
+  }
+
+  static Path readable(Setting file) {
+    if (!Files.isReadable(file.path()) || Files.isDirectory(file.path())) {
+      throw file.mistake("cannot read " + file.path());
+    }
+    return file.path();
   }
 
   private static String address(String text) {
@@ -51,28 +72,13 @@ record Listener(Block server) {
     }
   }
 
-  private static void secure(Connector connector, Block tls) {
-    var host = new SSLHostConfig();
-    var certificate = new SSLHostConfigCertificate(host, SSLHostConfigCertificate.Type.UNDEFINED);
-    certificate.setCertificateFile(readable(tls.require("certificate")));
-    certificate.setCertificateKeyFile(readable(tls.require("key")));
-    host.addCertificate(certificate);
-    connector.addSslHostConfig(host);
-    connector.setProperty("SSLEnabled", "true");
-    connector.setScheme("https");
-    connector.setSecure(true);
-  }
-
-  private static String readable(Setting file) {
-    if (!Files.isReadable(file.path())) {
-      throw file.mistake("cannot read " + file.path());
-    }
-    return file.path().toString();
-  }
-
   private static void set(Connector connector, String name, Setting value) {
     if (OWN_KEYS.containsKey(name)) {
       throw value.mistake("set this with the key server." + OWN_KEYS.get(name));
+    }
+    if (name.equals("useVirtualThreads") && value.flag() && Runtime.version().feature() < 21) {
+      throw value.mistake(
+          "virtual threads need Java 21 or later, and this is " + Runtime.version());
     }
     if (!IntrospectionUtils.setProperty(connector, name, value.text())) {
       var known =
@@ -87,6 +93,21 @@ record Listener(Block server) {
       throw known.contains(name)
           ? value.mistake("Tomcat does not take this value")
           : value.unknown("connector attribute", name, known);
+    }
+  }
+
+  /**
+   * To upgrade a plain request to HTTP/2, Tomcat first reads its whole body on a worker, and
+   * refuses one over 4 KB. Java's own client asks for that upgrade by default, so such a request
+   * stays on HTTP/1.1.
+   */
+  private static final class Http2 extends Http2Protocol {
+    @Override
+    public boolean accept(Request request) {
+      String length = request.getHeader("Content-Length");
+      return (length == null || length.equals("0"))
+          && request.getHeader("Transfer-Encoding") == null
+          && super.accept(request);
     }
   }
 }

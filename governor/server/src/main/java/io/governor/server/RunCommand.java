@@ -1,6 +1,7 @@
 package io.governor.server;
 
 import java.io.PrintWriter;
+import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
@@ -25,14 +26,15 @@ final class RunCommand implements Callable<Integer> {
   private Path target;
 
   @Override
-  public Integer call() {
-    ClassLoader shared = libraries.load();
+  public Integer call() throws InterruptedException {
+    URLClassLoader shared = libraries.load();
     try (Server server = new Server(Launch.of(target), shared, dryRun)) {
       server.start();
-      Runtime.getRuntime().addShutdownHook(new Thread(server::close, "governor-stop"));
+      var stop = new StopSignal();
       PrintWriter out = command.commandLine().getOut();
       server.summary().forEach(out::println);
-      server.await();
+      stop.await();
+      server.drain();
     }
     return 0;
   }

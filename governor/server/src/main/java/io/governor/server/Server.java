@@ -2,14 +2,15 @@ package io.governor.server;
 
 import io.governor.core.conf.Failures;
 import io.governor.core.conf.Mode;
+import io.governor.core.conf.Units;
 import io.governor.filter.Installation;
 import io.governor.runtime.Node;
 import io.governor.tomcat.Budget;
 import io.governor.tomcat.GovernedConnector;
 import io.governor.tomcat.Machine;
-import io.governor.tomcat.ServerBlock;
 import io.governor.tomcat.TomcatHost;
 import java.io.IOException;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -18,11 +19,11 @@ import java.util.List;
 import java.util.Map;
 import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
+import org.apache.catalina.core.StandardServer;
 import org.apache.catalina.startup.ExpandWar;
 import org.apache.catalina.startup.Tomcat;
-import org.apache.catalina.valves.AccessLogValve;
-import org.apache.catalina.valves.ErrorReportValve;
 import org.apache.tomcat.util.modeler.Registry;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -33,55 +34,39 @@ final class Server implements AutoCloseable {
   private final Tomcat tomcat = new Tomcat();
   private final GovernedConnector connector = new GovernedConnector();
   private final Launch launch;
-  private final ClassLoader shared;
-  private final Path work;
+  private final Container container;
+  private final URLClassLoader shared;
   private final Node node;
-  private boolean closed;
+  private @Nullable Path work;
+  private @Nullable Jndi jndi;
 
-  Server(Launch launch, ClassLoader shared, boolean dryRun) {
+  Server(Launch launch, URLClassLoader shared, boolean dryRun) {
+    Registry.disableRegistry(); // An MBean for each processor makes a burst of connections slow.
     this.launch = launch;
     this.shared = shared;
+    container = Container.read(launch.conf());
     Listener.read(launch.conf()).applyTo(connector);
     node =
         new Node(launch.source(), new TomcatHost(connector, Machine.current()), Map.of(), dryRun);
-    try {
-      work = Files.createTempDirectory("governor");
-      Files.createDirectory(work.resolve("webapps"));
-    } catch (IOException e) {
-      node.close();
-      throw new StartFailure("cannot make a work folder: " + e.getMessage(), e);
-    }
   }
 
-  /** Starts every application, or fails. */
+  /** Starts every application and only then opens the port, or fails. */
   void start() {
-    Registry.disableRegistry(); // An MBean for each processor makes a burst of connections slow.
     node.openDefaultAdminPort();
     var governor = new Installation(node);
     connector.governBy(governor);
+    work = newWorkFolder();
     tomcat.setBaseDir(work.toString());
-    tomcat.setConnector(connector);
-    var errors = new ErrorReportValve();
-    errors.setShowReport(false);
-    errors.setShowServerInfo(false);
-    tomcat.getHost().getPipeline().addValve(errors);
-    ServerBlock.of(launch.conf()).find("access-log").ifPresent(file -> logAccessTo(file.path()));
-    var deployment = new Deployment(tomcat, governor, shared);
-    var contexts = new LinkedHashMap<App, Context>();
-    launch.apps().forEach(app -> contexts.put(app, deployment.add(app)));
+    tomcat.enableNaming();
+    container.applyTo(tomcat);
+    jndi = new Jndi((StandardServer) tomcat.getServer(), node);
+    startApps(new Deployment(tomcat, governor, jndi, shared));
     try {
-      tomcat.start();
-    } catch (LifecycleException e) {
+      tomcat.getService().addConnector(connector);
+    } catch (IllegalArgumentException e) {
       throw new StartFailure(
-          "Failed to start on port %d: %s".formatted(connector.getPort(), Failures.rootMessage(e)),
-          e);
+          "Cannot serve on port %d: %s".formatted(connector.getPort(), Failures.rootMessage(e)), e);
     }
-    contexts.forEach(
-        (app, context) -> {
-          if (!context.getState().isAvailable()) {
-            throw new StartFailure(app.war() + " failed to start; its error is above.", null);
-          }
-        });
     node.setReady(true);
   }
 
@@ -94,7 +79,7 @@ final class Server implements AutoCloseable {
           "This is a dry run: refusals are counted and logged, and the requests let through.");
     }
     node.adminUrl().ifPresent(url -> lines.add("Dashboard " + url));
-    String base = connector.getScheme() + "://localhost:" + connector.getLocalPort();
+    String base = Listener.urlOf(connector);
     launch.apps().forEach(app -> lines.add("Serving " + base + app.path() + "/ from " + app.war()));
     if (launch.apps().isEmpty()) {
       lines.add("Serving " + base + "/ with no apps");
@@ -102,35 +87,65 @@ final class Server implements AutoCloseable {
     return lines;
   }
 
-  void await() {
-    tomcat.getServer().await();
+  /** Stops taking requests, and lets those in flight finish. */
+  void drain() throws InterruptedException {
+    node.setReady(false);
+    String timeout = Units.show(container.drainTimeout());
+    LOG.info("Stopping: requests in flight have {} to finish", timeout);
+    if (!connector.drain(container.drainTimeout())) {
+      LOG.warn("Requests that still run after {} are cut off: see server.drain-timeout", timeout);
+    }
   }
 
   @Override
-  public synchronized void close() {
-    if (closed) {
-      return;
-    }
-    closed = true;
+  public void close() {
     node.setReady(false);
-    connector.dismissWaiting();
-    try {
-      tomcat.stop();
-      tomcat.destroy();
-    } catch (LifecycleException e) {
-      LOG.warn("Tomcat did not stop cleanly: {}", Failures.rootMessage(e));
+    if (work != null) {
+      try {
+        tomcat.stop();
+        tomcat.destroy();
+      } catch (LifecycleException e) {
+        LOG.warn("Tomcat did not stop cleanly: {}", Failures.rootMessage(e));
+      }
     }
     node.close();
-    ExpandWar.delete(work.toFile());
+    if (jndi != null) {
+      jndi.close();
+    }
   }
 
-  private void logAccessTo(Path file) {
-    var log = new AccessLogValve();
-    log.setDirectory(String.valueOf(file.getParent()));
-    log.setPrefix(file.getFileName().toString());
-    log.setRotatable(false);
-    log.setCheckExists(true); // For logrotate, which moves the file away.
-    log.setPattern("combined");
-    tomcat.getEngine().getPipeline().addValve(log);
+  private void startApps(Deployment deployment) {
+    var contexts = new LinkedHashMap<App, Context>();
+    launch.apps().forEach(app -> contexts.put(app, deployment.add(app)));
+    LifecycleException failure = null;
+    try {
+      tomcat.start();
+    } catch (LifecycleException e) {
+      failure = e;
+    }
+    String cause = failure == null ? "its error is above" : Failures.rootMessage(failure);
+    for (var entry : contexts.entrySet()) {
+      if (!entry.getValue().getState().isAvailable()) {
+        throw new StartFailure(entry.getKey().war() + " failed to start: " + cause, failure);
+      }
+    }
+    if (failure != null) {
+      throw new StartFailure("Failed to start: " + cause, failure);
+    }
+  }
+
+  /** Tomcat's base, for unpacked WARs, compiled pages and uploads. It goes when the JVM does. */
+  private static Path newWorkFolder() {
+    try {
+      Path folder = Files.createTempDirectory("governor");
+      Runtime.getRuntime()
+          .addShutdownHook(new Thread(() -> ExpandWar.delete(folder.toFile()), "governor-tidy"));
+      for (String usual : List.of("webapps", "logs")) {
+        Files.createDirectory(folder.resolve(usual));
+      }
+      return folder;
+    } catch (IOException e) {
+      throw new StartFailure("cannot make a work folder: " + e.getMessage(), e);
+    }
   }
 }

@@ -26,15 +26,21 @@ public final class HikariSource implements ConnectionSource {
 
   /** Starts a pool, whether or not its database is up. */
   public static HikariSource open(DatabaseRule rule) {
+    Properties properties = defaults(rule.name(), rule.size());
+    properties.putAll(requireNonNull(rule.connection()).properties());
+    return new HikariSource(new HikariDataSource(new HikariConfig(properties)), true);
+  }
+
+  /** HikariCP's properties for a governed pool, ahead of the user's. */
+  public static Properties defaults(String name, int size) {
     var properties = new Properties();
-    properties.setProperty("poolName", "governor-" + rule.name());
+    properties.setProperty("poolName", "governor-" + name);
     properties.setProperty("initializationFailTimeout", "-1");
     properties.setProperty("validationTimeout", Long.toString(VALIDATION_MILLIS));
     // Also the limit on logging in. Borrowing has a timeout of its own for each call.
     properties.setProperty("connectionTimeout", "5000");
-    properties.setProperty("maximumPoolSize", Integer.toString(rule.size()));
-    properties.putAll(requireNonNull(rule.connection()).properties());
-    return new HikariSource(new HikariDataSource(new HikariConfig(properties)), true);
+    properties.setProperty("maximumPoolSize", Integer.toString(size));
+    return properties;
   }
 
   /** Stands in front of the application's pool, which the application starts and closes. */
