@@ -11,6 +11,9 @@ public interface ConnectionSource extends AutoCloseable {
   /** After a failure: throws unless the database answers again and borrowing will work. */
   void recover() throws SQLException;
 
+  /** Returns or throws once the database has answered. A source that cannot hang does nothing. */
+  default void ping() throws SQLException {}
+
   void resize(int connections);
 
   @Override

@@ -13,6 +13,9 @@ import java.util.Properties;
 public final class HikariSource implements ConnectionSource {
   private static final long PROBE_MILLIS = 500;
 
+  /** Longer than {@link HangWatch} waits, which would take giving up for an answer. */
+  private static final long PING_MILLIS = 5000;
+
   /** A connection that a hung server holds is given up within this time. */
   private static final long VALIDATION_MILLIS = 1000;
 
@@ -80,6 +83,19 @@ public final class HikariSource implements ConnectionSource {
       hikari = new HikariDataSource(config);
       old.close();
       borrow(PROBE_MILLIS).close();
+    }
+  }
+
+  /** By an idle connection if there is one, or else by a new one beside the pool. */
+  @Override
+  public void ping() throws SQLException {
+    if (hikari.getHikariPoolMXBean() instanceof HikariPool pool) {
+      try (Connection connection =
+          pool.getIdleConnections() > 0
+              ? pool.getConnection(PING_MILLIS)
+              : pool.getUnwrappedDataSource().getConnection()) {
+        connection.isValid((int) (PING_MILLIS / 1000));
+      }
     }
   }
 

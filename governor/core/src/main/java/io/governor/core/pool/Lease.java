@@ -1,5 +1,6 @@
 package io.governor.core.pool;
 
+import io.governor.core.time.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,6 +37,32 @@ final class Lease {
       return real != null && real.isClosed();
     } catch (SQLException e) {
       return true;
+    }
+  }
+
+  /** Whether it had a connection, and the pool has not failed its request. */
+  boolean wasAnswered() {
+    return connection != null && (borrower == null || borrower.refusal() == null);
+  }
+
+  boolean isWithRequestSince(long since) {
+    return borrower != null && connection != null && since - gotAt >= 0;
+  }
+
+  /** Fails the request's query from another thread. Some drivers take their time over that. */
+  void abort() {
+    Connection real = connection;
+    if (real != null && borrower != null) {
+      borrower.failed(pool.unavailable());
+      Threads.named("abort").newThread(() -> abortQuietly(real)).start();
+    }
+  }
+
+  private static void abortQuietly(Connection real) {
+    try {
+      real.abort(Runnable::run);
+    } catch (SQLException closedAlready) {
+      // Then its query has ended too.
     }
   }
 

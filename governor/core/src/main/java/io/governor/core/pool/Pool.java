@@ -28,6 +28,7 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
   private final Ticker clock;
   private final Slots slots;
   private final Outage outage;
+  private final HangWatch watch;
   private final AtomicInteger strays = new AtomicInteger();
   private final LongAdder failures = new LongAdder();
   private volatile DatabaseRule rule;
@@ -45,6 +46,7 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     this.clock = clock;
     slots = new Slots(rule.size(), clock);
     outage = new Outage(rule.name(), source);
+    watch = new HangWatch(rule.name(), source, slots, outage, clock);
     lastLentAt = clock.nanos();
   }
 
@@ -66,6 +68,7 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
       strays.incrementAndGet();
     } else {
       borrower.asks(this);
+      watch.start();
     }
     var lease = new Lease(this, borrower, clock.nanos());
     boolean lent = false;
@@ -112,6 +115,7 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
 
   @Override
   public void close() {
+    watch.close();
     outage.close();
     source.close();
   }
@@ -122,6 +126,9 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
 
   void returned(Lease lease) {
     slots.giveBack(lease);
+    if (lease.wasAnswered()) {
+      watch.noteReturned(clock.nanos());
+    }
     if (lease.borrower == null) {
       strays.decrementAndGet();
     } else {

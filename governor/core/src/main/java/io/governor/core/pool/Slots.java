@@ -82,6 +82,15 @@ final class Slots {
     }
   }
 
+  List<Lease> leases() {
+    lock.lock();
+    try {
+      return List.copyOf(leases);
+    } finally {
+      lock.unlock();
+    }
+  }
+
   void resize(int newSize) {
     lock.lock();
     try {
