@@ -149,6 +149,8 @@
     <plugins>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
+        <!-- Later versions read an artifact's parent pom, and that of Jetty's demo is not published. -->
+        <version>2.8</version>
         <configuration>
           <stripVersion>true</stripVersion>
           <silent>true</silent>
@@ -163,6 +165,12 @@
             <configuration>
               <outputDirectory>${project.build.directory}/wars</outputDirectory>
               <artifactItems>
+                <artifactItem>
+                  <groupId>org.eclipse.jetty.ee10.demos</groupId>
+                  <artifactId>jetty-ee10-demo-jsp-webapp</artifactId>
+                  <version>12.0.25</version>
+                  <type>war</type>
+                </artifactItem>
                 <artifactItem>
                   <groupId>org.apache.jspwiki</groupId>
                   <artifactId>jspwiki-war</artifactId>

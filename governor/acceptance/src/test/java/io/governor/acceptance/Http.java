@@ -11,6 +11,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** An HTTP/1.1 client for one port on loopback. Headers are given as name, value, name, value. */
 public final class Http {
@@ -51,6 +52,17 @@ public final class Http {
 
   public int status(String target, String... headers) {
     return get(target, headers).statusCode();
+  }
+
+  /** The sum of a meter's series that contain all these texts, such as {@code bulkhead="main"}. */
+  public double metric(String name, String... labels) {
+    return get("/metrics")
+        .body()
+        .lines()
+        .filter(line -> line.startsWith(name + "{") || line.startsWith(name + " "))
+        .filter(line -> Stream.of(labels).allMatch(line::contains))
+        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
+        .sum();
   }
 
   /** Sends a request without waiting for its answer. */

@@ -56,13 +56,18 @@ public final class Launcher implements AutoCloseable {
   /** Starts, and does not wait. */
   public JavaProcess begin(String conf, List<String> javaOptions, String... options) {
     save(conf);
-    var arguments = new ArrayList<>(List.of("run"));
-    arguments.addAll(List.of(options));
+    var arguments = new ArrayList<>(List.of(options));
     arguments.add(confFile().toString());
+    return run(javaOptions, arguments.toArray(String[]::new));
+  }
+
+  /** Starts {@code run} with just these arguments, and does not wait. */
+  public JavaProcess run(List<String> javaOptions, String... arguments) {
     // A launcher that is killed leaves its work folder, and some applications write to the home.
     var all = new ArrayList<>(javaOptions);
     all.addAll(List.of("-Djava.io.tmpdir=" + folder.path(), "-Duser.home=" + folder.path()));
-    process = java(all, arguments.toArray(String[]::new));
+    process =
+        java(all, Stream.concat(Stream.of("run"), Stream.of(arguments)).toArray(String[]::new));
     return process;
   }
 
@@ -104,16 +109,9 @@ public final class Launcher implements AutoCloseable {
     return process;
   }
 
-  /** The sum of a meter's series that contain all these texts, such as {@code bulkhead="main"}. */
+  /** A meter of the admin port: see {@link Http#metric}. */
   public double metric(String name, String... labels) {
-    return admin
-        .get("/metrics")
-        .body()
-        .lines()
-        .filter(line -> line.startsWith(name + "{") || line.startsWith(name + " "))
-        .filter(line -> Stream.of(labels).allMatch(line::contains))
-        .mapToDouble(line -> Double.parseDouble(line.substring(line.lastIndexOf(' ') + 1)))
-        .sum();
+    return admin.metric(name, labels);
   }
 
   @Override

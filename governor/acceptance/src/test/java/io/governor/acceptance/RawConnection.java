@@ -54,7 +54,7 @@ public final class RawConnection implements AutoCloseable {
   public Response readHead() throws IOException {
     int status = Integer.parseInt(readLine().substring(9, 12));
     var headers = new TreeMap<String, String>(String.CASE_INSENSITIVE_ORDER);
-    for (String line; !(line = readLine()).isEmpty(); ) {
+    for (String line = readLine(); !line.isEmpty(); line = readLine()) {
       String[] parts = line.split(":", 2);
       headers.put(parts[0], parts[1].strip());
     }

@@ -2,7 +2,6 @@ package io.governor.server;
 
 import io.governor.runtime.Conf;
 import io.governor.tomcat.Budget;
-import io.governor.tomcat.GovernedConnector;
 import io.governor.tomcat.Machine;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -29,8 +28,7 @@ final class CheckCommand implements Callable<Integer> {
     libraries.load();
     Launch launch = Launch.of(target);
     Conf conf = launch.conf();
-    Listener.read(conf).applyTo(new GovernedConnector());
-    Container.read(conf);
+    launch.check(conf);
     PrintWriter out = command.commandLine().getOut();
     Budget.derive(conf, Machine.current()).lines().forEach(out::println);
     DatabaseCheck.of(conf).forEach(out::println);

@@ -9,6 +9,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import org.apache.catalina.Context;
+import org.apache.catalina.Wrapper;
 import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.loader.WebappLoader;
 import org.apache.catalina.startup.ExpandWar;
@@ -18,6 +20,7 @@ import org.apache.tomcat.JarScanFilter;
 import org.apache.tomcat.util.buf.UriUtil;
 import org.apache.tomcat.util.descriptor.web.ApplicationParameter;
 import org.apache.tomcat.util.scan.StandardJarScanner;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,7 +34,6 @@ record Deployment(Tomcat tomcat, Installation governor, Jndi jndi, URLClassLoade
 
   StandardContext add(App app) {
     var context = (StandardContext) tomcat.addWebapp(app.path(), folderOf(app).toString());
-    context.setFailCtxIfServletStartFails(true);
     isolate(context);
     app.parameters()
         .forEach(
@@ -50,6 +52,23 @@ record Deployment(Tomcat tomcat, Installation governor, Jndi jndi, URLClassLoade
         },
         null);
     return context;
+  }
+
+  /**
+   * Why a context is not fit to serve, or null if it is. Tomcat calls one started whose servlet
+   * failed to load. A JSP that does not compile is left to fail alone, as on Tomcat.
+   */
+  static @Nullable String faultOf(Context context) {
+    if (!context.getState().isAvailable()) {
+      return "its error is above";
+    }
+    return Stream.of(context.findChildren())
+        .map(Wrapper.class::cast)
+        .filter(servlet -> servlet.getLoadOnStartup() >= 0 && servlet.getServlet() == null)
+        .filter(servlet -> servlet.findInitParameter("jspFile") == null)
+        .map(servlet -> "its servlet " + servlet.getName() + " did not load; the error is above")
+        .findFirst()
+        .orElse(null);
   }
 
   private void isolate(StandardContext context) {

@@ -1,21 +1,33 @@
 package io.governor.server;
 
-import io.governor.core.conf.Sources;
 import io.governor.runtime.Conf;
 import io.governor.runtime.ConfSource;
+import io.governor.tomcat.GovernedConnector;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 
-/** What the command line's argument stands for: a conf, and the applications to serve under it. */
-public record Launch(ConfSource source, Conf conf, List<App> apps) {
+/**
+ * What the command line's argument stands for: a conf, and the applications to serve under it.
+ *
+ * @param isApp whether the argument is the application, so that the conf's list of them is not read
+ */
+public record Launch(ConfSource source, Conf conf, List<App> apps, boolean isApp) {
   /** Reads a conf file, or takes a web application with its own conf, if it has one. */
   public static Launch of(Path target) {
     boolean isApp =
         Files.isDirectory(target) || target.toString().toLowerCase(Locale.ROOT).endsWith(".war");
     return isApp ? ofApp(target) : ofConf(target);
+  }
+
+  /** Throws unless the launcher could start on this conf, as far as reading it can tell. */
+  void check(Conf edited) {
+    Listener.read(edited).applyTo(new GovernedConnector());
+    Container.read(edited);
+    if (!isApp) {
+      appsOf(edited, source.file());
+    }
   }
 
   private static Launch ofApp(Path war) {
@@ -28,16 +40,20 @@ public record Launch(ConfSource source, Conf conf, List<App> apps) {
         own != null
             ? ConfSource.file(own.file())
             : ConfSource.text("", Path.of("the default conf"));
-    Conf conf = read(source);
+    Conf conf = Conf.read(source);
     if (own != null) {
       own.checkKeepsNoDataBeside(conf);
     }
-    return new Launch(source, conf, List.of(app));
+    return new Launch(source, conf, List.of(app), true);
   }
 
   private static Launch ofConf(Path file) {
     ConfSource source = ConfSource.file(file);
-    Conf conf = read(source);
+    Conf conf = Conf.read(source);
+    return new Launch(source, conf, appsOf(conf, file), false);
+  }
+
+  private static List<App> appsOf(Conf conf, Path file) {
     List<App> apps = App.read(conf.top().list("apps"));
     for (App app : apps) {
       OwnConf own = OwnConf.of(app.war());
@@ -48,10 +64,6 @@ public record Launch(ConfSource source, Conf conf, List<App> apps) {
             null);
       }
     }
-    return new Launch(source, conf, apps);
-  }
-
-  private static Conf read(ConfSource source) {
-    return Conf.read(source.reader().apply(new Sources(source.file())), Map.of(), false);
+    return apps;
   }
 }

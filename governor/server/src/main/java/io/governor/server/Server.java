@@ -4,6 +4,8 @@ import io.governor.core.conf.Failures;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Units;
 import io.governor.filter.Installation;
+import io.governor.runtime.Conf;
+import io.governor.runtime.Host;
 import io.governor.runtime.Node;
 import io.governor.tomcat.Budget;
 import io.governor.tomcat.GovernedConnector;
@@ -19,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
+import org.apache.catalina.LifecycleState;
 import org.apache.catalina.core.StandardServer;
 import org.apache.catalina.startup.ExpandWar;
 import org.apache.catalina.startup.Tomcat;
@@ -46,8 +49,8 @@ final class Server implements AutoCloseable {
     this.shared = shared;
     container = Container.read(launch.conf());
     Listener.read(launch.conf()).applyTo(connector);
-    node =
-        new Node(launch.source(), new TomcatHost(connector, Machine.current()), Map.of(), dryRun);
+    var host = new CheckingHost(launch, new TomcatHost(connector, Machine.current()));
+    node = new Node(launch.source(), host, Map.of(), dryRun);
   }
 
   /** Starts every application and only then opens the port, or fails. */
@@ -117,21 +120,24 @@ final class Server implements AutoCloseable {
   private void startApps(Deployment deployment) {
     var contexts = new LinkedHashMap<App, Context>();
     launch.apps().forEach(app -> contexts.put(app, deployment.add(app)));
-    LifecycleException failure = null;
     try {
       tomcat.start();
     } catch (LifecycleException e) {
-      failure = e;
+      String what =
+          contexts.entrySet().stream()
+              .filter(entry -> entry.getValue().getState() == LifecycleState.FAILED)
+              .map(entry -> entry.getKey().war().toString())
+              .findFirst()
+              .orElse("Tomcat");
+      throw new StartFailure(what + " failed to start: " + Failures.rootMessage(e), e);
     }
-    String cause = failure == null ? "its error is above" : Failures.rootMessage(failure);
-    for (var entry : contexts.entrySet()) {
-      if (!entry.getValue().getState().isAvailable()) {
-        throw new StartFailure(entry.getKey().war() + " failed to start: " + cause, failure);
-      }
-    }
-    if (failure != null) {
-      throw new StartFailure("Failed to start: " + cause, failure);
-    }
+    contexts.forEach(
+        (app, context) -> {
+          String fault = Deployment.faultOf(context);
+          if (fault != null) {
+            throw new StartFailure(app.war() + " failed to start: " + fault, null);
+          }
+        });
   }
 
   /** Tomcat's base, for unpacked WARs, compiled pages and uploads. It goes when the JVM does. */
@@ -146,6 +152,24 @@ final class Server implements AutoCloseable {
       return folder;
     } catch (IOException e) {
       throw new StartFailure("cannot make a work folder: " + e.getMessage(), e);
+    }
+  }
+
+  /** Rejects an edit whole if the next start would fail on it. */
+  private record CheckingHost(Launch launch, Host tomcat) implements Host {
+    @Override
+    public Fit fit(Conf conf) {
+      try {
+        launch.check(conf);
+      } catch (StartFailure e) {
+        throw conf.top().section("apps").mistake(String.valueOf(e.getMessage()));
+      }
+      return tomcat.fit(conf);
+    }
+
+    @Override
+    public boolean needsRestartFor(String key) {
+      return tomcat.needsRestartFor(key);
     }
   }
 }

@@ -1,5 +1,6 @@
 package io.governor.tomcat;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.coyote.Request;
@@ -22,7 +23,10 @@ record ArrivedBody(long missingBytes, boolean isWhole, boolean fillsBuffer) {
     while (!isWhole(buffer, length) && buffer.limit() < buffer.capacity()) {
       int room = buffer.capacity() - buffer.limit();
       int read = socket.read(false, buffer.array(), buffer.arrayOffset() + buffer.limit(), room);
-      if (read <= 0) {
+      if (read < 0) {
+        throw new EOFException("the body was cut short");
+      }
+      if (read == 0) {
         break;
       }
       buffer.limit(buffer.limit() + read);

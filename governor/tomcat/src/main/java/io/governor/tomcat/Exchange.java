@@ -17,6 +17,12 @@ final class Exchange {
   private volatile boolean stalled;
   private volatile Uploads.@Nullable Place place;
   private long bodyEndsAt;
+
+  /**
+   * For one grace, what a response sends is taken to fill the kernels' buffers, and earns nothing.
+   */
+  private long fillingNanos;
+
   private @Nullable Pace body;
   private @Nullable Pace response;
 
@@ -88,7 +94,8 @@ final class Exchange {
     ByteBuffer unsent = writing;
     if (unsent != null) {
       long taken = sent - unsent.remaining();
-      if (response == null) { // What went before this first wait only filled buffers.
+      if (response == null || fillingNanos < rules.response().grace().toNanos()) {
+        fillingNanos += elapsedNanos;
         response = new Pace(rules.response(), taken);
       }
       response.note(taken, elapsedNanos);

@@ -10,6 +10,14 @@ final class GovernedResponse extends Response {
     super(coyoteResponse);
   }
 
+  /** Tomcat sets 408 when a read times out, and then 400 if the application lets that through. */
+  @Override
+  public void setStatus(int status) {
+    if (status != SC_BAD_REQUEST || getStatus() != SC_REQUEST_TIMEOUT) {
+      super.setStatus(status);
+    }
+  }
+
   @Override
   public void setContentType(@Nullable String type) {
     super.setContentType(type);

@@ -2,7 +2,6 @@ package io.governor.tomcat;
 
 import io.governor.core.client.Address;
 import jakarta.servlet.ServletConnection;
-import java.io.EOFException;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
@@ -126,20 +125,12 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
 
   @Override
   public int read(boolean block, byte[] to, int offset, int length) throws IOException {
-    try {
-      return received(super.read(block, to, offset, length));
-    } catch (EOFException e) {
-      throw explain(e);
-    }
+    return received(super.read(block, to, offset, length));
   }
 
   @Override
   public int read(boolean block, ByteBuffer to) throws IOException {
-    try {
-      return received(super.read(block, to));
-    } catch (EOFException e) {
-      throw explain(e);
-    }
+    return received(super.read(block, to));
   }
 
   @Override
@@ -195,19 +186,15 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
     super.doClose();
   }
 
-  private int received(int bytes) {
+  private int received(int bytes) throws SocketTimeoutException {
+    if (bytes < 0 && cutFor.get() == Offence.SLOW_BODY) {
+      throw Offence.slowBody();
+    }
     Exchange current = exchange;
     if (current != null && bytes > 0) {
       current.received(bytes);
     }
     return bytes;
-  }
-
-  /** Tomcat answers a timeout with 408. */
-  private IOException explain(EOFException end) {
-    return cutFor.get() == null
-        ? end
-        : new SocketTimeoutException("the client sends too slowly: see server.min-rate");
   }
 
   /** The only way from an HTTP/2 request to its socket. */

@@ -5,6 +5,7 @@ import io.governor.core.client.Address;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
+import java.net.SocketTimeoutException;
 
 /** What the connection layer refuses or closes for, under the name that the meters show. */
 enum Offence {
@@ -23,6 +24,11 @@ enum Offence {
   Offence(String rule, Reason reason) {
     this.rule = rule;
     this.reason = reason;
+  }
+
+  /** What the application's read throws. Tomcat answers a timeout with 408. */
+  static SocketTimeoutException slowBody() {
+    return new SocketTimeoutException("the client sends too slowly: see server.min-rate");
   }
 
   /** Counts it against the address, and returns it as a refusal. */

@@ -36,12 +36,14 @@ final class StreamBody implements InputBuffer {
     }
     ConnectionLayer layer = endpoint.layer();
     if (pace.isSpent()) {
-      throw refuse(Offence.SLOW_BODY, "the client sends too slowly: see server.min-rate");
+      Offence.SLOW_BODY.report(client, layer.layers());
+      throw Offence.slowBody();
     }
     Claim claim = layer.spares(client) ? Claim.SPARED : Claim.FLOWING;
     try (Uploads.Place place = endpoint.uploads().take(client, claim, layer.rules().uploads())) {
       if (place == null) {
-        throw refuse(Offence.TOO_MANY_UPLOADS, "too many workers wait for this client's bodies");
+        Offence.TOO_MANY_UPLOADS.report(client, layer.layers());
+        throw new SocketTimeoutException("too many workers wait for this client's bodies");
       }
       long start = System.nanoTime();
       int read = counted(stream.doRead(handler));
@@ -58,11 +60,5 @@ final class StreamBody implements InputBuffer {
   private int counted(int read) {
     received += Math.max(0, read);
     return read;
-  }
-
-  /** Tomcat answers a timeout with 408. */
-  private IOException refuse(Offence offence, String why) {
-    offence.report(client, endpoint.layer().layers());
-    return new SocketTimeoutException(why);
   }
 }

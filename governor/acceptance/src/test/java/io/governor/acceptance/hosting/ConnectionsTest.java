@@ -1,0 +1,217 @@
+package io.governor.acceptance.hosting;
+
+import static io.governor.acceptance.Http.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.governor.acceptance.Launcher;
+import io.governor.acceptance.RawConnection;
+import io.governor.acceptance.Webapp;
+import io.governor.acceptance.hosting.apps.Features;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** Slow and greedy clients, each on a loopback address of its own. */
+class ConnectionsTest {
+  private static final String CONF =
+      """
+      clients.trusted-proxies = ["127.0.0.99"]
+      bulkheads.workers.max = 8
+      routes = [{ match = "/closed", switched-off = true }]
+      """;
+  private static final String PATIENT = "server { header-deadline = 1h, min-rate.grace = 1h }\n";
+  private static final String STRICT = "server { header-deadline = 1s, min-rate.grace = 1s }\n";
+
+  private static Launcher server;
+  private static String inForce = PATIENT;
+
+  private final List<RawConnection> opened = new ArrayList<>();
+
+  @BeforeAll
+  static void start() {
+    server = new Launcher().app("/", Webapp.probe().classes(Features.class)).start(CONF + inForce);
+  }
+
+  @AfterAll
+  static void stop() {
+    server.close();
+  }
+
+  @AfterEach
+  void everythingComesBack() throws IOException {
+    for (RawConnection connection : opened) {
+      connection.close();
+    }
+    eventually(() -> used("uploads") == 0 && server.metric("governor_bulkhead_running") == 0);
+    eventually(() -> used("connections") == 0);
+  }
+
+  @Test
+  void writtenCapHoldsForEachAddressButNotForATrustedProxy() throws IOException {
+    configure(PATIENT + "server.max-connections-per-address = 3");
+    for (int i = 0; i < 3; i++) {
+      assertServed(from(2));
+    }
+
+    assertThat(from(2).isClosedByServer()).isTrue();
+    assertThat(refusals("max-connections-per-address")).isEqualTo(1);
+    assertServed(from(3));
+    for (int i = 0; i < 5; i++) {
+      assertServed(from(99));
+    }
+    opened.get(0).close();
+    eventually(() -> used("connections") == 8);
+    assertServed(from(2));
+  }
+
+  @Test
+  void autoLetsOneAddressHoldFourFifthsAndThenClosesItsOldest() throws IOException {
+    configure(PATIENT + "server.max-connections = 50");
+    double before = refusals("max-connections");
+    RawConnection light = assertServed(from(3));
+    var campus = new ArrayList<RawConnection>();
+    while (campus.size() < 39) {
+      campus.add(assertServed(from(2)));
+    }
+    for (RawConnection connection : campus) {
+      assertServed(connection);
+    }
+    assertThat(refusals("max-connections")).isEqualTo(before);
+
+    RawConnection newcomer = assertServed(from(4));
+
+    assertThat(campus.get(0).isClosedByServer()).isTrue();
+    assertServed(light);
+    assertServed(newcomer);
+    assertServed(campus.get(1));
+  }
+
+  @Test
+  void headersHaveOneDeadlineWhichSparesIdleAndBusyConnections() throws IOException {
+    configure(STRICT);
+    RawConnection idle = assertServed(from(2));
+    RawConnection busy = from(2).request("GET /?hold=busy");
+    RawConnection silent = from(2);
+    RawConnection trickling = assertServed(from(2)).write("GET / HTTP/1.1\r\nX-Slow: ");
+    RawConnection blank = from(2);
+
+    eventually(() -> Boolean.logicalAnd(isCutWhile(trickling, "x"), isCutWhile(blank, "\r\n")));
+
+    assertThat(silent.isClosedByServer()).isTrue();
+    assertThat(refusals("header-deadline")).isEqualTo(2);
+    assertThat(idle.request("GET /?release=busy").read().status()).isEqualTo(200);
+    assertThat(busy.read().status()).isEqualTo(200);
+  }
+
+  @Test
+  void bodyOrReaderBelowTheFloorIsCutOffAndASteadyOneIsNot() throws Exception {
+    configure(STRICT);
+    RawConnection read = from(2).request("POST /", "Content-Length: 100").write("x");
+    RawConnection listened = from(3).request("POST /use/listen", "Content-Length: 100").write("x");
+    RawConnection unread = from(4).request("POST /use/plain", "Content-Length: 100").write("x");
+    from(5).request("GET /use/endless");
+    RawConnection steady = from(6).request("POST /", "Transfer-Encoding: chunked");
+
+    eventually(
+        () -> {
+          steady.write("400\r\n" + "x".repeat(0x400) + "\r\n");
+          return refusals("min-rate.body") == 3 && refusals("min-rate.response") == 1;
+        });
+
+    assertThat(steady.write("0\r\n\r\n").read().status()).isEqualTo(200);
+    assertThat(read.readHead().status()).isEqualTo(408);
+    assertThat(unread.read().status()).isEqualTo(200);
+    assertThat(unread.isClosedByServer()).isTrue();
+    listened.close();
+  }
+
+  @Test
+  void oneAddressesSlowBodiesWaitTheirTurnAndLeaveWorkersForOthers() throws IOException {
+    configure(PATIENT);
+    var slow = new ArrayList<RawConnection>();
+    for (int i = 0; i < 12; i++) {
+      slow.add(from(2).request("POST /", "Content-Length: 30001").write("x".repeat(30_000)));
+    }
+    eventually(() -> used("uploads") == 3 && server.metric("governor_bulkhead_running") == 3);
+
+    assertServed(from(3));
+    assertThat(from(2).request("POST /", "Content-Length: 2").write("ok").read().body())
+        .endsWith("body=ok");
+    assertThat(used("uploads")).isEqualTo(3);
+    for (RawConnection connection : slow) {
+      connection.write("!");
+    }
+    for (RawConnection connection : slow) {
+      assertThat(connection.read().body()).endsWith("body=" + "x".repeat(30_000) + "!");
+    }
+  }
+
+  @Test
+  void trickledBodiesOfManyAddressesLeaveWorkersToo() throws IOException {
+    configure(PATIENT);
+    for (int i = 0; i < 40; i++) {
+      from(10 + i % 10).request("POST /", "Transfer-Encoding: chunked").write("9\r\n\r\n0\r\n\r\n");
+    }
+    eventually(() -> used("uploads") == 6);
+
+    assertServed(from(3));
+    assertThat(opened.get(39).write("!!\r\n0\r\n\r\n").read().body()).endsWith("0\r\n\r\n!!");
+  }
+
+  @Test
+  void refusedUploadsAreAnsweredWithoutTheirBodiesAndHoldNoWorker() throws IOException {
+    configure(PATIENT);
+    for (int i = 0; i < 20; i++) {
+      from(2).request("POST /closed", "Content-Length: 50000000").write("x");
+    }
+    from(2).request("TRACE /", "Content-Length: 100").write("x");
+
+    for (RawConnection connection : opened) {
+      RawConnection.Response answer = connection.readHead();
+      assertThat(answer.status()).isIn(503, 405);
+      assertThat(answer.headers()).containsEntry("Connection", "close");
+    }
+    eventually(() -> used("threads") == 0);
+  }
+
+  private RawConnection from(int host) throws IOException {
+    var connection = new RawConnection(server.http().port(), "127.0.0." + host);
+    opened.add(connection);
+    return connection;
+  }
+
+  private static RawConnection assertServed(RawConnection connection) throws IOException {
+    assertThat(connection.request("GET /").read().status()).isEqualTo(200);
+    return connection;
+  }
+
+  private static boolean isCutWhile(RawConnection connection, String sending) {
+    try {
+      return connection.write(sending).hasBeenClosed();
+    } catch (IOException reset) {
+      return true;
+    }
+  }
+
+  private static void configure(String lines) {
+    if (!lines.equals(inForce)) {
+      double version = server.metric("governor_conf_version");
+      server.save(CONF + lines);
+      inForce = lines;
+      eventually(() -> server.metric("governor_conf_version") > version);
+    }
+  }
+
+  private static double refusals(String rule) {
+    return server.metric(
+        "governor_refusals_total", "layer=\"connection\"", "rule=\"" + rule + "\"");
+  }
+
+  private static double used(String gauge) {
+    return server.metric("governor_server_used", "\"" + gauge + "\"");
+  }
+}
