@@ -1,6 +1,7 @@
 package io.governor.bench;
 
 import io.governor.bench.cache.CacheCommand;
+import io.governor.bench.connections.ConnectionsCommand;
 import io.governor.bench.cost.CostCommand;
 import io.governor.bench.gates.GatesCommand;
 import io.governor.bench.limits.DecisionsCommand;
@@ -31,6 +32,7 @@ import picocli.CommandLine.ScopeType;
       OverloadCommand.class,
       CostCommand.class,
       CurveCommand.class,
+      ConnectionsCommand.class,
       CacheCommand.class,
       GatesCommand.class,
       ScaleCommand.class,

@@ -8,6 +8,7 @@ import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 import java.sql.SQLException;
@@ -41,6 +42,14 @@ public final class ShopServlet extends HttpServlet {
   /** For servers that are given the servlet in code, and so do not read its annotation. */
   public static String[] paths() {
     return ShopServlet.class.getAnnotation(WebServlet.class).urlPatterns();
+  }
+
+  /** Reads the body first, as any application with a form does. */
+  @Override
+  protected void doPost(HttpServletRequest request, HttpServletResponse response)
+      throws IOException, ServletException {
+    request.getInputStream().transferTo(OutputStream.nullOutputStream());
+    doGet(request, response);
   }
 
   @Override
