@@ -65,7 +65,12 @@ public final class Limit {
    */
   public Decision tryAcquire(String key, long cost) {
     Current limit = current();
-    return decide(limit, key, charge(limit, key, cost, 0));
+    if (limit.quota().concurrent() > 0) {
+      return decide(limit, key, charge(limit, key, cost, 0));
+    }
+    Refusal refusal =
+        limit.limiter().spend(limit.rule().key().of(key), limit.quota(), checked(cost));
+    return refusal == null ? NOTHING_TO_FREE : refuse(limit, key, refusal);
   }
 
   /**
@@ -116,22 +121,27 @@ public final class Limit {
   }
 
   private static Charge charge(Current limit, String key, long cost, long mayWaitNanos) {
+    return limit
+        .limiter()
+        .charge(limit.rule().key().of(key), limit.quota(), checked(cost), mayWaitNanos);
+  }
+
+  private static long checked(long cost) {
     if (cost < 1) {
       throw new IllegalArgumentException("a cost is at least 1, not " + cost);
     }
-    return limit.limiter().charge(limit.rule().key().of(key), limit.quota(), cost, mayWaitNanos);
+    return cost;
   }
 
   private static Decision decide(Current limit, String key, Charge charge) {
     Refusal refusal = charge.refusal();
+    return refusal == null ? new Decision(null, charge::close) : refuse(limit, key, refusal);
+  }
+
+  private static Decision refuse(Current limit, String key, Refusal refusal) {
     boolean dryRun = limit.rule().mode() == Mode.DRY_RUN;
-    if (refusal != null) {
-      limit.layers().observer().refused(refusal, dryRun, () -> limit.rule().key().shown(key));
-    }
-    if (refusal == null && limit.quota().concurrent() == 0) {
-      return NOTHING_TO_FREE;
-    }
-    return new Decision(dryRun ? null : refusal, charge::close);
+    limit.layers().observer().refused(refusal, dryRun, () -> limit.rule().key().shown(key));
+    return dryRun ? NOTHING_TO_FREE : new Decision(refusal, () -> {});
   }
 
   /** If an edit has removed the limit, code that holds it goes on under its last numbers. */

@@ -22,7 +22,7 @@ public record ClusterSettings(
   private static final Duration LONGEST_TIMEOUT = Duration.ofSeconds(5);
 
   /** Redis runs one script at a time, so more would only make the batches smaller. */
-  private static final int AUTO_CONNECTIONS = 2;
+  private static final int AUTO_CONNECTIONS = 1;
 
   /** Reads the conf's block, and checks that it gives the policy all that it needs. */
   public static ClusterSettings read(Block conf, Policy policy) {

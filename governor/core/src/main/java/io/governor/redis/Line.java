@@ -20,6 +20,7 @@ final class Line implements AutoCloseable {
   private static final int CROWD = 4;
 
   private static final int TURNS = 16;
+  private static final int GATHERING_TURNS = 1;
 
   private final BlockingQueue<Call> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
   private final Jedis redis;
@@ -61,11 +62,20 @@ final class Line implements AutoCloseable {
     }
   }
 
+  /** Those who have just been answered are often about to ask again. */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
+  private void letCrowdGather() {
+    for (int turn = 0; callers >= CROWD && turn < GATHERING_TURNS; turn++) {
+      Thread.yield();
+    }
+  }
+
   private void send(BiConsumer<Jedis, List<Call>> exchange) {
     var batch = new ArrayList<Call>();
     try {
       while (true) {
         batch.add(waiting.take());
+        letCrowdGather();
         waiting.drainTo(batch, LARGEST_BATCH - 1);
         int faded = callers / 2;
         callers = Math.max(batch.size(), faded);

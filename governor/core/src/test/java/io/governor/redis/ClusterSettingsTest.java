@@ -22,7 +22,7 @@ class ClusterSettingsTest {
 
   @Test
   void anEmptyBlockIsOneNodeWithoutRedis() {
-    assertThat(read("")).isEqualTo(new ClusterSettings(null, 1, Duration.ofMillis(100), 2));
+    assertThat(read("")).isEqualTo(new ClusterSettings(null, 1, Duration.ofMillis(100), 1));
   }
 
   @Test

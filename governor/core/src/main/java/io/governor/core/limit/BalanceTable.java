@@ -5,8 +5,8 @@ import java.util.concurrent.locks.StampedLock;
 import java.util.function.ToLongFunction;
 
 /**
- * Balances by the hash of their key, in one flat array with linear probing. Thread-safe; reading
- * takes no lock.
+ * Balances by the hash of their key, in one flat array with linear probing. Thread-safe: a caller
+ * starts a visit, reads, and ends the visit, which tells whether what it read still holds.
  *
  * <p>Nothing is ever removed in place. When the array is four fifths full it is rebuilt without the
  * keys that owe nothing, at a size to suit the rest, so it grows and shrinks by the same step. If
@@ -32,29 +32,35 @@ final class BalanceTable {
     ToLongFunction<Balance> debts();
   }
 
-  /** The balance of an id, which is not 0. */
-  Balance get(long id) {
-    while (true) {
-      long version = lock.tryOptimisticRead();
-      long[] array = slots;
-      Balance balance = balanceAt(array, find(array, id));
-      // A writer may be halfway through this slot. Then the version has moved, and we read again.
-      if (lock.validate(version)) {
-        return balance;
-      }
-      // Sits out a rebuild without spinning.
-      lock.unlockRead(lock.readLock());
-    }
+  /** Starts a visit that takes no lock, and that fails if the table changes meanwhile. */
+  long peek() {
+    return lock.tryOptimisticRead();
   }
 
-  /** Stores the next balance, unless the id's is no longer the expected one. */
-  boolean replace(long id, Balance expected, Balance next, Housekeeping housekeeping) {
-    long version = lock.writeLock();
+  /** Starts a visit that cannot fail. */
+  long lock() {
+    return lock.writeLock();
+  }
+
+  /** The balance of an id, which is not 0. It may be half written unless the visit succeeds. */
+  Balance get(long id) {
+    long[] array = slots;
+    return balanceAt(array, find(array, id));
+  }
+
+  /** Ends a visit with no change. False if it has failed. */
+  boolean leave(long visit) {
+    return lock.tryConvertToOptimisticRead(visit) != 0;
+  }
+
+  /** Ends a visit by storing a balance. False, with nothing stored, if it has failed. */
+  boolean put(long visit, long id, long stamp, double used, Housekeeping housekeeping) {
+    long held = lock.tryConvertToWriteLock(visit);
+    if (held == 0) {
+      return false;
+    }
     try {
       int at = find(slots, id);
-      if (!balanceAt(slots, at).equals(expected)) {
-        return false;
-      }
       if (slots[at] == 0) {
         if (size >= mostKeys(slots.length / SLOT)) {
           rebuild(housekeeping);
@@ -63,17 +69,17 @@ final class BalanceTable {
         size++;
       }
       slots[at] = id;
-      slots[at + 1] = next.stamp();
-      slots[at + 2] = Double.doubleToRawLongBits(next.used());
+      slots[at + 1] = stamp;
+      slots[at + 2] = Double.doubleToRawLongBits(used);
       return true;
     } finally {
-      lock.unlockWrite(version);
+      lock.unlockWrite(held);
     }
   }
 
   /** How many keys owe something. In a large table, the first slots stand for the rest. */
   long debtors(ToLongFunction<Balance> debts) {
-    long version = lock.readLock();
+    long held = lock.writeLock();
     try {
       long count = 0;
       int sampled = Math.min(slots.length, SAMPLED_SLOTS * SLOT);
@@ -82,7 +88,7 @@ final class BalanceTable {
       }
       return count * slots.length / sampled;
     } finally {
-      lock.unlockRead(version);
+      lock.unlockWrite(held);
     }
   }
 

@@ -2,12 +2,11 @@ package io.governor.core.limit;
 
 import io.governor.core.time.Ticker;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The buckets or fixed windows of one quota. A refusal writes nothing and takes no lock. */
+/** The buckets or fixed windows of one quota. A refusal writes nothing, and seldom takes a lock. */
 final class Balances implements BalanceTable.Housekeeping {
   /** Enough that threads seldom meet, and that rebuilding one table is a short pause. */
   private static final int TABLES = 64;
@@ -17,7 +16,6 @@ final class Balances implements BalanceTable.Housekeeping {
 
   private final Ticker ticker;
   private final LongSupplier mostBytes;
-  private final AtomicReference<Balance> everyone = new AtomicReference<>(Balance.NONE);
   private final BalanceTable[] tables = new BalanceTable[TABLES];
   private volatile @Nullable Meter latest;
 
@@ -27,20 +25,25 @@ final class Balances implements BalanceTable.Housekeeping {
     Arrays.setAll(tables, i -> new BalanceTable());
   }
 
-  Verdict charge(long id, Allowance allowance, long cost, long maxWaitNanos) {
+  /** Tries without a lock, and if another thread got in between, once more with one. */
+  Verdict charge(long id, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
     Meter meter = meterOf(allowance);
-    while (true) {
-      Balance before = get(id);
+    BalanceTable table = tableOf(id);
+    for (long visit = table.peek(); ; visit = table.lock()) {
+      Balance before = table.get(id);
       // Read after the balance: an earlier reading could precede another thread's stamp, and would
       // then take that thread's charge for a reservation.
       long now = ticker.nanos();
       long waitNanos = meter.waitNanos(before, now, cost);
-      if (waitNanos > maxWaitNanos) {
+      if (waitNanos <= maxWaitNanos) {
+        Balance after = meter.charged(before, now, waitNanos, cost);
+        if (table.put(visit, id, after.stamp(), after.used(), this)) {
+          return refundable
+              ? new Admitted(this, id, meter, after.stamp(), after.used(), now, waitNanos, cost)
+              : Verdict.SPENT;
+        }
+      } else if (table.leave(visit)) {
         return Verdict.refuse(waitNanos, meter.remaining(before, now));
-      }
-      Balance after = meter.charged(before, now, waitNanos, cost);
-      if (replace(id, before, after)) {
-        return new Admitted(id, meter, after, now, waitNanos, cost);
       }
       standBack();
     }
@@ -48,8 +51,7 @@ final class Balances implements BalanceTable.Housekeeping {
 
   long keys() {
     ToLongFunction<Balance> debts = debts();
-    return Long.signum(debts.applyAsLong(get(LocalCounts.EVERYONE)))
-        + Arrays.stream(tables).mapToLong(table -> table.debtors(debts)).sum();
+    return Arrays.stream(tables).mapToLong(table -> table.debtors(debts)).sum();
   }
 
   @Override
@@ -64,6 +66,18 @@ final class Balances implements BalanceTable.Housekeeping {
     return balance -> meter == null ? 0 : meter.debt(balance, now);
   }
 
+  private void refund(long id, Meter meter, Balance charged, long amount) {
+    BalanceTable table = tableOf(id);
+    long visit = table.lock();
+    Balance before = table.get(id);
+    if (before.equals(Balance.NONE)) {
+      table.leave(visit);
+    } else {
+      Balance after = meter.refunded(before, charged, amount);
+      table.put(visit, id, after.stamp(), after.used(), this);
+    }
+  }
+
   @SuppressWarnings("ReferenceEquality") // An equal allowance only costs a new meter.
   private Meter meterOf(Allowance allowance) {
     Meter meter = latest;
@@ -74,18 +88,7 @@ final class Balances implements BalanceTable.Housekeeping {
     return meter;
   }
 
-  @SuppressWarnings("NullAway") // The reference is never set to null.
-  private Balance get(long id) {
-    return id == LocalCounts.EVERYONE ? everyone.get() : tableOf(id).get(id);
-  }
-
-  private boolean replace(long id, Balance expected, Balance next) {
-    return id == LocalCounts.EVERYONE
-        ? everyone.compareAndSet(expected, next)
-        : tableOf(id).replace(id, expected, next, this);
-  }
-
-  /** Two threads that retry at once keep taking the balance from each other's processor. */
+  /** Two threads that retry at once keep taking the table from each other's processor. */
   private static void standBack() {
     for (int i = 0; i < STAND_BACK_SPINS; i++) {
       Thread.onSpinWait();
@@ -97,50 +100,38 @@ final class Balances implements BalanceTable.Housekeeping {
   }
 
   /** Works out its figures only if they are asked for. */
-  private final class Admitted implements Verdict {
-    private final long id;
-    private final Meter meter;
-    private final Balance charged;
-    private final long now;
-    private final long waitNanos;
-    private final long cost;
-
-    Admitted(long id, Meter meter, Balance charged, long now, long waitNanos, long cost) {
-      this.id = id;
-      this.meter = meter;
-      this.charged = charged;
-      this.now = now;
-      this.waitNanos = waitNanos;
-      this.cost = cost;
-    }
-
+  private record Admitted(
+      Balances balances,
+      long id,
+      Meter meter,
+      long stamp,
+      double owed,
+      long now,
+      long waitNanos,
+      long cost)
+      implements Verdict {
     @Override
     public boolean admitted() {
       return true;
     }
 
     @Override
-    public long waitNanos() {
-      return waitNanos;
-    }
-
-    @Override
     public long remaining() {
-      return meter.remaining(charged, now);
+      return meter.remaining(charged(), now);
     }
 
     @Override
     public long resetNanos() {
-      return meter.resetNanos(charged, now);
+      return meter.resetNanos(charged(), now);
     }
 
     @Override
     public void settle(long used) {
-      Balance before;
-      do {
-        before = get(id);
-      } while (!before.equals(Balance.NONE)
-          && !replace(id, before, meter.refunded(before, charged, cost - used)));
+      balances.refund(id, meter, charged(), cost - used);
+    }
+
+    private Balance charged() {
+      return new Balance(stamp, owed);
     }
   }
 }

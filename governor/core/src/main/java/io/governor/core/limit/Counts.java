@@ -11,6 +11,11 @@ public interface Counts {
   /** Claims a cost, at most the allowance's capacity, for now or up to that long from now. */
   Verdict charge(String key, Allowance allowance, long cost, long maxWaitNanos);
 
+  /** Claims a cost for now, for a caller that needs neither a refund nor an admission's figures. */
+  default Verdict spend(String key, Allowance allowance, long cost) {
+    return charge(key, allowance, cost, 0);
+  }
+
   /** Claims slots in the sliding log of the empty key. Their window starts once it is settled. */
   Verdict hold(Allowance allowance, long slots);
 

@@ -9,9 +9,9 @@ record FixedWindow(Allowance allowance) implements Meter {
 
   @Override
   public Balance charged(Balance balance, long now, long waitNanos, long cost) {
-    return resetNanos(balance, now + waitNanos) == 0
-        ? new Balance(now + waitNanos, (double) cost)
-        : new Balance(balance.stamp(), balance.used() + (double) cost);
+    boolean opens = resetNanos(balance, now + waitNanos) == 0;
+    return new Balance(
+        opens ? now + waitNanos : balance.stamp(), (opens ? 0 : balance.used()) + (double) cost);
   }
 
   @Override

@@ -50,6 +50,20 @@ public final class Limiter {
     return claim(key, quota, cost, maxWaitNanos, /* held= */ false);
   }
 
+  /**
+   * Charges the rate alone, with no wait and for good. An admission allocates nothing.
+   *
+   * @return null if admitted
+   */
+  public @Nullable Refusal spend(String key, Quota quota, long cost) {
+    Allowance allowance = requireNonNull(quota.allowance());
+    if (cost > allowance.capacity()) {
+      return refusal(Reason.NEVER_FITS, 0);
+    }
+    Verdict verdict = countsOf(quota).spend(key, allowance, cost);
+    return verdict.admitted() ? null : refusal(Reason.OVER_RATE, verdict.waitNanos());
+  }
+
   /** This limit as a queue's pace, under the empty key and whichever numbers are current. */
   public Pace pace() {
     return new LimitPace(this);

@@ -10,8 +10,8 @@ import java.util.function.LongSupplier;
  * seed is secret, so that nobody can aim at another's key or at one spot of a table.
  */
 final class LocalCounts implements Counts {
-  /** The id of the empty key, and of no other. */
-  static final long EVERYONE = 0;
+  /** The id of the empty key, and of no other. No key has the id 0. */
+  static final long EVERYONE = 1;
 
   private final Hasher64 hasher;
   private final Balances balances;
@@ -27,9 +27,19 @@ final class LocalCounts implements Counts {
 
   @Override
   public Verdict charge(String key, Allowance allowance, long cost, long maxWaitNanos) {
+    return charge(idOf(key), allowance, cost, maxWaitNanos, /* refundable= */ true);
+  }
+
+  private Verdict charge(
+      long id, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
     return allowance.algorithm() == Algorithm.SLIDING_LOG
-        ? logs.charge(idOf(key), allowance, cost, maxWaitNanos)
-        : balances.charge(idOf(key), allowance, cost, maxWaitNanos);
+        ? logs.charge(id, allowance, cost, maxWaitNanos, refundable)
+        : balances.charge(id, allowance, cost, maxWaitNanos, refundable);
+  }
+
+  @Override
+  public Verdict spend(String key, Allowance allowance, long cost) {
+    return charge(idOf(key), allowance, cost, 0, /* refundable= */ false);
   }
 
   @Override
@@ -51,6 +61,6 @@ final class LocalCounts implements Counts {
       return EVERYONE;
     }
     long hash = hasher.hashCharsToLong(key);
-    return hash == EVERYONE ? 1 : hash;
+    return hash == 0 || hash == EVERYONE ? 2 : hash;
   }
 }

@@ -39,11 +39,11 @@ final class SlidingLogs {
     this.mostBytes = mostBytes;
   }
 
-  Verdict charge(long id, Allowance allowance, long cost, long maxWaitNanos) {
+  Verdict charge(long id, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
     note(allowance);
     if (id == LocalCounts.EVERYONE) {
       synchronized (everyone) {
-        return charge(everyone, allowance, cost, maxWaitNanos);
+        return charge(everyone, allowance, cost, maxWaitNanos, refundable);
       }
     }
     if (isOutOfBytes()) {
@@ -60,7 +60,7 @@ final class SlidingLogs {
       synchronized (log) {
         // The sweep may have dropped it since we found it. A charge to it would then be lost.
         if (!log.isDropped()) {
-          return chargeWithinBytes(log, allowance, cost, maxWaitNanos);
+          return chargeWithinBytes(log, allowance, cost, maxWaitNanos, refundable);
         }
       }
     }
@@ -100,7 +100,7 @@ final class SlidingLogs {
   }
 
   private Verdict chargeWithinBytes(
-      SlidingLog log, Allowance allowance, long cost, long maxWaitNanos) {
+      SlidingLog log, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
     if (log.isFull() && isOutOfBytes()) {
       long now = ticker.nanos();
       log.expire(allowance, now);
@@ -109,14 +109,15 @@ final class SlidingLogs {
       }
     }
     long before = log.bytes();
-    Verdict verdict = charge(log, allowance, cost, maxWaitNanos);
+    Verdict verdict = charge(log, allowance, cost, maxWaitNanos, refundable);
     if (log.bytes() != before) {
       bytes.addAndGet(log.bytes() - before);
     }
     return verdict;
   }
 
-  private Verdict charge(SlidingLog log, Allowance allowance, long cost, long maxWaitNanos) {
+  private Verdict charge(
+      SlidingLog log, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
     long now = ticker.nanos();
     log.expire(allowance, now);
     long waitNanos = log.waitNanos(allowance, now, cost);
@@ -127,6 +128,9 @@ final class SlidingLogs {
       return Verdict.refuse(waitNanos, log.remaining(allowance));
     }
     long recorded = log.add(allowance, now + waitNanos, cost);
+    if (!refundable) {
+      return Verdict.SPENT;
+    }
     return new Admitted(
         waitNanos, log.remaining(allowance), log.resetNanos(allowance, now), log, recorded, cost);
   }

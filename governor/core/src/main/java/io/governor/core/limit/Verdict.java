@@ -4,6 +4,9 @@ import java.util.function.LongConsumer;
 
 /** What {@link Counts} answer to a claim. */
 public interface Verdict {
+  /** Admitted at once and for good, with no figures. */
+  Verdict SPENT = admit(0, 0, 0, used -> {});
+
   boolean admitted();
 
   /** If admitted, the delay before going on. If not, the delay that would have been needed. */

@@ -128,6 +128,17 @@ public abstract class LimiterContract {
         .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 100).boxed().toList());
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {TOKEN, LEAKY, WINDOW, LOG})
+  void spendingDrawsOnTheSameCountAsCharging(String algorithm) {
+    Limiter limiter = limit("rate = \"5/min\", " + algorithm);
+    Quota quota = limiter.rule().quota();
+    assertThat(limiter.spend("ana", quota, 6).reason()).isEqualTo(Reason.NEVER_FITS);
+    assertThat(limiter.spend("ana", quota, 3)).isNull();
+    assertThat(admitted(limiter, "ana", 9)).isEqualTo(2);
+    assertThat(limiter.spend("ana", quota, 5).retryAfterSeconds()).isEqualTo(60);
+  }
+
   @Test
   void anInterruptedThreadIsCountedLikeAnyOther() {
     Limiter limiter = limit("rate = \"5/min\"");

@@ -11,8 +11,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class TablesLincheckTest {
-  /** The single bucket, and keys that all meet in one table, which the fourth makes grow. */
-  @Param(name = "key", gen = IntGen.class, conf = "0:4")
+  /** Keys that all meet in one table, which the fourth makes grow. */
+  @Param(name = "key", gen = IntGen.class, conf = "1:4")
   public static class Buckets {
     private static final Allowance TWO =
         new Allowance(Algorithm.TOKEN_BUCKET, Rate.parse("1/s"), 2);
@@ -26,13 +26,13 @@ class TablesLincheckTest {
 
     @Operation
     public final long charge(@Param(name = "key") int key) {
-      Verdict verdict = balances.charge((long) key << 60, TWO, 1, 0);
+      Verdict verdict = balances.charge((long) key << 60, TWO, 1, 0, true);
       return verdict.admitted() ? verdict.remaining() : -1;
     }
   }
 
   /** A new key's log is empty until it is charged, so another new key's sweep may drop it. */
-  @Param(name = "key", gen = IntGen.class, conf = "1:3")
+  @Param(name = "key", gen = IntGen.class, conf = "1:4")
   public static class Logs {
     private static final Allowance TWO = new Allowance(Algorithm.SLIDING_LOG, Rate.parse("2/s"), 2);
 
@@ -40,7 +40,7 @@ class TablesLincheckTest {
 
     @Operation
     public long charge(@Param(name = "key") int key) {
-      Verdict verdict = logs.charge(key, TWO, 1, 0);
+      Verdict verdict = logs.charge(key, TWO, 1, 0, true);
       return verdict.admitted() ? verdict.remaining() : -1;
     }
   }
