@@ -133,7 +133,8 @@ public final class Bulkhead {
       admit(ticket, now);
       return;
     }
-    Ticket loser = mayWait ? waiters.makeRoomFor(ticket, now) : ticket;
+    Ticket loser =
+        mayWait ? waiters.makeRoomFor(ticket, overload.isUnderPressure(now), now) : ticket;
     if (loser != null) {
       overload.signal(loser.lane, loser.rank, now);
       if (loser == ticket) {
@@ -153,7 +154,8 @@ public final class Bulkhead {
   }
 
   private void admitWaiters(long now) {
-    for (Ticket next; waiters.count() > 0 && (next = permits.next(now)) != null; ) {
+    for (Ticket next;
+        waiters.count() > 0 && (next = permits.next(waiters.queued(), now)) != null; ) {
       if (!expire(next, now)) {
         waiters.remove(next);
         admit(next, now);
@@ -166,8 +168,8 @@ public final class Bulkhead {
   private void sweep() {
     synchronized (this) {
       long now = clock.nanos();
-      for (Lane lane : permits.active()) {
-        int rank = lane.waiting == 0 ? -1 : lane.standingRank(now);
+      for (Lane lane : waiters.queued()) {
+        int rank = lane.standingRank(now);
         if (rank >= 0) {
           overload.signal(lane, rank, now);
         }

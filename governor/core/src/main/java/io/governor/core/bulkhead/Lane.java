@@ -19,6 +19,9 @@ final class Lane {
   /** Slow work gets this many service times where quick work gets a fixed time. */
   static final int ROUNDS = 3;
 
+  /** One turn in so many goes to a heavier client that has waited long, so that none starves. */
+  private static final int TURNS_FOR_ONE_OVERTAKEN = 4;
+
   final Workload workload;
   final UsefulConcurrency useful;
   LaneRule rule;
@@ -38,6 +41,7 @@ final class Lane {
 
   private final List<Line> lines;
   private long lastProgressAt;
+  private int turn;
 
   Lane(LaneRule rule, long now) {
     this.rule = rule;
@@ -58,6 +62,7 @@ final class Lane {
       lastProgressAt = now;
     }
     load += ticket.weight;
+    turn = (turn + 1) % TURNS_FOR_ONE_OVERTAKEN;
   }
 
   void end(Ticket ticket, long now) {
@@ -77,11 +82,11 @@ final class Lane {
   }
 
   /** The waiter whose turn is next. */
-  @Nullable Ticket first() {
+  @Nullable Ticket first(long now) {
     for (int rank = 0; waiting > 0; rank++) {
       Ticket first = lines.get(rank).waiters.peekFirst();
       if (first != null) {
-        return first;
+        return turn == 0 ? longestOvertakenBy(first, now) : first;
       }
     }
     return null;
@@ -156,6 +161,19 @@ final class Lane {
     for (int later = rank; later < lines.size(); later++) {
       lines.get(later).overloadUntil(until);
     }
+  }
+
+  private Ticket longestOvertakenBy(Ticket first, long now) {
+    Ticket longest = first;
+    for (int rank = first.rank + 1; rank % ClientWeights.CLASSES != 0; rank++) {
+      Ticket head = lines.get(rank).waiters.peekFirst();
+      if (head != null
+          && now - head.arrivedAt > burstNanos()
+          && head.arrivedAt - longest.arrivedAt < 0) {
+        longest = head;
+      }
+    }
+    return longest;
   }
 
   private long burstNanos() {

@@ -135,10 +135,10 @@ final class Permits {
   /**
    * The waiter to admit now: an unused reserve first, then priority, then the lane holding least.
    */
-  @Nullable Ticket next(long now) {
+  @Nullable Ticket next(Collection<Lane> queued, long now) {
     Ticket best = null;
-    for (Lane lane : active) {
-      Ticket first = lane.first();
+    for (Lane lane : queued) {
+      Ticket first = lane.first(now);
       if (first != null && (best == null || goesBefore(first, best)) && hasRoomFor(lane, now)) {
         best = first;
       }

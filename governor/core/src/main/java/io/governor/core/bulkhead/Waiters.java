@@ -2,7 +2,9 @@ package io.governor.core.bulkhead;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,8 +17,14 @@ final class Waiters {
   /** The longest that quick work waits for slow or unmeasured work to finish. */
   private static final long MOST_WAIT_BEHIND_NANOS = 5_000_000_000L;
 
+  /**
+   * Every lane may queue a few, so under pressure a great many lanes would add up to a deep queue.
+   */
+  private static final int MOST_QUEUED_LANES = 32;
+
   private final Permits permits;
   private final WaitingRoom room;
+  private final Set<Lane> queued = new LinkedHashSet<>();
   private int count;
 
   Waiters(Permits permits, WaitingRoom room) {
@@ -28,11 +36,14 @@ final class Waiters {
     return count;
   }
 
+  /** The lanes in which somebody waits. */
+  Set<Lane> queued() {
+    return queued;
+  }
+
   List<Ticket> all() {
     var all = new ArrayList<Ticket>(count);
-    permits.active().stream()
-        .filter(lane -> lane.waiting > 0)
-        .forEach(l -> all.addAll(l.waiters()));
+    queued.forEach(lane -> all.addAll(lane.waiters()));
     return all;
   }
 
@@ -41,7 +52,7 @@ final class Waiters {
    *
    * @return null if it now waits; otherwise who must go: the ticket itself, or a waiter to replace
    */
-  @Nullable Ticket makeRoomFor(Ticket ticket, long now) {
+  @Nullable Ticket makeRoomFor(Ticket ticket, boolean underPressure, long now) {
     Lane lane = ticket.lane;
     Long patience = writtenPatience(ticket);
     Integer laneQueue = ticket.rule.waiting().queue();
@@ -55,21 +66,26 @@ final class Waiters {
     if (laneQueue == null && sharedQueue == null && lane.isFull(ticket, patience, now)) {
       return ticket;
     }
-    if ((sharedQueue != null && count >= sharedQueue) || !room.tryEnter()) {
+    boolean auto = laneQueue == null && patience == null;
+    boolean full =
+        sharedQueue != null
+            ? count >= sharedQueue
+            : auto && underPressure && queued.size() >= MOST_QUEUED_LANES;
+    if (full || !room.tryEnter()) {
       return leastDeserving(ticket);
     }
-    lane.enqueue(ticket, now);
+    enqueue(ticket, now);
     count++;
     return null;
   }
 
   void replace(Ticket leaving, Ticket coming, long now) {
-    leaving.lane.dequeue(leaving);
-    coming.lane.enqueue(coming, now);
+    dequeue(leaving);
+    enqueue(coming, now);
   }
 
   void remove(Ticket ticket) {
-    ticket.lane.dequeue(ticket);
+    dequeue(ticket);
     count--;
     room.leave();
   }
@@ -112,6 +128,18 @@ final class Waiters {
     return waited >= Math.min(MOST_WAIT_BEHIND_NANOS, rounds(slowest));
   }
 
+  private void enqueue(Ticket ticket, long now) {
+    ticket.lane.enqueue(ticket, now);
+    queued.add(ticket.lane);
+  }
+
+  private void dequeue(Ticket ticket) {
+    ticket.lane.dequeue(ticket);
+    if (ticket.lane.waiting == 0) {
+      queued.remove(ticket.lane);
+    }
+  }
+
   private static long rounds(long serviceNanos) {
     return (Lane.ROUNDS + 1) * serviceNanos;
   }
@@ -120,7 +148,7 @@ final class Waiters {
   private Ticket leastDeserving(Ticket newcomer) {
     Ticket worst = lastOf(newcomer.lane, newcomer);
     int worstLength = newcomer.lane.waiting + 1;
-    for (Lane lane : permits.active()) {
+    for (Lane lane : queued) {
       Ticket last = lane.last();
       if (last != null && lane != newcomer.lane) {
         int lower = last.rule.priority().order - worst.rule.priority().order;

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.core.bulkhead.Simulation.Knowledge;
 import io.governor.core.bulkhead.Simulation.Stream;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.DoubleUnaryOperator;
 import org.junit.jupiter.api.AfterEach;
@@ -91,6 +92,32 @@ final class OverloadSimulationTest {
 
     assertThat(people.servedShare()).isGreaterThan(0.995);
     assertThat(people.servedPerSecond() + scripts.servedPerSecond()).isGreaterThan(0.98 * capacity);
+  }
+
+  @Test
+  void heavyClientsThatMayWaitLongAreNotStarvedByLighterOnes() {
+    var patient = new Waiting(1000, Duration.ofMinutes(1));
+    Stream people = orders(steady(1.1));
+    people.waiting = patient;
+    Stream script = orders(steady(0.1));
+    script.waiting = patient;
+    script.clients = 1;
+    script.countFrom = BEGIN;
+    script.countUntil = BEGIN + 1;
+    simulation.deadlineNanos = Duration.ofSeconds(2).toNanos();
+    simulation.run(END);
+
+    assertThat(script.servedShare()).isEqualTo(1);
+  }
+
+  @Test
+  void surgeOverAThousandRoutesIsServedPromptly() {
+    Stream orders = orders(steady(5));
+    orders.path = () -> "/shelf/" + simulation.random.nextInt(1000);
+    simulation.run(END);
+
+    assertThat(orders.servedPerSecond()).isGreaterThan(0.98 * capacity);
+    assertThat(orders.p99Millis()).isLessThan(10 * queryMillis);
   }
 
   @Test

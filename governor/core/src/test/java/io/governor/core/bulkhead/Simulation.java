@@ -45,6 +45,7 @@ final class Simulation {
     DoubleSupplier outsideMillis = () -> 0;
     DoubleSupplier computeMillis = () -> 0;
     Priority priority = Priority.NORMAL;
+    Waiting waiting = Waiting.AUTO;
     int clients = 5000;
     double countFrom;
     double countUntil = Double.MAX_VALUE;
@@ -162,9 +163,10 @@ final class Simulation {
     void arrive() {
       stream.offered += counted ? 1 : 0;
       String path = stream.path.get();
-      LaneRule lane = LaneRule.plain(path);
+      LaneRule lane = new LaneRule(path, 0, LaneRule.NO_MAX, stream.waiting, stream.priority);
       Bulkhead bulkhead = main;
-      if (knowledge != Knowledge.ROUTED || queryNanos == 0) {
+      boolean routed = knowledge == Knowledge.ROUTED || !stream.waiting.equals(Waiting.AUTO);
+      if (!routed || queryNanos == 0) {
         template = learner.arrive("GET", path, Simulation.this::isCalm, time.nanos());
         lane = template.lane();
         bulkhead = template.pool() == null ? workers : main;
