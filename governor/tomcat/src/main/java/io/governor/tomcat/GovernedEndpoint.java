@@ -1,6 +1,7 @@
 package io.governor.tomcat;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.governor.core.client.Address;
 import io.governor.core.time.SystemScheduler;
@@ -16,6 +17,7 @@ import org.apache.tomcat.util.net.SocketBufferHandler;
 import org.apache.tomcat.util.net.SocketEvent;
 import org.apache.tomcat.util.net.SocketProcessorBase;
 import org.apache.tomcat.util.net.SocketWrapperBase;
+import org.apache.tomcat.util.threads.TaskThreadFactory;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
@@ -75,6 +77,28 @@ final class GovernedEndpoint extends NioEndpoint {
         Thread.currentThread().interrupt();
       }
     }
+  }
+
+  /** Tomcat's own pool, around another queue. */
+  @Override
+  public void createExecutor() {
+    if (getUseVirtualThreads()) {
+      super.createExecutor();
+      return;
+    }
+    var queue = new RelayQueue();
+    var threads = new TaskThreadFactory(getName() + "-exec-", getDaemon(), getThreadPriority());
+    var pool =
+        new ThreadPoolExecutor(
+            getMinSpareThreads(),
+            getMaxThreads(),
+            getThreadsMaxIdleTime(),
+            MILLISECONDS,
+            queue,
+            threads);
+    queue.setParent(pool);
+    setExecutor(pool);
+    internalExecutor = true; // So that Tomcat resizes and stops it.
   }
 
   @Override
