@@ -33,9 +33,12 @@ final class Crowding {
     usedAtWindowStart = processors.used().nanos();
   }
 
-  /** Enough requests to keep every processor busy. */
+  /**
+   * Enough requests to keep the processors busy, and to have most of their time among other
+   * threads.
+   */
   int enoughToSaturate() {
-    return 2 * processors.count();
+    return CROWDED * processors.count();
   }
 
   /** A request of the lane arrives. */
@@ -60,9 +63,8 @@ final class Crowding {
     }
   }
 
-  /** With one request for each processor, it would idle while the next one is woken. */
   int leastWorthTrying(Lane lane) {
-    return lane.crowded ? processors.count() + 1 : 1;
+    return lane.crowded ? enoughToSaturate() : 1;
   }
 
   /** More requests cannot raise a crowded lane's throughput while the processors are full. */
@@ -73,7 +75,7 @@ final class Crowding {
   /** A written size is exact, and requests that mostly hold a connection are few enough already. */
   private boolean isSlowedDown(Lane lane) {
     Kind kind = permits.rule().kind();
-    return lane.running > CROWDED * processors.count()
+    return lane.running > enoughToSaturate()
         && (kind == Kind.ADAPTIVE
             || (kind == Kind.POOL && lane.workload.connectionsPerRequest() < 0.5))
         && lane.workload.slowdown() > CROWDED;
