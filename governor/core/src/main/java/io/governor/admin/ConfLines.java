@@ -30,7 +30,7 @@ final class ConfLines {
     String rule = cause.rule();
     Origin origin = cause.originIn(policy).orElse(null);
     return switch (cause.layer()) {
-      case CONNECTION -> ofKey(rule.startsWith("server.") ? rule : "server." + rule);
+      case CONNECTION -> ofServer(rule);
       case DENY_LIST -> ofKey(rule);
       case GATE -> line("gates." + rule, origin);
       case LIMIT -> line("limits." + rule, origin);
@@ -55,7 +55,18 @@ final class ConfLines {
     return line(route(route.name()), route.origin());
   }
 
-  Line ofKey(String key) {
+  /** One of the server's gauges, or a key of the {@code server} block. */
+  Line ofServer(String name) {
+    return ofKey(
+        switch (name) {
+          case "connections" -> "server.max-connections";
+          case "threads", "backlog" -> "server.max-threads";
+          case "uploads" -> "bulkheads.workers.max"; // They get a fixed part of the workers.
+          default -> "server." + name;
+        });
+  }
+
+  private Line ofKey(String key) {
     Setting setting = settings.get(key);
     return line(key, setting == null ? null : setting.origin());
   }

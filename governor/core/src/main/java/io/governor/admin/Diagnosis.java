@@ -125,9 +125,10 @@ final class Diagnosis {
   }
 
   private Finding full(Gauge gauge) {
-    String text = "All %d %s are in use, so newcomers wait".formatted(gauge.budget(), gauge.name());
+    String text =
+        "The server is at its budget of %d for %s".formatted(gauge.budget(), gauge.name());
     var spot = new Spot(Layer.CONNECTION, gauge.name());
-    return finding(Tone.BUSY, text, lines.ofKey("server.max-" + gauge.name()), spot);
+    return finding(Tone.BUSY, text, lines.ofServer(gauge.name()), spot);
   }
 
   /** A lane at its own {@code max} holds requests back, however much room its bulkhead has. */

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +30,9 @@ public record Conf(
     int mostBlocked) {
   private static final List<String> OWN_KEYS =
       List.of("server", "apps", "filter", "admin", "queues", "cluster");
+  private static final Pattern READ_AT_START =
+      Pattern.compile(
+          "(admin|cluster)\\..*|databases\\.[^.]+\\.(url|user|password|jndi|hikari\\..*)");
   private static final int DEFAULT_MOST_BLOCKED = 50;
 
   /** Reads a conf by itself, to look at and not to run. */
@@ -65,6 +69,11 @@ public record Conf(
     AdminSettings admin = AdminSettings.read(top.section("admin"));
     return new Conf(
         whole, top, policy, queues, admin, ClusterSettings.read(top, policy), mostBlocked);
+  }
+
+  /** Whether an edit of this dotted key needs a restart, on whatever host. */
+  public static boolean isReadAtStart(String key) {
+    return READ_AT_START.matcher(key).matches();
   }
 
   /** How many nodes run this conf. */

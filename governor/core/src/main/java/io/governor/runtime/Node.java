@@ -21,14 +21,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A running Governor: the conf in force, reloaded when it is saved. Thread-safe. */
 public final class Node implements AutoCloseable {
-  private static final Pattern READ_AT_START =
-      Pattern.compile(
-          "(admin|cluster)\\..*|databases\\.[^.]+\\.(url|user|password|jndi|hikari\\..*)");
 
   private final ThreadLocal<@Nullable Borrower> borrower = new ThreadLocal<>();
   private final Parts parts;
@@ -184,7 +180,7 @@ public final class Node implements AutoCloseable {
     Host.Fit nextFit = host.fit(next);
     List<String> needRestart =
         atStart.keysChangedIn(next).stream()
-            .filter(key -> READ_AT_START.matcher(key).matches() || host.needsRestartFor(key))
+            .filter(key -> Conf.isReadAtStart(key) || host.needsRestartFor(key))
             .toList();
     return () -> {
       layers = parts.adopt(next, nextFit, provided);

@@ -26,7 +26,7 @@ export function drawLayers(parent, status) {
 }
 
 function isThreads(station) {
-  return ['threads', 'backlog'].includes(station.name);
+  return ['threads', 'uploads'].includes(station.name);
 }
 
 function urgency({ bottleneck, refused, wouldRefuse, use }) {

@@ -9,8 +9,11 @@ import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.DateTimeParseException;
 import java.time.format.ResolverStyle;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -31,6 +34,7 @@ final class LogParser {
   /** The quoted fields after the request. The last is in the format that nginx's packages set. */
   private static final List<String> HEADERS = List.of("Referer", "User-Agent", "X-Forwarded-For");
 
+  private static final int MOST_TIMES_KEPT = 256;
   private static final long NO_TIME = Long.MIN_VALUE;
 
   sealed interface Parsed {}
@@ -46,9 +50,18 @@ final class LogParser {
 
   record Unreadable(String why) implements Parsed {}
 
-  // Neighbouring lines mostly have one time, and reading it costs more than all the rest.
-  private String lastTime = "";
-  private long lastSecond = NO_TIME;
+  private final List<String> wanted;
+
+  // Neighbouring lines share a few times, and reading one costs more than all the rest.
+  private final Map<String, Long> seconds = new HashMap<>();
+
+  /** Keeps only the headers that are named, in any letter case. */
+  LogParser(Collection<String> wantedHeaders) {
+    wanted =
+        HEADERS.stream()
+            .filter(name -> wantedHeaders.stream().anyMatch(name::equalsIgnoreCase))
+            .toList();
+  }
 
   Parsed parse(String text) {
     if (text.length() > Lines.LONGEST) {
@@ -80,21 +93,23 @@ final class LogParser {
   }
 
   private long secondOf(String time) {
-    if (!time.equals(lastTime)) {
-      lastTime = time;
-      try {
-        OffsetDateTime parsed = OffsetDateTime.parse(time, TIME);
-        // A wilder date would overflow a clock that counts nanoseconds.
-        boolean plausible = parsed.getYear() >= 1970 && parsed.getYear() < 2100;
-        lastSecond = plausible ? parsed.toEpochSecond() : NO_TIME;
-      } catch (DateTimeParseException notATime) {
-        lastSecond = NO_TIME;
-      }
+    if (seconds.size() == MOST_TIMES_KEPT) {
+      seconds.clear();
     }
-    return lastSecond;
+    return seconds.computeIfAbsent(time, LogParser::parseTime);
   }
 
-  private static @Nullable PlainRequest request(String line, int start, String peer) {
+  private static long parseTime(String time) {
+    try {
+      OffsetDateTime parsed = OffsetDateTime.parse(time, TIME);
+      // A wilder date would overflow a clock that counts nanoseconds.
+      return parsed.getYear() >= 1970 && parsed.getYear() < 2100 ? parsed.toEpochSecond() : NO_TIME;
+    } catch (DateTimeParseException notATime) {
+      return NO_TIME;
+    }
+  }
+
+  private @Nullable PlainRequest request(String line, int start, String peer) {
     int end = closingQuote(line, start);
     int methodEnd = start;
     while (methodEnd < end && Character.isLetter(line.charAt(methodEnd))) {
@@ -108,8 +123,8 @@ final class LogParser {
     return Targets.request(line.substring(start, methodEnd), target, peer, headers(line, end + 1));
   }
 
-  private static List<Header> headers(String line, int from) {
-    var headers = new ArrayList<Header>(HEADERS.size());
+  private List<Header> headers(String line, int from) {
+    var headers = new ArrayList<Header>(0);
     int at = from;
     for (String name : HEADERS) {
       int start = line.indexOf('"', at) + 1;
@@ -117,12 +132,12 @@ final class LogParser {
       if (end < 0) {
         break;
       }
-      if (!line.startsWith("-\"", start)) {
+      if (wanted.contains(name) && !line.startsWith("-\"", start)) {
         headers.add(new Header(name, line.substring(start, end)));
       }
       at = end + 1;
     }
-    return headers;
+    return List.copyOf(headers);
   }
 
   /** Tomcat escapes a quote and a backslash with a backslash; nginx writes both in hex. */

@@ -2,25 +2,16 @@ package io.governor.server.inspect;
 
 import io.governor.core.limit.Algorithm;
 import io.governor.core.limit.Allowance;
-import java.util.ArrayDeque;
 
 /**
  * The lowest rate at which a limit would have refused none of one key's requests, as a count for
  * each of the limit's periods. It is worked out as the requests go by, at rising times, and keeps
  * only those that can still matter. It takes no account of {@code wait}.
  */
-abstract class Need {
-  /** A moment, and what the key had spent before it. */
-  private record Point(long nanos, double spent) {
-    double slopeTo(Point later) {
-      return (later.spent - spent) / (double) (later.nanos - nanos);
-    }
-  }
-
+abstract class Need extends Trail {
   final Allowance allowance;
-  final ArrayDeque<Point> points = new ArrayDeque<>(1);
-  double spent;
-  double count;
+  private long spent;
+  private double count;
 
   private Need(Allowance allowance) {
     this.allowance = allowance;
@@ -41,8 +32,8 @@ abstract class Need {
   }
 
   final void add(long nanos, long cost) {
-    count = Math.max(count, countFor(new Point(nanos, spent), (double) cost));
-    spent += (double) cost;
+    count = Math.max(count, countFor(nanos, spent, cost));
+    spent += cost;
   }
 
   /** A rate's count is whole, and at least one. */
@@ -50,8 +41,14 @@ abstract class Need {
     return Math.max(1, (long) Math.ceil(count - 1e-6));
   }
 
+  final void dropOlderThanAPeriod(long now) {
+    while (size() > 0 && now - nanos(0) >= allowance.periodNanos()) {
+      dropFirst();
+    }
+  }
+
   /** The count that admits this request, given that all before it were admitted. */
-  abstract double countFor(Point now, double cost);
+  abstract double countFor(long now, long spentBefore, long cost);
 
   /**
    * A bucket admits all if, over every stretch of time, no more is spent than the burst and what
@@ -65,39 +62,32 @@ abstract class Need {
     }
 
     @Override
-    double countFor(Point now, double cost) {
+    double countFor(long now, long spentBefore, long cost) {
       long burst = fixedBurst(allowance);
       // A leaky bucket asks only that the line ahead of a request be no longer than the burst.
-      double owed = now.spent() + (allowance.algorithm() == Algorithm.LEAKY_BUCKET ? 0 : cost);
+      long owed = spentBefore + (allowance.algorithm() == Algorithm.LEAKY_BUCKET ? 0 : cost);
       if (burst < 0) {
         // A burst that equals the count is what one more period would refill.
-        extendHull(now);
-        return steepestTo(new Point(now.nanos() + allowance.periodNanos(), owed));
+        extendHull(now, spentBefore);
+        return steepestTo(now + allowance.periodNanos(), owed);
       }
-      double needed =
-          points.isEmpty() ? 0 : steepestTo(new Point(now.nanos(), owed - (double) burst));
-      extendHull(now);
+      double needed = size() == 0 ? 0 : steepestTo(now, owed - burst);
+      extendHull(now, spentBefore);
       return needed;
     }
 
-    private double steepestTo(Point end) {
-      Point start = points.removeFirst();
-      while (!points.isEmpty() && start.slopeTo(points.getFirst()) <= start.slopeTo(end)) {
-        start = points.removeFirst();
+    private double steepestTo(long nanos, long level) {
+      while (size() > 1 && slopeToNext(0) <= slope(0, nanos, level)) {
+        dropFirst();
       }
-      points.addFirst(start);
-      return start.slopeTo(end) * (double) allowance.periodNanos();
+      return slope(0, nanos, level) * (double) allowance.periodNanos();
     }
 
-    private void extendHull(Point now) {
-      while (points.size() > 1) {
-        Point last = points.removeLast();
-        if (points.getLast().slopeTo(last) < last.slopeTo(now)) {
-          points.addLast(last);
-          break;
-        }
+    private void extendHull(long now, long spentBefore) {
+      while (size() > 1 && slopeToNext(size() - 2) >= slope(size() - 1, now, spentBefore)) {
+        dropLast();
       }
-      points.addLast(now);
+      addPoint(now, spentBefore);
     }
   }
 
@@ -108,12 +98,12 @@ abstract class Need {
     }
 
     @Override
-    double countFor(Point now, double cost) {
-      if (points.isEmpty() || now.nanos() - points.getFirst().nanos() >= allowance.periodNanos()) {
-        points.clear();
-        points.add(now);
+    double countFor(long now, long spentBefore, long cost) {
+      dropOlderThanAPeriod(now);
+      if (size() == 0) {
+        addPoint(now, spentBefore);
       }
-      return now.spent() + cost - points.getFirst().spent();
+      return (double) (spentBefore + cost - spent(0));
     }
   }
 
@@ -129,15 +119,16 @@ abstract class Need {
     }
 
     @Override
-    double countFor(Point now, double cost) {
-      long period = allowance.periodNanos();
-      while (!points.isEmpty() && now.nanos() - points.getFirst().nanos() >= period) {
-        points.removeFirst();
+    double countFor(long now, long spentBefore, long cost) {
+      dropOlderThanAPeriod(now);
+      long slice = Math.max(1, allowance.periodNanos() / SLICES);
+      long level = spentBefore;
+      if (size() > 0 && nanos(size() - 1) / slice == now / slice) {
+        level = spent(size() - 1);
+        dropLast();
       }
-      long slice = Math.max(1, period / SLICES);
-      boolean shares = !points.isEmpty() && points.getLast().nanos() / slice == now.nanos() / slice;
-      points.addLast(shares ? new Point(now.nanos(), points.removeLast().spent()) : now);
-      return now.spent() + cost - points.getFirst().spent();
+      addPoint(now, level);
+      return (double) (spentBefore + cost - spent(0));
     }
   }
 }

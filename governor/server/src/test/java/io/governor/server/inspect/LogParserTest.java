@@ -23,7 +23,8 @@ class LogParserTest {
           + TIME
           + " \"POST /a%20b?q=\\\"1\\\" HTTP/2.0\" 200 - \"-\" \"say \\\"hi\\\\\" \"192.0.2.9\"";
 
-  private final LogParser parser = new LogParser();
+  private final LogParser parser =
+      new LogParser(List.of("referer", "user-agent", "X-Forwarded-For"));
 
   @Test
   void readsEveryFieldPastEscapedQuotesAndAnOddUser() {
