@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.governor.core.conf.Words;
 import io.governor.core.gate.GateRule.Captcha;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
 import java.security.SecureRandom;
 import java.text.Normalizer;
 import java.time.Duration;
@@ -68,6 +70,11 @@ final class Challenges {
   }
 
   private static String sha256(String text) {
-    return HexFormat.of().formatHex(Hmac.sha256().digest(text.getBytes(US_ASCII)));
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(text.getBytes(US_ASCII));
+      return HexFormat.of().formatHex(hash);
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("This Java runtime lacks SHA-256", e);
+    }
   }
 }

@@ -3,17 +3,28 @@ package io.governor.core.gate;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.governor.core.conf.Setting;
+import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
+import javax.crypto.Mac;
+import javax.crypto.spec.SecretKeySpec;
 
 /** The key that signs challenges and passes. It cannot be read back or printed. Thread-safe. */
 public final class Secret {
+  private static final String ALGORITHM = "HmacSHA256";
   private static final int SHORTEST = 32;
   private static final int FEWEST_DISTINCT = 8;
 
-  private final Hmac hmac;
+  /** Only ever copied, so that threads share it without a lock. */
+  private final Mac keyed;
 
   private Secret(byte[] key) {
-    hmac = new Hmac(key);
+    try {
+      keyed = Mac.getInstance(ALGORITHM);
+      keyed.init(new SecretKeySpec(key, ALGORITHM));
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException("This Java runtime lacks " + ALGORITHM, e);
+    }
+    keyed.update(new byte[0]); // Hashes the key's block now, and not in every copy.
   }
 
   /** Refuses a weak secret: anyone who holds one token can try guesses at it in private. */
@@ -34,8 +45,12 @@ public final class Secret {
     return new Secret(key);
   }
 
-  Hmac hmac() {
-    return hmac;
+  Mac newMac() {
+    try {
+      return (Mac) keyed.clone();
+    } catch (CloneNotSupportedException e) {
+      throw new IllegalStateException(keyed.getProvider() + " cannot copy an HMAC", e);
+    }
   }
 
   @Override

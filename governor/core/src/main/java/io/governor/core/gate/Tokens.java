@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Base64;
+import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +77,9 @@ final class Tokens {
   }
 
   private byte[] sign(byte[] bytes, String scope) {
-    return secret.hmac().sign(bytes, FIELDS, scope.getBytes(UTF_8));
+    Mac mac = secret.newMac();
+    mac.update(bytes, 0, FIELDS);
+    return mac.doFinal(scope.getBytes(UTF_8));
   }
 
   private static Token token(String text, byte[] bytes) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.ConfFile;
+import java.util.HexFormat;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -50,8 +51,13 @@ class GateRuleTest {
 
   /** The expected value is from {@code openssl dgst -sha256 -hmac}. */
   @Test
-  void secretIsNeverPrinted() {
-    assertThat(secret("3f9a1c07e2b84d56a0c9e71b5d3f8a24").toString()).doesNotContain("3f9a");
+  void eachCopyOfASecretSignsAsHmacSha256() {
+    Secret secret = secret("3f9a1c07e2b84d56a0c9e71b5d3f8a24");
+    secret.newMac().update((byte) 1);
+
+    assertThat(HexFormat.of().formatHex(secret.newMac().doFinal(new byte[] {'a'})))
+        .isEqualTo("4f3f9c92fac448afd753a6eac1d91ba177bfac780ed3264d39bfa2e2a952953b");
+    assertThat(secret.toString()).doesNotContain("3f9a");
   }
 
   private static Secret secret(String text) {
