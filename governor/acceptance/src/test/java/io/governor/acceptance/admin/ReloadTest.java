@@ -132,10 +132,10 @@ class ReloadTest {
   @Test
   void aBadEditIsReportedAndTheNextGoodOneTellsWhatNeedsARestart() {
     String good = "routes += { match = \"/new\", switched-off = true }\n";
-    server.save(DATABASE + good + "limits.a.rate = fast");
+    server.save(DATABASE + good + "server.connector.comprssion = on");
     eventually(() -> server.metric("governor_conf_rejected") == 1);
 
-    String mistake = "governor.conf:3: limits.a.rate";
+    String mistake = "governor.conf:3: server.connector.comprssion";
     server.process().awaitOutput("nothing has changed.*" + mistake);
     assertThat(server.admin().get("/status").body()).contains(mistake);
     assertThat(http.status("/new")).isEqualTo(200);
