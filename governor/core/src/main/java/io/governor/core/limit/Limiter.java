@@ -51,7 +51,7 @@ public final class Limiter {
   }
 
   /**
-   * Charges the rate alone, with no wait and for good. An admission allocates nothing.
+   * Charges the rate alone, with no wait and for good, which spares the record for a refund.
    *
    * @return null if admitted
    */

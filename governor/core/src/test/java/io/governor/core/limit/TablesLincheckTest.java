@@ -18,10 +18,15 @@ class TablesLincheckTest {
         new Allowance(Algorithm.TOKEN_BUCKET, Rate.parse("1/s"), 2);
 
     private final Balances balances = new Balances(() -> 0, () -> 1 << 20);
+    private final Verdict first = balances.charge(1L << 60, TWO, 1, 0, true);
 
     public Buckets() {
-      charge(1);
       charge(2);
+    }
+
+    @Operation(runOnce = true)
+    public void refund() {
+      first.settle(0);
     }
 
     @Operation
