@@ -3,10 +3,13 @@ package io.governor.core.admission;
 import static io.governor.core.admission.Site.WAITS;
 import static io.governor.core.admission.Site.get;
 import static java.time.Duration.ofMillis;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.core.admission.Site.Visit;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class CapacityTest {
@@ -90,6 +93,23 @@ class CapacityTest {
     assertThat(site.begin(2, get("/report"))).map(Visit::status).containsExactly(200, 503);
     assertThat(site.begin(2, get("/other"))).map(Visit::status).containsExactly(200, 503);
     assertThat(site.begin(3, get("/order"))).map(Visit::status).containsExactly(200, 200, 503);
+  }
+
+  /** Five times the capacity of 500 a second, spread so thin that no lane alone looks busy. */
+  @Test
+  void surgeOverAThousandRoutesKeepsTheQueueShort() {
+    String routes =
+        IntStream.range(0, 1000)
+            .mapToObj("{ match = \"/%d\", bulkhead = db }"::formatted)
+            .collect(joining(","));
+    var site = new Site("bulkheads.db.max = 5, routes = [" + routes + "]");
+    var random = new Random(1);
+    for (int i = 0; i < 10_000; i++) {
+      site.time.advanceNanos(400_000);
+      Visit visit = site.begin(get("/" + random.nextInt(1000)));
+      var unused = visit.decided.thenRun(() -> site.time.after(10_000_000, visit::end));
+    }
+    assertThat(site.room.taken()).isBetween(1, 64);
   }
 
   private static Site site(String bulkhead) {
