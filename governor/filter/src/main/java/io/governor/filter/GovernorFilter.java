@@ -118,7 +118,7 @@ public final class GovernorFilter implements Filter {
     }
   }
 
-  /** A timeout or an error is followed by completion, which is the one place to let go. */
+  /** Lets go when an async request ends. A timeout is followed by completion. */
   private record CloseAtEnd(Admission admission) implements AsyncListener {
     @Override
     public void onComplete(AsyncEvent event) {
@@ -134,7 +134,10 @@ public final class GovernorFilter implements Filter {
     @Override
     public void onTimeout(AsyncEvent event) {}
 
+    /** Tomcat 10.1.55 never reports completion if an error page has answered the failure. */
     @Override
-    public void onError(AsyncEvent event) {}
+    public void onError(AsyncEvent event) {
+      admission.close();
+    }
   }
 }

@@ -44,7 +44,7 @@ final class WebappConf {
     }
     try {
       URL packed = context.getResource("/" + name);
-      return Optional.ofNullable(packed).map(url -> PackedConf.read(url, "the WAR"));
+      return Optional.ofNullable(packed).map(url -> PackedConf.at(url, "the WAR"));
     } catch (MalformedURLException e) {
       throw new ConfException(new Origin(name, 0), "is not a path in the application");
     }

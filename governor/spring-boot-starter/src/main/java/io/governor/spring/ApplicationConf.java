@@ -41,7 +41,7 @@ final class ApplicationConf {
     try {
       return resource.isFile()
           ? ConfSource.file(resource.getFile().toPath().toAbsolutePath())
-          : PackedConf.read(resource.getURL(), "the jar");
+          : PackedConf.at(resource.getURL(), "the jar");
     } catch (IOException e) {
       throw new ConfException(new Origin(place, 0), "does not exist");
     }
