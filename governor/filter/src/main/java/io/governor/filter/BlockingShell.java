@@ -5,6 +5,9 @@ import io.governor.core.admission.Step;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Reply;
 import io.governor.runtime.Node;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 public final class BlockingShell {
   private final Node node;
   private final AtomicInteger blocked = new AtomicInteger();
+
+  /** One for each blocked thread. It completes with whether that request's wait ran its course. */
+  private final Set<CompletableFuture<Boolean>> waits = ConcurrentHashMap.newKeySet();
+
+  private volatile boolean stopping;
 
   public BlockingShell(Node node) {
     this.node = node;
@@ -29,17 +37,36 @@ public final class BlockingShell {
         if (blocked.incrementAndGet() > node.fit().mostBlocked()) {
           return admission.stopWaiting(Reason.QUEUE_FULL);
         }
-        wait.until().get();
-      } catch (InterruptedException e) {
-        Thread.currentThread().interrupt();
-        return admission.stopWaiting(Reason.UNAVAILABLE);
-      } catch (ExecutionException e) {
-        throw new IllegalStateException("a wait never fails", e);
+        if (!await(wait.until())) {
+          return admission.stopWaiting(Reason.UNAVAILABLE);
+        }
       } finally {
         blocked.decrementAndGet();
       }
       step = admission.advance();
     }
     return step instanceof Step.Answer answer ? answer.reply() : null;
+  }
+
+  /** Refuses all who wait, now or later. Their threads outlive the timer that would wake them. */
+  void dismissWaiting() {
+    stopping = true;
+    waits.forEach(wait -> wait.complete(false));
+  }
+
+  /** Returns false if the wait was cut short. */
+  private boolean await(CompletableFuture<?> until) {
+    CompletableFuture<Boolean> wait = until.thenApply(unused -> true);
+    waits.add(wait);
+    try {
+      return !stopping && wait.get(); // Read after the listing, so dismissWaiting cannot miss it.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (ExecutionException e) {
+      throw new IllegalStateException("a wait never fails", e);
+    } finally {
+      waits.remove(wait);
+    }
   }
 }

@@ -19,13 +19,14 @@ final class DropIn {
 
   private final AtomicInteger holders = new AtomicInteger();
   private final ServletContext context;
-  private final Node node;
+  private final Installation installation;
 
   private DropIn(ServletContext context) {
     this.context = context;
     ConfSource source = WebappConf.find(context).orElseGet(DropIn::noConf);
-    node = new Node(source, new WebappHost(context), Map.of(), false);
-    new Installation(node).announceIn(context);
+    var node = new Node(source, new WebappHost(context), Map.of(), /* dryRun= */ false);
+    installation = new Installation(node);
+    installation.announceIn(context);
     context.setAttribute(ATTRIBUTE, this);
     LOG.info("Governing {}/ by {}", context.getContextPath(), source.file());
     node.adminUrl().ifPresent(url -> LOG.info("The dashboard is at {}", url));
@@ -55,14 +56,15 @@ final class DropIn {
   }
 
   void setReady(boolean ready) {
-    node.setReady(ready);
+    installation.node().setReady(ready);
   }
 
   void release() {
     if (holders.decrementAndGet() == 0) {
       context.removeAttribute(ATTRIBUTE);
       Installation.withdrawFrom(context);
-      node.close();
+      installation.shell().dismissWaiting();
+      installation.node().close();
     }
   }
 
