@@ -105,4 +105,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <doctitle>Governor's Java API</doctitle>
+          <sourceFileIncludes>
+            <include>io/governor/*.java</include>
+            <include>io/governor/queue/*.java</include>
+          </sourceFileIncludes>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -65,7 +65,8 @@ public final class Bulkhead {
   }
 
   /**
-   * Puts this bulkhead in front of a data source.
+   * Puts this bulkhead in front of a data source. A request whose route names the same bulkhead
+   * holds a permit already, and would take a second one here.
    *
    * @param target any data source
    * @return one whose every open connection holds a permit, and that throws {@link

@@ -65,6 +65,7 @@ final class DropIn {
       Installation.withdrawFrom(context);
       installation.shell().dismissWaiting();
       installation.node().close();
+      RecordMethodCache.flush();
     }
   }
 
