@@ -25,7 +25,7 @@ record Learned(
   /** The first matching route wins, so the narrowest come first: the lines can be pasted as is. */
   static List<Learned> in(Layers layers) {
     return layers.learner().templates().stream()
-        .filter(template -> template.perSecond() >= 0.005 || template.meanMillis() > 0)
+        .filter(template -> !isWildcard(template) || Moment.round(template.perSecond()) > 0)
         .sorted(comparing(template -> sortKey(template.match())))
         .map(template -> of(template, layers))
         .toList();
@@ -42,9 +42,14 @@ record Learned(
         template.lane().name(),
         Moment.round(template.perSecond()),
         Moment.round(template.meanMillis()),
-        (template.hasOwnLane() || (pooled && !match.endsWith("*"))) && isRoute(match)
+        (template.hasOwnLane() || (pooled && !isWildcard(template))) && isRoute(match)
             ? "routes += { match = \"%s\", bulkhead = \"%s\" }".formatted(match, bulkhead)
             : null);
+  }
+
+  /** Such a template catches the first requests of each path, and is idle once they are known. */
+  private static boolean isWildcard(Template template) {
+    return template.match().endsWith("*");
   }
 
   /** A route for all paths would end learning; and a client may use a method that no route can. */
