@@ -156,17 +156,20 @@ public final class GatesCommand implements Callable<Integer> {
   }
 
   private static Target checkPasses() throws RunnerException {
-    double hmac = nanos("bareHmac");
-    double check = nanos("passCheck");
+    double hmac = nanos("bareHmac", /* spends= */ false);
+    double check = nanos("passCheck", /* spends= */ false);
+    double spending = nanos("passCheck", /* spends= */ true);
     System.out.printf(
-        "A bare HMAC takes %.0f ns, and the check of a pass %.0f ns.%n%n", hmac, check);
+        "A bare HMAC takes %.0f ns, the check of a pass %.0f ns, and with spending it %.0f ns.%n%n",
+        hmac, check, spending);
     return Target.atMost("its check, in bare HMACs", check / hmac, 2);
   }
 
-  private static double nanos(String method) throws RunnerException {
+  private static double nanos(String method, boolean spends) throws RunnerException {
     var options =
         new OptionsBuilder()
             .include(PassBenchmark.class.getName() + "." + method)
+            .param("spends", Boolean.toString(spends))
             .verbosity(VerboseMode.SILENT)
             .shouldFailOnError(true);
     return new Runner(options.build()).runSingle().getPrimaryResult().getScore();

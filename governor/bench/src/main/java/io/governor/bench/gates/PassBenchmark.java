@@ -11,6 +11,7 @@ import io.governor.core.gate.Gates;
 import io.governor.core.gate.LocalSpentRecord;
 import io.governor.core.gate.Secret;
 import io.governor.core.gate.Site;
+import io.governor.core.gate.SpentRecord;
 import io.governor.core.gate.Verdict;
 import io.governor.core.gate.Widget;
 import io.governor.core.http.PlainRequest;
@@ -38,13 +39,14 @@ import org.openjdk.jmh.annotations.Measurement;
 import org.openjdk.jmh.annotations.Mode;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
 import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
 import org.openjdk.jmh.annotations.Scope;
 import org.openjdk.jmh.annotations.Setup;
 import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import org.openjdk.jmh.infra.Blackhole;
 
-/** The whole check of a good pass, spending it included, beside one HMAC with a ready key. */
+/** The check of a good pass, without and with recording it as spent, beside one bare HMAC. */
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
 @Warmup(iterations = 3, time = 1)
@@ -84,23 +86,28 @@ public class PassBenchmark {
 
   /** A sale that takes one batch of orders a second by its own clock. */
   @State(Scope.Thread)
-  public static class Sale implements Site, InstantSource {
+  public static class Sale implements Site, InstantSource, SpentRecord {
+    @Param({"false", "true"})
+    public boolean spends;
+
     final GateRule rule = GateRule.read("sale", ConfFile.parse("captcha = off"));
     final Client client = new Client(requireNonNull(Address.parse("203.0.113.7")), null, false);
     final List<Request> orders = new ArrayList<>();
     final Gates gates;
+    private final SpentRecord spent;
     private long secondsPassed;
 
     public Sale() {
       var random = new SecureRandom();
       long heapBytes = Runtime.getRuntime().maxMemory();
+      spent = new LocalSpentRecord(this, heapBytes);
       gates =
           new Gates(
               Map.of("sale", rule),
               this,
               new Widget(Map.of(), null, Map.of()),
               Secret.random(random),
-              new LocalSpentRecord(this, heapBytes),
+              this,
               new Limiters(System::nanoTime, random, heapBytes, null),
               this,
               random);
@@ -115,6 +122,16 @@ public class PassBenchmark {
             (Verdict.Granted<Reply>) gates.serve(PlainRequest.of("POST", Buyer.GATE), client);
         orders.add(new Order(String.valueOf(JSON.std.mapFrom(issued.value().body()).get("path"))));
       }
+    }
+
+    @Override
+    public Outcome spend(String id, int uses, Instant issued, Instant expires) {
+      return spends ? spent.spend(id, uses, issued, expires) : Outcome.ACCEPTED;
+    }
+
+    @Override
+    public void giveBack(String id) {
+      spent.giveBack(id);
     }
 
     @Override
