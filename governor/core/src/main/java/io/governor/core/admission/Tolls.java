@@ -33,6 +33,7 @@ final class Tolls {
   private List<Toll> due = List.of();
   private List<Toll> dueOnceSignedIn = List.of();
   private boolean hasWaited;
+  private boolean refunded;
 
   Tolls(Call call) {
     this.call = call;
@@ -82,13 +83,14 @@ final class Tolls {
     return delayOf(attempt);
   }
 
-  /** The RateLimit headers of the limits that are enforced. */
+  /** The RateLimit headers of the limits that are enforced. A refunded charge tells no balance. */
   List<Header> headers() {
     String state = "";
     String policy = "";
     for (Payment payment : payments) {
       if (payment.isEnforced()) {
-        state = join(state, payment.charge().rateLimitItems());
+        boolean outdated = refunded && payment.charge().refusal() == null;
+        state = join(state, outdated ? "" : payment.charge().rateLimitItems());
         policy = join(policy, payment.charge().policyItems());
       }
     }
@@ -102,6 +104,7 @@ final class Tolls {
   }
 
   void refund() {
+    refunded = true;
     payments.forEach(payment -> payment.charge().refund());
   }
 

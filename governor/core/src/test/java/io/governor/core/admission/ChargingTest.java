@@ -57,6 +57,20 @@ class ChargingTest {
   }
 
   @Test
+  void refusalTellsNoBalanceOfALimitThatWasRefunded() {
+    var site =
+        new Site(
+            """
+      limits { wide.rate = 9/min, tight.rate = 1/min }
+      routes = [{ match = "/*", limits = [wide, tight] }]
+      """);
+    site.send(get("/"));
+    Visit refused = site.send(get("/"));
+    assertThat(refused.header("RateLimit")).contains("tight").doesNotContain("wide");
+    assertThat(refused.header("RateLimit-Policy")).contains("tight", "wide");
+  }
+
+  @Test
   void preflightIsNotChargedToARouteForPost() {
     var site = new Site("limits.a.rate = 1/h, routes = [{ match = \"POST /order\", limits = a }]");
     assertThat(site.statuses(3, PlainRequest.of("OPTIONS", "/order"))).containsOnly(200);
