@@ -5,9 +5,11 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.ConfStatus;
 import io.governor.core.conf.Failures;
+import io.governor.core.conf.Origin;
 import io.governor.core.conf.Setting;
 import io.governor.core.conf.Sources;
 import io.governor.core.time.Ticker;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Function;
@@ -28,6 +30,7 @@ final class Reloader {
   private final ConfWatcher watcher;
   private final Function<Setting, Edit> checker;
   private final Ticker clock;
+  private Sources inForce;
   private volatile ConfStatus status;
 
   Reloader(ConfSource source, Sources atStart, Function<Setting, Edit> checker, Ticker clock) {
@@ -35,6 +38,7 @@ final class Reloader {
     this.checker = checker;
     this.clock = clock;
     watcher = new ConfWatcher(atStart);
+    inForce = atStart;
     status = new ConfStatus(source.file().toString(), 1, Instant.now(), null, List.of());
   }
 
@@ -50,8 +54,10 @@ final class Reloader {
     var sources = new Sources(source.file());
     try {
       Edit edit = checker.apply(source.reader().apply(sources));
+      sources.emptiedSince(inForce).ifPresent(Reloader::rejectEmptied);
       if (watcher.follow(sources, start)) {
         reportApplied(edit.apply(), start);
+        inForce = sources;
       }
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       // An error that escaped, from a driver or for a conf too large for the heap, would end all
@@ -60,6 +66,13 @@ final class Reloader {
         reportRejected(e);
       }
     }
+  }
+
+  /** That is what a full disk or a failed script leaves, and it would drop a deny list unseen. */
+  private static void rejectEmptied(Path file) {
+    throw new ConfException(
+        new Origin(file.toString(), 0),
+        "has been emptied; if that is meant, leave a comment in it");
   }
 
   private void reportApplied(List<String> needRestart, long start) {

@@ -75,6 +75,20 @@ class ReloaderTest {
   }
 
   @Test
+  void aNamedFileThatIsEmptiedChangesNothing() throws IOException {
+    Path list = Files.writeString(conf.resolveSibling("list.txt"), "a member");
+    Files.writeString(conf, "file = list.txt");
+    poll(POLLS_IN_TWO_SECONDS);
+    Files.writeString(list, "");
+    poll(POLLS_IN_TWO_SECONDS);
+    assertThat(reloader.status().rejected()).contains("list.txt", "has been emptied");
+
+    Files.writeString(list, "# nobody");
+    poll(POLLS_IN_TWO_SECONDS);
+    assertThat(applied).containsExactly("a member", "# nobody");
+  }
+
+  @Test
   void reportsEachBadStateUntilAGoodOneFollows() throws IOException {
     Files.writeString(conf, "value = \"cut");
     poll(POLLS_IN_TWO_SECONDS);

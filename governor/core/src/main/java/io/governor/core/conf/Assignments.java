@@ -43,20 +43,25 @@ final class Assignments {
   private final Deque<Scope> scopes = new ArrayDeque<>();
   private final StringBuilder name = new StringBuilder();
   private final String file;
+  private final String under;
+  private final Substitutions substitutions;
   private int line = 1;
   private String key;
   private boolean inValue;
   private boolean awaitsValue;
+  private boolean keepsEarlierValue;
 
-  private Assignments(String file, String under) {
+  private Assignments(String file, String under, Substitutions substitutions) {
     this.file = file;
+    this.under = under;
+    this.substitutions = substitutions;
     this.key = under;
     scopes.push(new Scope(under, false));
   }
 
   /** Scans a file whose keys lie under the given one. */
-  static List<Assignment> in(String text, String file, String under) {
-    var scan = new Assignments(file, under);
+  static List<Assignment> in(String text, String file, String under, Substitutions substitutions) {
+    var scan = new Assignments(file, under, substitutions);
     for (Matcher tokens = TOKEN.matcher(text); tokens.find(); ) {
       String token = tokens.group();
       if (!token.startsWith("#") && !token.startsWith("//")) {
@@ -101,8 +106,9 @@ final class Assignments {
               + " for a quote: use a straight double quote, \"");
     }
     if (inValue) {
-      if (token.startsWith("${") && token.replaceAll("[${?}\"\\s]", "").equals(key)) {
-        keepEarlierValue();
+      substitutions.noteText(key, token.length());
+      if (token.startsWith("${")) {
+        substitute(token.replaceAll("[${?}\"\\s]", ""));
       }
       return;
     }
@@ -115,8 +121,21 @@ final class Assignments {
     }
   }
 
+  private void substitute(String path) {
+    if (path.equals(key) && !keepsEarlierValue) {
+      keepEarlierValue();
+      return;
+    }
+    var origin = new Origin(file, line);
+    substitutions.noteCopy(path, key, origin);
+    if (!under.isEmpty()) { // An included file's paths are tried from where it is included, too.
+      substitutions.noteCopy(under + "." + path, key, origin);
+    }
+  }
+
   /** In {@code routes = [...] ${routes}} the new entries go first, and nothing is lost. */
   private void keepEarlierValue() {
+    keepsEarlierValue = true;
     for (int i = found.size() - 1; i >= 0; i--) {
       if (found.get(i).key().equals(key)) {
         found.set(i, new Assignment(Kind.APPEND, key, found.get(i).origin()));
@@ -132,6 +151,7 @@ final class Assignments {
     String parent = scopes.element().key();
     key = parent.isEmpty() ? name.toString() : parent + "." + name;
     name.setLength(0);
+    keepsEarlierValue = false;
     inValue = true;
     checkNesting(key.chars().filter(c -> c == '.').count());
     return true;

@@ -29,6 +29,7 @@ public final class ConfFile {
 
   private final Sources sources;
   private final Outline outline = new Outline();
+  private final Substitutions substitutions = new Substitutions();
   private int includes;
 
   private ConfFile(Sources sources) {
@@ -57,6 +58,7 @@ public final class ConfFile {
     try {
       var reading = new ConfFile(sources);
       Config whole = reading.parse(text, sources.conf(), "", 0);
+      reading.substitutions.checkSize();
       return new Setting(sources, reading.outline, "", whole.resolve().root());
     } catch (ConfigException e) {
       throw syntaxError(e, sources);
@@ -68,7 +70,8 @@ public final class ConfFile {
   }
 
   private Config parse(String text, Path file, String under, int depth) {
-    Iterator<Assignment> assignments = Assignments.in(text, file.toString(), under).iterator();
+    Iterator<Assignment> assignments =
+        Assignments.in(text, file.toString(), under, substitutions).iterator();
     Config config =
         ConfigFactory.parseString(
             text,

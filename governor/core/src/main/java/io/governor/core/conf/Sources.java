@@ -14,6 +14,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -55,6 +56,17 @@ public final class Sources {
     var now = new TreeMap<Path, Long>();
     digests.keySet().forEach(file -> now.put(file, currentDigest(file)));
     return now;
+  }
+
+  /** A file that had content in an earlier reading, and has no byte in this one. */
+  public Optional<Path> emptiedSince(Sources earlier) {
+    long empty = digest(new byte[0]);
+    return digests.keySet().stream()
+        .filter(
+            file ->
+                digests.getOrDefault(file, UNREADABLE) == empty
+                    && earlier.digests.getOrDefault(file, empty) != empty)
+        .findFirst();
   }
 
   /** Every key that the blocks read so far could have held, without list indexes. */

@@ -137,6 +137,30 @@ class FilesTest {
         .isEqualTo("governor.conf:1: nested more than 32 deep");
   }
 
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "a%2$d = ${a%1$d}${a%1$d}",
+        "a%1$d = [${a%2$d}, ${a%2$d}]",
+        "a0 = ${a0}${a0}",
+        "a%2$d { x = ${a%1$d}, y = ${a%1$d} }"
+      })
+  void substitutionsThatDoubleAgainAndAgainAreRefused(String line) {
+    var conf = new StringBuilder("a0 = x\n");
+    for (int i = 0; i < 40; i++) {
+      conf.append(line.formatted(i, i + 1)).append('\n');
+    }
+    assertThat(mistakeIn(conf.toString()))
+        .contains("substitutions copy more than 4000000 characters");
+  }
+
+  @Test
+  void listThatBuildsOnItselfLineAfterLineIsNotTakenForDoubling() {
+    String conf =
+        "clients.deny = []\n" + "clients.deny = [\"192.0.2.1\"] ${clients.deny}\n".repeat(50);
+    assertThat(Policies.of(conf).clients().deny().contains(Address.parse("192.0.2.1"))).isTrue();
+  }
+
   @Test
   void listTakesTwoHundredAdditionsAndNoMore() {
     String line = "clients.deny += \"192.0.2.1\"\n";
