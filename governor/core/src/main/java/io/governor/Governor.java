@@ -51,7 +51,6 @@ public final class Governor implements AutoCloseable {
    *
    * @param node a running node
    * @return its API, on which close does nothing
-   * @hidden
    */
   public static Governor sharing(Node node) {
     return new Governor(node, false);
