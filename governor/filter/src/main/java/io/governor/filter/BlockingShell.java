@@ -55,6 +55,7 @@ public final class BlockingShell {
   }
 
   /** Returns false if the wait was cut short. */
+  @SuppressWarnings("CollectionUndefinedEquality") // A wait is known by its identity.
   private boolean await(CompletableFuture<?> until) {
     CompletableFuture<Boolean> wait = until.thenApply(unused -> true);
     waits.add(wait);
