@@ -130,9 +130,9 @@ final class Seat {
     }
   }
 
+  /** Only a route can say so: a learned template may hold pages that need no database. */
   private boolean needsPool(Pool lost) {
-    return lost.rule().bulkhead().mode() == Mode.ENFORCE
-        && (template == null || template.dependsOnPool());
+    return lost.rule().bulkhead().mode() == Mode.ENFORCE && template == null;
   }
 
   private void noteBorrow(Pool from) {

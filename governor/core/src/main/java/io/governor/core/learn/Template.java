@@ -16,7 +16,7 @@ public final class Template {
   private static final int SURGE = 3;
 
   private static final int CHANCE_PER_SECOND = 5;
-  private static final double NEARLY_ALWAYS = 0.9;
+
   private static final int MEMORY = 32;
 
   private final String match;
@@ -51,11 +51,6 @@ public final class Template {
   /** The pool that its requests borrow from, or null if they hardly ever do. */
   public @Nullable String pool() {
     return borrowingShare >= RARELY ? pool : null;
-  }
-
-  /** Whether its requests are lost without their pool. */
-  public boolean dependsOnPool() {
-    return borrowingShare >= NEARLY_ALWAYS;
   }
 
   public synchronized double perSecond() {
