@@ -31,6 +31,7 @@ final class RunCommand implements Callable<Integer> {
     try (Server server = new Server(Launch.of(target), shared, dryRun)) {
       server.start();
       var stop = new StopSignal();
+      server.open();
       PrintWriter out = command.commandLine().getOut();
       server.summary().forEach(out::println);
       stop.await();

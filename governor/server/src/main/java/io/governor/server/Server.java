@@ -53,7 +53,7 @@ final class Server implements AutoCloseable {
     node = new Node(launch.source(), host, Map.of(), dryRun);
   }
 
-  /** Starts every application and only then opens the port, or fails. */
+  /** Starts every application, or fails. */
   void start() {
     node.openDefaultAdminPort();
     var governor = new Installation(node);
@@ -64,6 +64,10 @@ final class Server implements AutoCloseable {
     container.applyTo(tomcat);
     jndi = new Jndi((StandardServer) tomcat.getServer(), node);
     startApps(new Deployment(tomcat, governor, jndi, shared));
+  }
+
+  /** Opens the port, once the applications have started. */
+  void open() {
     try {
       tomcat.getService().addConnector(connector);
     } catch (IllegalArgumentException e) {

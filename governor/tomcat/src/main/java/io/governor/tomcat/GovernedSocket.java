@@ -117,10 +117,10 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
         channel.shutdownOutput();
       }
       channel.shutdownInput();
-      return true;
-    } catch (IOException | UnsupportedOperationException goneAlready) {
-      return false;
+    } catch (IOException | UnsupportedOperationException closed) {
+      // By the client, or by the writer that has just been woken.
     }
+    return true;
   }
 
   @Override

@@ -10,8 +10,11 @@ final class Intake {
   private final GovernedRequest request;
   private final GovernedEndpoint endpoint;
   private final GovernedSocket socket;
-  private final boolean multiplexed;
-  private final @Nullable Upload upload;
+
+  /** Null for an HTTP/2 stream. */
+  private final @Nullable Exchange exchange;
+
+  private @Nullable Upload upload;
   private boolean endless;
 
   Intake(GovernedRequest request, GovernedEndpoint endpoint) {
@@ -19,20 +22,18 @@ final class Intake {
     this.endpoint = endpoint;
     org.apache.coyote.Request coyote = request.getCoyoteRequest();
     socket = GovernedSocket.of(coyote);
-    multiplexed = GovernedProtocol.socketOf(coyote) == null;
+    boolean multiplexed = GovernedProtocol.socketOf(coyote) == null;
     socket.activity.dropHeaders();
     socket.activity.beginRequest(multiplexed);
-    Exchange exchange = multiplexed ? null : socket.beginExchange();
-    upload =
-        exchange != null && UnreadBody.remains(request)
-            ? new Upload(coyote, exchange, endpoint)
-            : null;
+    exchange = multiplexed ? null : socket.beginExchange();
   }
 
   /** Says whether the request may go on to admission. After a wait, ask again. */
   Step advance(Request view, boolean mayWait) {
     org.apache.coyote.Request coyote = request.getCoyoteRequest();
-    if (multiplexed && !coyote.isFinished()) {
+    if (exchange != null && upload == null && UnreadBody.remains(request)) {
+      upload = new Upload(coyote, exchange, endpoint);
+    } else if (exchange == null && !coyote.isFinished()) {
       var client = endpoint.layer().layers().policy().clients().identify(view);
       coyote.setInputBuffer(new StreamBody(coyote, client.address(), endpoint));
     }
@@ -41,7 +42,7 @@ final class Intake {
 
   /** Tomcat answers this request itself, and must not then wait on a worker for its body. */
   void forgoBody() {
-    if (upload != null) {
+    if (exchange != null && UnreadBody.isAnnouncedIn(request.getCoyoteRequest())) {
       request.getCoyoteRequest().getResponse().setHeader("Connection", "close");
       request.getCoyoteRequest().action(ActionCode.DISABLE_SWALLOW_INPUT, null);
     }

@@ -31,6 +31,13 @@ final class UnreadBody {
         && !request.isFinished();
   }
 
+  /** Whether the headers speak of a body. They need not be valid. */
+  static boolean isAnnouncedIn(org.apache.coyote.Request request) {
+    String length = request.getHeader("Content-Length");
+    return (length != null && !length.equals("0"))
+        || request.getHeader("Transfer-Encoding") != null;
+  }
+
   /** Skips what has arrived, and tells whether it is worth waiting for more. */
   boolean skipArrived(Request request) {
     long length = request.getContentLengthLong();

@@ -52,7 +52,11 @@ final class Upload {
     Layers layers = layer.layers();
     Address client = layers.policy().clients().identify(view).address();
     boolean trickles = !body.fillsBuffer() && !request.hasExpectation();
-    Claim claim = layer.spares(client) ? Claim.SPARED : trickles ? Claim.TRICKLING : Claim.FLOWING;
+    // A trickle that has kept above the floor for long is as good as a flow.
+    Claim claim =
+        layer.spares(client)
+            ? Claim.SPARED
+            : trickles && waitedNanos < PATIENCE_NANOS / 2 ? Claim.TRICKLING : Claim.FLOWING;
     Uploads.Place place = endpoint.uploads().take(client, claim, layer.rules().uploads());
     if (place != null) {
       exchange.hold(place, body.missingBytes());

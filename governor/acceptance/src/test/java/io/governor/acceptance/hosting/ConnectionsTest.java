@@ -178,6 +178,19 @@ class ConnectionsTest {
     eventually(() -> used("threads") == 0);
   }
 
+  @Test
+  void malformedRequestsGet400() throws IOException {
+    from(2).request("POST /", "Content-Length: many");
+    from(2).request("POST /", "Content-Length: 1", "Content-Length: 2");
+    from(2).request("POST /%zz", "Content-Length: 5");
+    from(2).request("POST /", "Transfer-Encoding: chunked").write("nonsense\r\n");
+    from(2).write("{}\r\n\r\n");
+
+    for (RawConnection connection : opened) {
+      assertThat(connection.readHead().status()).isEqualTo(400);
+    }
+  }
+
   private RawConnection from(int host) throws IOException {
     var connection = new RawConnection(server.http().port(), "127.0.0." + host);
     opened.add(connection);
