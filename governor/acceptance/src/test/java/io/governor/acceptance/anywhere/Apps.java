@@ -1,0 +1,70 @@
+package io.governor.acceptance.anywhere;
+
+import static java.util.stream.Collectors.joining;
+
+import io.governor.acceptance.Webapp;
+import io.governor.acceptance.anywhere.app.OwnFilter;
+import io.governor.acceptance.anywhere.app.TricksServlet;
+import java.util.stream.Stream;
+
+/** The web applications of this suite, and pieces of {@code web.xml}. */
+final class Apps {
+  private Apps() {}
+
+  /** The site that every promise is tried on. Its members log in through the container. */
+  static Webapp site() {
+    return with("""
+            <error-page><error-code>410</error-code><location>/one/probe</location></error-page>
+            <security-constraint>
+              <web-resource-collection>
+                <web-resource-name>members</web-resource-name><url-pattern>/members/*</url-pattern>
+              </web-resource-collection>
+              <auth-constraint><role-name>member</role-name></auth-constraint>
+            </security-constraint>
+            <login-config><auth-method>BASIC</auth-method><realm-name>site</realm-name></login-config>
+            <security-role><role-name>member</role-name></security-role>
+            """)
+        .file(
+            "META-INF/context.xml",
+            """
+            <Context>
+              <Realm className="org.apache.catalina.realm.MemoryRealm" pathname="classpath:/users.xml"/>
+            </Context>
+            """)
+        .file(
+            "WEB-INF/classes/users.xml",
+            Stream.of("mira", "tobin", "ana")
+                .map("<user username='%s' password='tea' roles='member'/>"::formatted)
+                .collect(joining("", "<tomcat-users>", "</tomcat-users>")));
+  }
+
+  /** The site's servlets and filter, with these declarations. */
+  static Webapp with(String... declarations) {
+    return Webapp.probe()
+        .classes(TricksServlet.class, OwnFilter.class)
+        .file(
+            "WEB-INF/web.xml",
+            "<web-app xmlns='http://xmlns.jcp.org/xml/ns/javaee' version='4.0'>%s</web-app>"
+                .formatted(String.join("\n", declarations)));
+  }
+
+  static String filter(String name, String className) {
+    return """
+        <filter>
+          <filter-name>%s</filter-name><filter-class>%s</filter-class>
+          <async-supported>true</async-supported>
+        </filter>
+        <filter-mapping><filter-name>%1$s</filter-name><url-pattern>/*</url-pattern></filter-mapping>
+        """
+        .formatted(name, className);
+  }
+
+  static String listener(String className) {
+    return "<listener><listener-class>%s</listener-class></listener>".formatted(className);
+  }
+
+  static String parameter(String name, String value) {
+    return "<context-param><param-name>%s</param-name><param-value>%s</param-value></context-param>"
+        .formatted(name, value);
+  }
+}

@@ -1,0 +1,49 @@
+package io.governor.acceptance.anywhere;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.governor.testing.Project;
+import java.io.IOException;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class BundledJarsTest {
+  private static final String NOTICES = "META-INF/third-party/";
+
+  @ParameterizedTest
+  @ValueSource(strings = {"all", "javax"})
+  void filterHoldsNothingUnderAnotherLibrarysName(String kind) throws IOException {
+    String own =
+        "io/governor/.*|META-INF/(MANIFEST.MF|web-fragment.xml|third-party/.*"
+            + "|services/(io.governor.*|ja\\w+.servlet.ServletContainerInitializer))";
+    try (var jar = open("filter/target/governor-filter-" + kind + ".jar")) {
+      assertThat(jar.stream().map(ZipEntry::getName))
+          .contains("io/governor/Governor.class")
+          .filteredOn(name -> !name.endsWith("/") && !name.matches(own))
+          .isEmpty();
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "filter/target/governor-filter-all.jar",
+        "filter/target/governor-filter-javax.jar",
+        "server/target/governor.jar"
+      })
+  void jarCarriesTheNoticesOfItsLibraries(String path) throws IOException {
+    try (var jar = open(path)) {
+      byte[] list = jar.getInputStream(jar.getEntry(NOTICES + "THIRD-PARTY.txt")).readAllBytes();
+
+      assertThat(new String(list, UTF_8)).contains("(MIT) Jedis").doesNotContain("Unknown license");
+      assertThat(jar.getEntry(NOTICES + "micrometer-core/META-INF/NOTICE")).isNotNull();
+    }
+  }
+
+  private static ZipFile open(String path) throws IOException {
+    return new ZipFile(Project.built("governor/" + path).toFile());
+  }
+}

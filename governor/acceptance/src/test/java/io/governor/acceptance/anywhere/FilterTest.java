@@ -1,0 +1,78 @@
+package io.governor.acceptance.anywhere;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.governor.acceptance.Webapp;
+import io.governor.acceptance.anywhere.host.PlainJetty;
+import io.governor.acceptance.anywhere.host.PlainTomcat;
+import io.governor.testing.Project;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.apache.tomcat.jakartaee.EESpecProfiles;
+import org.apache.tomcat.jakartaee.Migration;
+import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+
+class FilterTest {
+  @Nested
+  class OnTomcat11 extends FilterPromises {
+    OnTomcat11() {
+      super(PlainTomcat.class, "governor/acceptance/target/tomcat11");
+    }
+
+    /** As in a WAR that is not unpacked, from which Tomcat would take long to load classes. */
+    @Test
+    @Order(LAST)
+    void confThatIsNoFileIsReadFromItsArchive() throws IOException {
+      Path resources =
+          new Webapp()
+              .file("META-INF/resources/" + CONF, "\uFEFF" + TWO_PAGES.replace("\n", "\r\n"))
+              .writeWar(site.folder.path().resolve("resources.jar"));
+
+      assertThat(deploy("packed", Apps.with().library(resources))).isEqualTo("started");
+      assertTwoPagesAreServedBy("packed");
+      assertThat(site.process().output()).contains("by governor.conf in the WAR");
+    }
+  }
+
+  @Nested
+  class OnTomcat10 extends FilterPromises {
+    OnTomcat10() {
+      super(PlainTomcat.class, "governor/acceptance/target/tomcat10");
+    }
+  }
+
+  @Nested
+  class OnTomcat9 extends FilterPromises {
+    OnTomcat9() {
+      super(PlainTomcat.class, "governor/acceptance/target/tomcat9");
+    }
+
+    /** The application is turned into a {@code javax} one as the filter was. */
+    @Override
+    void install(Webapp app, Path folder) throws IOException {
+      var migration = new Migration();
+      migration.setEESpecProfile(EESpecProfiles.JEE8);
+      migration.setSource(app.writeFolder(Path.of(folder + "-jakarta")).toFile());
+      migration.setDestination(Files.createDirectories(folder).toFile());
+      migration.execute();
+      new Webapp()
+          .library(Project.built("governor/filter/target/governor-filter-javax.jar"))
+          .writeFolder(folder);
+    }
+  }
+
+  @Nested
+  class OnJetty12 extends FilterPromises {
+    OnJetty12() {
+      super(PlainJetty.class, "governor/hosts/jetty/target/dependency");
+    }
+
+    @Override
+    public boolean rejectsEmptySegments() {
+      return true;
+    }
+  }
+}

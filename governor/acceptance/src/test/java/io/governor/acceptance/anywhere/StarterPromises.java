@@ -1,0 +1,117 @@
+package io.governor.acceptance.anywhere;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.governor.acceptance.Http;
+import io.governor.acceptance.anywhere.boot.Store;
+import io.governor.testing.Project;
+import java.io.File;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+
+/** The starter in an application with Spring MVC, Security, JDBC and the actuator. */
+abstract class StarterPromises extends Promises {
+  /** The arguments of {@code java} that start the store on the libraries of one host module. */
+  static List<String> store(String host, String... properties) {
+    String classPath =
+        Project.built("governor/hosts/" + host + "/target/dependency")
+            + "/*"
+            + File.pathSeparator
+            + Project.locationOf(Store.class);
+    var arguments = new ArrayList<>(List.of("-cp", classPath, Store.class.getName()));
+    List.of(properties).forEach(property -> arguments.add("--" + property));
+    return arguments;
+  }
+
+  /** The conf lies in the working directory, where the starter looks by itself. */
+  void start(Path jdk, String host, boolean virtualThreads) {
+    site.writeConf("governor.conf", "databases.main.borrow-timeout = 200ms");
+    site.launch(
+        jdk,
+        store(
+            host,
+            "server.address=127.0.0.1",
+            "server.port=" + site.http.port(),
+            "server.servlet.context-path=/app",
+            "server.server-header=store",
+            "server.tomcat.threads.max=50",
+            "server.tomcat.mbeanregistry.enabled=true",
+            "spring.threads.virtual.enabled=" + virtualThreads,
+            "spring.mvc.servlet.path=/mvc",
+            "spring.datasource.hikari.maximum-pool-size=2",
+            "management.endpoints.web.exposure.include=health,metrics"));
+  }
+
+  @Test
+  void applicationsOwnPoolIsTheBulkheadMain() {
+    var requests = atOnce(2, "/mvc/stock");
+    Http.eventually(() -> site.admin.metric("governor_pool_used") == 2);
+
+    assertThat(site.admin.metric("governor_bulkhead_budget", "\"main\"")).isEqualTo(2);
+    assertThat(site.running("main")).isEqualTo(2);
+    assertThat(actuator("jdbc.connections.active")).contains("\"value\":2.0");
+    var starved = site.get("/mvc/price");
+    assertThat(starved.statusCode()).isEqualTo(503);
+    assertThat(starved.body()).contains("\"layer\":\"pool\"", "\"rule\":\"main\"");
+    assertThat(site.status("/mvc/close")).isEqualTo(200);
+    assertThat(statuses(requests)).containsOnly(200);
+    assertThat(site.get("/mvc/price").body()).isEqualTo("12");
+  }
+
+  @Test
+  void controllersFutureHoldsThePermitUntilItCompletes() {
+    var parcel = site.begin("/mvc/parcel");
+    Http.eventually(() -> site.running("one") == 1);
+
+    assertThat(site.status("/mvc/parcel")).isEqualTo(503);
+    site.get("/mvc/deliver");
+    assertThat(parcel.join().body()).isEqualTo("delivered");
+  }
+
+  @Test
+  void hiddenPathPassesSpringSecuritysFirewallAndItsCheckOfTheToken() {
+    var token = site.get("/mvc/token");
+    String[] session = sessionOf(token);
+
+    assertThat(site.post(passFor("/mvc/buy"), "", session).statusCode()).isEqualTo(403);
+    assertThat(
+            site.post(passFor("/mvc/buy"), "", session[0], session[1], "X-CSRF-TOKEN", token.body())
+                .body())
+        .isEqualTo("bought");
+  }
+
+  @Test
+  void governorIsABeanAndItsMetersAreInTheApplicationsRegistry() {
+    assertThat(site.get("/mvc/spend").body()).isEqualTo("admitted");
+    assertThat(site.status("/counted?who=bean")).isEqualTo(429);
+
+    Http.eventually(() -> actuator("governor.refusals?tag=rule:counted").contains("\"value\":1.0"));
+  }
+
+  @Test
+  void bootsOwnSettingsHold() {
+    assertThat(site.get("/mvc/actuator/health").headers().firstValue("Server")).contains("store");
+  }
+
+  @Test
+  @Order(LAST)
+  void onShutdownWhoeverRunsIsServedAndWhoeverWaitsIsAnswered() {
+    var running = site.begin("/deep?tag=leaving&sleep=700");
+    Http.eventually(() -> site.count("leaving") == 1);
+    var waiting = site.begin("/deep");
+    Http.eventually(() -> site.waiting() == 1 || waiting.isDone());
+
+    site.process().signal("TERM");
+
+    assertThat(running.join().statusCode()).isEqualTo(200);
+    assertThat(waiting.join().statusCode()).isIn(200, 503);
+    site.process().kill();
+  }
+
+  private String actuator(String meter) {
+    return site.get("/mvc/actuator/metrics/" + meter).body();
+  }
+}
