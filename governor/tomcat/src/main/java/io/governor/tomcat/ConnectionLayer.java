@@ -20,6 +20,9 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionLayer {
   static final long SWEEP_NANOS = 250_000_000;
 
+  /** Those who are closed may connect again at once, and each round of that costs the server. */
+  private static final int SWEEPS_BETWEEN_THINNINGS = 4;
+
   /** After a search that found too few to close, so that every newcomer does not repeat it. */
   private static final long REST_NANOS = 50_000_000;
 
@@ -29,6 +32,7 @@ final class ConnectionLayer {
   private volatile @Nullable Supplier<Layers> layers;
   private volatile @Nullable ConnectionRules rules;
   private volatile long restsUntil = System.nanoTime();
+  private long sweeps;
   private long sweptAt = System.nanoTime();
 
   void governBy(Supplier<Layers> current) {
@@ -112,7 +116,7 @@ final class ConnectionLayer {
         cut(socket, offence);
       }
     }
-    if (open() > current.crowded()) {
+    if (++sweeps % SWEEPS_BETWEEN_THINNINGS == 0 && open() > current.crowded()) {
       thin(open() - current.crowded(), socket -> true);
     }
   }

@@ -1,5 +1,7 @@
 package io.governor.tomcat;
 
+import static java.util.Objects.requireNonNull;
+
 import io.governor.core.admission.Admission;
 import io.governor.core.admission.Layers;
 import io.governor.core.admission.Pause;
@@ -166,6 +168,7 @@ final class GovernedAdapter extends CoyoteAdapter {
 
   private boolean answer(GovernedRequest request, Reply reply) throws IOException {
     if (UnreadBody.remains(request)) {
+      requireNonNull(request.intake).leavePlace();
       UnreadBody unread = request.unreadBody == null ? new UnreadBody(reply) : request.unreadBody;
       request.unreadBody = unread;
       if (unread.skipArrived(request) && !stopping) {

@@ -48,6 +48,13 @@ final class Intake {
     }
   }
 
+  /** Governor answers this request, and never waits on a worker for its body. */
+  void leavePlace() {
+    if (exchange != null) {
+      exchange.end();
+    }
+  }
+
   /** The response is an event stream, whose end a stopping server does not wait for. */
   void noteEndless() {
     if (!endless) {

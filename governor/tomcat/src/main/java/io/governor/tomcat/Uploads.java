@@ -16,20 +16,20 @@ import org.jspecify.annotations.Nullable;
  * whoever holds none is let in while there is any.
  */
 final class Uploads {
-  /** How much each place that an address holds counts against its next. */
+  /** One in so many places is open to a trickle. */
+  private static final int PLACES_FOR_A_TRICKLE = 32;
+
+  /** On what ground a request asks for a place. */
   enum Claim {
-    /** A proxy's own, or an unlimited client's. */
-    SPARED(0),
+    /** A proxy's own, or an unlimited client's: it may have any free place. */
+    SPARED,
     /** Its body flows, or the client waits to be asked for it. */
-    FLOWING(1),
-    /** Little has come yet, and it loses nothing by waiting for more without a worker. */
-    TRICKLING(64);
-
-    private final int weight;
-
-    Claim(int weight) {
-      this.weight = weight;
-    }
+    FLOWING,
+    /**
+     * Little has come yet. It loses nothing by waiting for more, but for an early refusal, and it
+     * would keep a permit from others. So it goes ahead only while there is hardly another upload.
+     */
+    TRICKLING
   }
 
   /** One place. Safe to close twice. */
@@ -57,7 +57,13 @@ final class Uploads {
 
   synchronized @Nullable Place take(Address client, Claim claim, int places) {
     Address address = client.subscriber();
-    if ((long) heldBy.getOrDefault(address, 0) * claim.weight >= places - taken) {
+    boolean fits =
+        switch (claim) {
+          case SPARED -> taken < places;
+          case FLOWING -> heldBy.getOrDefault(address, 0) < places - taken;
+          case TRICKLING -> taken < Math.max(1, places / PLACES_FOR_A_TRICKLE);
+        };
+    if (!fits) {
       return null;
     }
     heldBy.merge(address, 1, Integer::sum);

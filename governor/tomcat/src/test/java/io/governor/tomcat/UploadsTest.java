@@ -16,10 +16,10 @@ class UploadsTest {
   @ParameterizedTest
   @CsvSource({
     "1, FLOWING, 75",
-    "1, TRICKLING, 3",
+    "1, TRICKLING, 4",
     "1, SPARED, 150",
     "30, FLOWING, 146",
-    "30, TRICKLING, 60"
+    "30, TRICKLING, 4"
   })
   void addressesThatAskWithoutEndGetTheirShare(int addresses, Claim claim, int share) {
     for (int i = 0; i < 1000; i++) {

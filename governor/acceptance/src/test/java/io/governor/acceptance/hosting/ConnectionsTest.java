@@ -110,23 +110,23 @@ class ConnectionsTest {
   @Test
   void bodyOrReaderBelowTheFloorIsCutOffAndASteadyOneIsNot() throws Exception {
     configure(STRICT);
-    RawConnection read = from(2).request("POST /", "Content-Length: 100").write("x");
-    RawConnection listened = from(3).request("POST /use/listen", "Content-Length: 100").write("x");
-    RawConnection unread = from(4).request("POST /use/plain", "Content-Length: 100").write("x");
+    RawConnection read = beginUpload(2, "/");
+    beginUpload(3, "/use/listen");
+    RawConnection unread = beginUpload(4, "/use/plain");
+    from(7).request("POST /", "Content-Length: 100");
     from(5).request("GET /use/endless");
     RawConnection steady = from(6).request("POST /", "Transfer-Encoding: chunked");
 
     eventually(
         () -> {
           steady.write("400\r\n" + "x".repeat(0x400) + "\r\n");
-          return refusals("min-rate.body") == 3 && refusals("min-rate.response") == 1;
+          return refusals("min-rate.body") == 4 && refusals("min-rate.response") == 1;
         });
 
     assertThat(steady.write("0\r\n\r\n").read().status()).isEqualTo(200);
     assertThat(read.readHead().status()).isEqualTo(408);
     assertThat(unread.read().status()).isEqualTo(200);
     assertThat(unread.isClosedByServer()).isTrue();
-    listened.close();
   }
 
   @Test
@@ -134,7 +134,7 @@ class ConnectionsTest {
     configure(PATIENT);
     var slow = new ArrayList<RawConnection>();
     for (int i = 0; i < 12; i++) {
-      slow.add(from(2).request("POST /", "Content-Length: 30001").write("x".repeat(30_000)));
+      slow.add(beginUpload(2, "/"));
     }
     eventually(() -> used("uploads") == 3 && server.metric("governor_bulkhead_running") == 3);
 
@@ -156,7 +156,7 @@ class ConnectionsTest {
     for (int i = 0; i < 40; i++) {
       from(10 + i % 10).request("POST /", "Transfer-Encoding: chunked").write("9\r\n\r\n0\r\n\r\n");
     }
-    eventually(() -> used("uploads") == 6);
+    eventually(() -> used("uploads") == 1);
 
     assertServed(from(3));
     assertThat(opened.get(39).write("!!\r\n0\r\n\r\n").read().body()).endsWith("0\r\n\r\n!!");
@@ -166,7 +166,9 @@ class ConnectionsTest {
   void refusedUploadsAreAnsweredWithoutTheirBodiesAndHoldNoWorker() throws IOException {
     configure(PATIENT);
     for (int i = 0; i < 20; i++) {
-      from(2).request("POST /closed", "Content-Length: 50000000").write("x");
+      from(2)
+          .request("POST /closed", "Content-Length: " + (i % 2 == 0 ? 100 : 50_000_000))
+          .write("x");
     }
     from(2).request("TRACE /", "Content-Length: 100").write("x");
 
@@ -195,6 +197,11 @@ class ConnectionsTest {
     var connection = new RawConnection(server.http().port(), "127.0.0." + host);
     opened.add(connection);
     return connection;
+  }
+
+  /** Sends more of a body than the server gathers, but not its last byte. */
+  private RawConnection beginUpload(int host, String path) throws IOException {
+    return from(host).request("POST " + path, "Content-Length: 30001").write("x".repeat(30_000));
   }
 
   private static RawConnection assertServed(RawConnection connection) throws IOException {
