@@ -35,6 +35,12 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-source-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
         <groupId>org.codehaus.mojo</groupId>
         <artifactId>license-maven-plugin</artifactId>
       </plugin>
@@ -128,6 +134,7 @@
               <includePluginDependencies>true</includePluginDependencies>
               <includeProjectDependencies>false</includeProjectDependencies>
               <arguments>
+                <argument>-logLevel=WARNING</argument>
                 <argument>-profile=JEE8</argument>
                 <argument>${project.build.directory}/governor-filter-all.jar</argument>
                 <argument>${project.build.directory}/governor-filter-javax.jar</argument>
