@@ -17,14 +17,14 @@ final class Crowding {
 
   private static final double SATURATED = 0.85;
 
-  /** A crowded lane is this many times slower than usual, with so many requests per processor. */
-  private static final int CROWDED = 4;
+  private static final double HALF_IDLE = 0.5;
+  private static final int REQUESTS_PER_PROCESSOR = 4;
 
   private final Permits permits;
   private final Processors processors;
   private long windowStart;
   private long usedAtWindowStart;
-  private boolean saturated;
+  private double busy;
 
   Crowding(Permits permits, Processors processors, long now) {
     this.permits = permits;
@@ -38,7 +38,7 @@ final class Crowding {
    * threads.
    */
   int enoughToSaturate() {
-    return CROWDED * processors.count();
+    return REQUESTS_PER_PROCESSOR * processors.count();
   }
 
   /** A request of the lane arrives. */
@@ -53,6 +53,10 @@ final class Crowding {
         lane.crowded = true;
         lane.useful.restartAt(limit, now);
       }
+    } else if (wasCutInVain(lane, now)) {
+      lane.crowded = false;
+      lane.workload.forgetUsualSpeed();
+      lane.useful.restartAt(permits.rule().mostRunning(), now);
     } else if (lane.crowded
         && !lane.isOverloaded(now)
         && now - lane.useful.changedAt() >= WINDOW_NANOS
@@ -78,18 +82,30 @@ final class Crowding {
     return lane.running > enoughToSaturate()
         && (kind == Kind.ADAPTIVE
             || (kind == Kind.POOL && lane.workload.connectionsPerRequest() < 0.5))
-        && lane.workload.slowdown() > CROWDED;
+        && lane.workload.isSlowedDown();
+  }
+
+  /** The processors idle, yet the lane is no quicker: it is slow for another reason. */
+  private boolean wasCutInVain(Lane lane, long now) {
+    return lane.crowded
+        && lane.workload.isSlowedDown()
+        && now - lane.useful.changedAt() >= WINDOW_NANOS
+        && busyShare(now) < HALF_IDLE;
+  }
+
+  private boolean isSaturated(long now) {
+    return busyShare(now) >= SATURATED;
   }
 
   /** Asks the kernel only while there is a suspicion, and at most once a window. */
-  private boolean isSaturated(long now) {
+  private double busyShare(long now) {
     long elapsed = now - windowStart;
     if (elapsed >= WINDOW_NANOS) {
       long used = processors.used().nanos();
-      saturated = used - usedAtWindowStart >= SATURATED * elapsed * processors.count();
+      busy = (double) (used - usedAtWindowStart) / (double) (elapsed * processors.count());
       windowStart = now;
       usedAtWindowStart = used;
     }
-    return saturated;
+    return busy;
   }
 }

@@ -163,12 +163,13 @@ final class Lane {
     }
   }
 
+  /** Only a written wait lasts this long: on auto, a heavy client is refused first. */
   private Ticket longestOvertakenBy(Ticket first, long now) {
     Ticket longest = first;
     for (int rank = first.rank + 1; rank % ClientWeights.CLASSES != 0; rank++) {
       Ticket head = lines.get(rank).waiters.peekFirst();
       if (head != null
-          && now - head.arrivedAt > burstNanos()
+          && now - head.arrivedAt > 2 * burstNanos()
           && head.arrivedAt - longest.arrivedAt < 0) {
         longest = head;
       }
@@ -177,13 +178,17 @@ final class Lane {
   }
 
   private long burstNanos() {
-    return Math.max(BURST_NANOS, ROUNDS * workload.meanNanos());
+    return Math.max(BURST_NANOS, ROUNDS * workload.ownNanos());
   }
 
   /** Errs on the deep side, since a deadline and the standing test still bound the wait. */
   private double drainedIn(long nanos, long now) {
     if (!workload.isSettled(now)) {
       return Double.POSITIVE_INFINITY;
+    }
+    if (crowded) {
+      // The cut may prove wrong, and must not cost anybody a place meanwhile.
+      return Math.max(CHANCE_QUEUE, running * ((double) nanos / Math.max(1, workload.ownNanos())));
     }
     double each = workload.isMeasured() ? workload.typicalNanos() : (double) serviceNanos(now);
     return Math.max(CHANCE_QUEUE, Math.max(1, running) * (nanos / Math.max(1, each)));

@@ -70,7 +70,7 @@ final class Overload {
 
   private void begin(Lane lane, int rank, int concurrency, long now) {
     if (permits.rule().kind() == Kind.ADAPTIVE && !lane.isOverloaded(now)) {
-      lane.useful.begin(concurrency, now);
+      lane.useful.begin(concurrency, lane.workload.unhurriedConcurrency(), now);
     }
     lane.overloadFrom(rank, now);
   }

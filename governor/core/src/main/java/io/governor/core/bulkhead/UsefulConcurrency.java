@@ -58,11 +58,19 @@ final class UsefulConcurrency {
     return limit == Integer.MAX_VALUE ? null : kept;
   }
 
-  /** The lane has become overloaded with so many requests running. */
-  void begin(int running, long now) {
+  /**
+   * The lane has become overloaded with so many requests running. Trials from there would each last
+   * several of the latencies that they are meant to cure, so if far fewer would do, they start at
+   * that.
+   *
+   * @param needed how many would run at its throughput, were they as quick as usual
+   */
+  void begin(int running, double needed, long now) {
     if (limit == Integer.MAX_VALUE || now - lastSampleAt > REMEMBER_NANOS) {
-      kept = Math.max(1, running);
-      step = 1 / LARGE_STEP;
+      double reckoned = SMALL_STEP * needed + 1;
+      boolean farFewer = reckoned < running / LARGE_STEP;
+      kept = Math.max(1, farFewer ? (int) reckoned : running);
+      step = farFewer && kept < running / 4 ? LARGE_STEP : 1 / LARGE_STEP;
     }
     rest = 0;
     tryLimit(kept, now);

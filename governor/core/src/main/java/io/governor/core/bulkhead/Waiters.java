@@ -115,14 +115,14 @@ final class Waiters {
     if (patience != null) {
       return waited >= patience;
     }
-    if (waited < Math.max(LEAST_AUTO_WAIT_NANOS, rounds(ticket.lane.workload.meanNanos()))) {
+    if (waited < Math.max(LEAST_AUTO_WAIT_NANOS, rounds(ticket.lane.workload.ownNanos()))) {
       return false;
     }
     long slowest = 0;
     for (Lane lane : permits.active()) {
       if (lane.running > 0) {
         Workload work = lane.workload;
-        slowest = Math.max(slowest, work.isMeasured() ? work.meanNanos() : lane.serviceNanos(now));
+        slowest = Math.max(slowest, work.isMeasured() ? work.ownNanos() : lane.serviceNanos(now));
       }
     }
     return waited >= Math.min(MOST_WAIT_BEHIND_NANOS, rounds(slowest));

@@ -15,6 +15,8 @@ final class Workload {
   /** A lane's usual speed is its best over one to two periods of this length. */
   private static final long USUAL_NANOS = 30_000_000_000L;
 
+  private static final int SLOWED_DOWN = 4;
+
   private final long since;
   private long windowStart;
   private int windowArrivals;
@@ -66,7 +68,7 @@ final class Workload {
       earlierLowestLogNanos = lowestLogNanos;
       lowestLogNanos = Double.POSITIVE_INFINITY;
     }
-    if (isSettled(now)) {
+    if (samples >= MEMORY / 4) {
       lowestLogNanos = Math.min(lowestLogNanos, meanLogNanos);
     }
   }
@@ -95,16 +97,37 @@ final class Workload {
     return Math.exp(meanLogNanos);
   }
 
-  /**
-   * How many times longer than usual a typical request now takes. At most 1 until that is known.
-   */
-  double slowdown() {
+  /** How many times longer than usual a typical request now takes. Zero until that is known. */
+  private double slowdown() {
     return Math.exp(meanLogNanos - Math.min(lowestLogNanos, earlierLowestLogNanos));
   }
 
-  /** How many requests would be running at today's throughput, were they as quick as usual. */
+  /**
+   * How many requests would be running at today's throughput, were they as quick as usual. Infinite
+   * until that is known.
+   */
   double unhurriedConcurrency() {
-    return meanNanos / slowdown() / Math.max(1, meanGapNanos);
+    return slowdown() > 0
+        ? meanNanos / slowdown() / Math.max(1, meanGapNanos)
+        : Double.POSITIVE_INFINITY;
+  }
+
+  /** Whether requests have become so much slower that they probably queue for something. */
+  boolean isSlowedDown() {
+    return slowdown() > SLOWED_DOWN;
+  }
+
+  /**
+   * The mean time without such queueing, which must not pass for slow work that needs a deep queue.
+   */
+  long ownNanos() {
+    return (long) (isSlowedDown() ? meanNanos / slowdown() : meanNanos);
+  }
+
+  /** Takes the present speed for the usual one. */
+  void forgetUsualSpeed() {
+    lowestLogNanos = meanLogNanos;
+    earlierLowestLogNanos = meanLogNanos;
   }
 
   /** The connections that one running request holds, on average. Until measured, one. */

@@ -59,6 +59,33 @@ final class LearningSimulationTest {
     assertThat(orders.refused).isZero();
   }
 
+  @ParameterizedTest
+  @CsvSource({"4, 50, 5, 5", "10, 200, 5, 8", "10, 50, 5, 3", "4, 50, 0, 15"})
+  void smallAndSlowHiddenPoolRecoversInSeconds(
+      int pool, double millis, double calmSeconds, double secondsToRecover) {
+    double capacity = pool * 1000 / millis;
+    var simulation = new Simulation(1, pool, Knowledge.HIDDEN);
+    Stream orders = simulation.stream("/order", t -> capacity * (t < calmSeconds ? 0.5 : 4));
+    orders.queryMillis = simulation.about(millis);
+    orders.countFrom = calmSeconds + secondsToRecover;
+    simulation.deadlineNanos = TimeUnit.SECONDS.toNanos(2);
+    simulation.run(orders.countFrom + 10);
+
+    assertThat(orders.servedPerSecond()).isGreaterThan(0.9 * capacity);
+  }
+
+  @Test
+  void laneThatTurnsSlowForAnotherReasonWhileTheProcessorsAreBusyLosesNothing() {
+    var simulation = new Simulation(7, 1, Knowledge.HIDDEN);
+    Stream orders = simulation.stream("/order", t -> 800);
+    orders.computeMillis = () -> 2 * simulation.random.nextExponential();
+    orders.outsideMillis = () -> simulation.seconds() < 5 ? 1 : 100;
+    simulation.run(30);
+
+    assertThat(orders.offered).isPositive();
+    assertThat(orders.refused).isZero();
+  }
+
   @Test
   void aFewSlowRequestsDoNotCollapseTheLimit() {
     var simulation = new Simulation(2, 20, Knowledge.HIDDEN);

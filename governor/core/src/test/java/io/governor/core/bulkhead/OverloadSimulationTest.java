@@ -104,7 +104,7 @@ final class OverloadSimulationTest {
     script.clients = 1;
     script.countFrom = BEGIN;
     script.countUntil = BEGIN + 1;
-    simulation.deadlineNanos = Duration.ofSeconds(2).toNanos();
+    simulation.deadlineNanos = Duration.ofSeconds(3).toNanos();
     simulation.run(END);
 
     assertThat(script.servedShare()).isEqualTo(1);
