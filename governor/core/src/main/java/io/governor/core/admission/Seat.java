@@ -57,7 +57,7 @@ final class Seat {
               .arrive(
                   request.method(), request.path(), layers.pressure()::isCalm, call.arrivedAt());
       lane = template.lane().at(call.plan().priority());
-      String learned = template.pool();
+      String learned = layers.learner().poolFor(template, request.path());
       bulkheadName =
           learned != null && layers.pools().containsKey(learned) ? learned : BulkheadRule.WORKERS;
     }
@@ -118,7 +118,9 @@ final class Seat {
     }
     held.finish(borrower.use());
     if (template != null) {
-      template.finish(now - held.admittedAt(), borrowed);
+      call.layers()
+          .learner()
+          .finish(template, call.request().path(), now - held.admittedAt(), borrowed);
     }
   }
 
@@ -138,7 +140,7 @@ final class Seat {
   private void noteBorrow(Pool from) {
     if (template != null && !borrowed) {
       borrowed = true;
-      template.borrows(from.rule().name());
+      call.layers().learner().borrows(template, call.request().path(), from.rule().name());
     }
   }
 }

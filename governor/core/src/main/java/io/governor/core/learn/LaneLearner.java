@@ -3,6 +3,8 @@ package io.governor.core.learn;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,14 +19,16 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Templates form a tree of path segments. A segment joins the tree once it keeps recurring among
  * its siblings, by the Misra-Gries count ("Finding repeated elements", 1982), which random paths
- * never do: they stay in their parent's {@code /*}. A lane is a share of a bulkhead, so only a
- * template that makes a good part of the calm traffic gets its own. The rest share lanes by how
- * long they take. In an overload, all that surge share lanes apart from those that do not, so a
- * crawler gains nothing by looking like many.
+ * never do: they stay in their parent's {@code /*}, or in its {@code /*.css}. A lane is a share of
+ * a bulkhead, so only a template that makes a good part of the calm traffic gets its own. The rest
+ * share lanes by how long they take. In an overload, all that surge share lanes apart from those
+ * that do not, so a crawler gains nothing by looking like many.
  */
 public final class LaneLearner {
   private static final int MOST_NODES = 256;
   private static final int MOST_OWN_LANES = 16;
+  private static final int MOST_POOLLESS_PATHS = 1024;
+  private static final int LONGEST_POOLLESS_PATH = 128;
   private static final int DEEPEST = 8;
   private static final int CANDIDATES = 16;
   private static final int VOTES_TO_JOIN = 8;
@@ -44,6 +48,9 @@ public final class LaneLearner {
     final Map<String, Node> children = new ConcurrentHashMap<>();
     final Map<String, Integer> candidates = new HashMap<>();
 
+    /** Endings are counted apart from names, so that a flood of names cannot outvote them. */
+    final Map<String, Integer> endings = new HashMap<>();
+
     /** The prefix is like {@code GET /items}; {@code GET} and a space for a method's root. */
     Node(String prefix, long now) {
       this.prefix = prefix;
@@ -53,6 +60,13 @@ public final class LaneLearner {
   }
 
   private final Node root;
+
+  /**
+   * Paths that lie in a catch-all and have run without a pool. Frequent ones outlast random ones.
+   */
+  private final Cache<String, Boolean> poolless =
+      Caffeine.newBuilder().maximumSize(MOST_POOLLESS_PATHS).executor(Runnable::run).build();
+
   private int nodes;
   private long calmNanos;
   private volatile long reviewedAt;
@@ -72,6 +86,33 @@ public final class LaneLearner {
     return template;
   }
 
+  /**
+   * The pool that a request will borrow from: its template's, unless this very path has needed
+   * none.
+   */
+  public @Nullable String poolFor(Template template, String path) {
+    String pool = template.pool();
+    return pool != null && template.isCatchAll() && poolless.getIfPresent(path) != null
+        ? null
+        : pool;
+  }
+
+  /** A request asks a pool for a connection. */
+  public void borrows(Template template, String path, String pool) {
+    template.borrows(pool);
+    if (template.isCatchAll()) {
+      poolless.invalidate(path);
+    }
+  }
+
+  /** A request has been served. */
+  public void finish(Template template, String path, long nanos, boolean borrowed) {
+    template.finish(nanos, borrowed);
+    if (!borrowed && template.isCatchAll() && path.length() <= LONGEST_POOLLESS_PATH) {
+      poolless.put(path, true);
+    }
+  }
+
   /** The templates that have had requests. */
   public synchronized List<Template> templates() {
     var all = new ArrayList<Template>();
@@ -82,35 +123,50 @@ public final class LaneLearner {
 
   private Template find(String method, String path, long now) {
     Node parent = root;
-    Node node = child(parent, method, now);
+    Node node = child(root, method, root.candidates, now);
     for (int from = 1, depth = 0; node != null; depth++) {
       if (from >= path.length()) {
         return node.here;
       }
       int slash = path.indexOf('/', from);
       int end = slash < 0 ? path.length() : slash;
+      String segment = segment(path, from, end);
+      // The picture /items/7.png is not the page /items/7.
+      boolean isFile = slash < 0 && segment.equals(ID) && ending(path) != null;
       parent = node;
-      node = depth == DEEPEST ? null : child(parent, segment(path, from, end), now);
+      node = depth == DEEPEST || isFile ? null : child(parent, segment, parent.candidates, now);
       from = end + 1;
     }
-    return parent.below;
+    String ending = parent == root ? null : ending(path);
+    Node files = ending == null ? null : child(parent, ending, parent.endings, now);
+    return files == null ? parent.below : files.here;
   }
 
-  private @Nullable Node child(Node parent, String segment, long now) {
+  /** A file's ending as a route has it, such as {@code *.css}. */
+  private static @Nullable String ending(String path) {
+    int dot = path.lastIndexOf('.');
+    return dot < 0 || segment(path, dot + 1, path.length()).equals(ID)
+        ? null
+        : "*" + path.substring(dot);
+  }
+
+  private @Nullable Node child(
+      Node parent, String segment, Map<String, Integer> candidates, long now) {
     Node child = parent.children.get(segment);
-    return child != null ? child : vote(parent, segment, now);
+    return child != null ? child : vote(parent, segment, candidates, now);
   }
 
-  private synchronized @Nullable Node vote(Node parent, String segment, long now) {
-    if (!parent.candidates.containsKey(segment) && parent.candidates.size() == CANDIDATES) {
-      parent.candidates.replaceAll((name, votes) -> votes - 1);
-      parent.candidates.values().removeIf(votes -> votes == 0);
+  private synchronized @Nullable Node vote(
+      Node parent, String segment, Map<String, Integer> candidates, long now) {
+    if (!candidates.containsKey(segment) && candidates.size() == CANDIDATES) {
+      candidates.replaceAll((name, votes) -> votes - 1);
+      candidates.values().removeIf(votes -> votes == 0);
       return null;
     }
-    if (parent.candidates.merge(segment, 1, Integer::sum) < VOTES_TO_JOIN) {
+    if (candidates.merge(segment, 1, Integer::sum) < VOTES_TO_JOIN) {
       return null;
     }
-    parent.candidates.remove(segment);
+    candidates.remove(segment);
     if (nodes == MOST_NODES) {
       prune(root, now, SECONDS.toNanos(2));
     }

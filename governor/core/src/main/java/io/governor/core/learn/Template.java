@@ -21,7 +21,7 @@ public final class Template {
 
   private final String match;
   private final LongAdder arrivals = new LongAdder();
-  private volatile LaneRule lane = LaneRule.plain("other");
+  private volatile LaneRule lane = LaneRule.plain("new");
   private volatile @Nullable String pool;
   private volatile double borrowingShare;
   private int poolLead;
@@ -42,6 +42,11 @@ public final class Template {
   /** The template as a route's {@code match}. */
   public String match() {
     return match;
+  }
+
+  /** Whether it stands for paths that have nothing in common but their start. */
+  boolean isCatchAll() {
+    return match.endsWith("/*");
   }
 
   public LaneRule lane() {
@@ -132,7 +137,7 @@ public final class Template {
 
   private String sharedLane(String kind) {
     if (samples == 0) {
-      return kind;
+      return "new";
     }
     for (int millis = 4; millis < 1024; millis *= 4) {
       if (meanMillis() < millis) {

@@ -34,6 +34,47 @@ final class LaneLearnerTest {
   }
 
   @Test
+  void rareFilesAreToldFromAFloodOfPagesByTheirEnding() {
+    for (int i = 0; i < 5000; i++) {
+      get("/" + word(Integer.MAX_VALUE) + (i % 100 == 0 ? ".css" : ""));
+    }
+
+    assertThat(get("/never/seen.css").match()).isEqualTo("GET /*.css");
+    assertThat(get("/never/seen").match()).isEqualTo("GET /*");
+  }
+
+  @Test
+  void pictureWithAnIdIsNotThePageWithThatId() {
+    IntStream.range(10, 50)
+        .forEach(
+            id -> {
+              get("/items/" + id);
+              get("/items/" + id + ".png");
+            });
+
+    assertThat(get("/items/77.png").match()).isEqualTo("GET /items/*.png");
+    assertThat(get("/items/77").match()).isEqualTo("GET /items/{id}");
+  }
+
+  @Test
+  void rarePathThatNeedsNoPoolStaysOutOfItsCatchAllsPool() {
+    for (int i = 0; i < 100; i++) {
+      String page = "/" + word(Integer.MAX_VALUE);
+      learner.borrows(get(page), page, "main");
+    }
+    Template catchAll = get("/health");
+    assertThat(learner.poolFor(catchAll, "/health")).isEqualTo("main");
+
+    learner.finish(catchAll, "/health", 1000, /* borrowed= */ false);
+    learner.borrows(catchAll, "/page", "main");
+    assertThat(learner.poolFor(catchAll, "/health")).isNull();
+    assertThat(learner.poolFor(catchAll, "/page")).isEqualTo("main");
+
+    learner.borrows(catchAll, "/health", "main");
+    assertThat(learner.poolFor(catchAll, "/health")).isEqualTo("main");
+  }
+
+  @Test
   void pathsThatEachRecurAreBoundedAllTheSame() {
     for (int page = 0; page < 5000; page++) {
       String path = "/" + word(30) + "/" + word(1000);
