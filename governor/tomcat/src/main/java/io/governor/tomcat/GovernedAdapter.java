@@ -151,7 +151,9 @@ final class GovernedAdapter extends CoyoteAdapter {
   /** A parked upgrade's handler may never start, so that request blocks its thread instead. */
   private static boolean canPark(GovernedRequest request, Admission admission) {
     if (GovernedProtocol.socketOf(request.getCoyoteRequest()) != null) {
-      return request.getHeader("Upgrade") == null;
+      // Java's client asks for h2c on every request. If Tomcat had agreed, this would be a stream.
+      String upgrade = request.getHeader("Upgrade");
+      return upgrade == null || upgrade.equals("h2c");
     }
     long length = admission.request().contentLength();
     return length >= 0 && length <= LARGEST_PARKED_HTTP2_BODY;
