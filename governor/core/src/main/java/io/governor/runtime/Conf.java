@@ -36,8 +36,8 @@ public record Conf(
   private static final int DEFAULT_MOST_BLOCKED = 50;
 
   /** Reads a conf by itself, to look at and not to run. */
-  public static Conf read(ConfSource source) {
-    return read(source.reader().apply(new Sources(source.file())), Map.of(), false);
+  public static Conf read(ConfSource source, Map<String, Integer> providedPools) {
+    return read(source.reader().apply(new Sources(source.file())), providedPools, false);
   }
 
   /**

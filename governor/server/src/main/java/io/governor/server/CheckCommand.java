@@ -1,6 +1,7 @@
 package io.governor.server;
 
 import io.governor.runtime.Conf;
+import io.governor.server.inspect.OwnPools;
 import io.governor.tomcat.Budget;
 import io.governor.tomcat.Machine;
 import java.io.PrintWriter;
@@ -19,6 +20,7 @@ import picocli.CommandLine.Spec;
 final class CheckCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
   @Mixin private Libraries libraries;
+  @Mixin private OwnPools pools;
 
   @Parameters(paramLabel = "CONF_OR_WAR", description = "A conf file, or a web application.")
   private Path target;
@@ -26,12 +28,14 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     libraries.load();
-    Launch launch = Launch.of(target);
+    Launch launch = Launch.of(target, pools.sizes());
     Conf conf = launch.conf();
     launch.check(conf);
+    DatabaseCheck.requireDrivers(conf);
     PrintWriter out = command.commandLine().getOut();
     Budget.derive(conf, Machine.current()).lines().forEach(out::println);
     DatabaseCheck.of(conf).forEach(out::println);
+    RouteCheck.of(conf, launch.apps()).forEach(out::println);
     out.println(launch.source().file() + " is valid.");
     return 0;
   }

@@ -2,6 +2,7 @@ package io.governor.server;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.governor.core.conf.ConfException;
 import io.governor.core.conf.Failures;
 import io.governor.core.pool.DatabaseRule;
 import io.governor.core.time.Threads;
@@ -35,6 +36,22 @@ final class DatabaseCheck {
     return conf.policy().databases().values().stream()
         .flatMap(rule -> check(rule, conf.nodes()))
         .toList();
+  }
+
+  /** Fails as a start would if no driver takes a database's URL. */
+  static void requireDrivers(Conf conf) {
+    for (DatabaseRule rule : conf.policy().databases().values()) {
+      DatabaseRule.Connection to = rule.connection();
+      try {
+        if (to != null && !to.properties().containsKey("driverClassName")) {
+          DriverManager.getDriver(to.url());
+        }
+      } catch (SQLException e) {
+        throw new ConfException(
+            rule.bulkhead().origin(),
+            "databases.%s: no driver takes %s; give its jar with --lib".formatted(rule.name(), to));
+      }
+    }
   }
 
   private static Stream<String> check(DatabaseRule rule, int nodes) {

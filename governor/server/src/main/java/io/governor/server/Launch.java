@@ -1,5 +1,7 @@
 package io.governor.server;
 
+import io.governor.admin.AdminSettings;
+import io.governor.core.conf.ConfException;
 import io.governor.runtime.Conf;
 import io.governor.runtime.ConfSource;
 import io.governor.tomcat.GovernedConnector;
@@ -7,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 
 /**
  * What the command line's argument stands for: a conf, and the applications to serve under it.
@@ -16,21 +19,32 @@ import java.util.Locale;
 public record Launch(ConfSource source, Conf conf, List<App> apps, boolean isApp) {
   /** Reads a conf file, or takes a web application with its own conf, if it has one. */
   public static Launch of(Path target) {
+    return of(target, Map.of());
+  }
+
+  /** The same, given the sizes of pools that the application brings. */
+  static Launch of(Path target, Map<String, Integer> ownPools) {
     boolean isApp =
         Files.isDirectory(target) || target.toString().toLowerCase(Locale.ROOT).endsWith(".war");
-    return isApp ? ofApp(target) : ofConf(target);
+    return isApp ? ofApp(target, ownPools) : ofConf(target, ownPools);
   }
 
   /** Throws unless the launcher could start on this conf, as far as reading it can tell. */
   void check(Conf edited) {
-    Listener.read(edited).applyTo(new GovernedConnector());
+    var connector = new GovernedConnector();
+    Listener.read(edited).applyTo(connector);
+    AdminSettings admin = edited.admin().orDefaultPort();
+    if (admin.port() > 0 && admin.port() == connector.getPort()) {
+      throw new ConfException(
+          admin.origin(), "port " + admin.port() + " is both server.port and admin.port");
+    }
     Container.read(edited);
     if (!isApp) {
       appsOf(edited, source.file());
     }
   }
 
-  private static Launch ofApp(Path war) {
+  private static Launch ofApp(Path war, Map<String, Integer> ownPools) {
     if (!Files.exists(war)) {
       throw new StartFailure(war + " does not exist", null);
     }
@@ -40,16 +54,16 @@ public record Launch(ConfSource source, Conf conf, List<App> apps, boolean isApp
         own != null
             ? ConfSource.file(own.file())
             : ConfSource.text("", Path.of("the default conf"));
-    Conf conf = Conf.read(source);
+    Conf conf = Conf.read(source, ownPools);
     if (own != null) {
       own.checkKeepsNoDataBeside(conf);
     }
     return new Launch(source, conf, List.of(app), true);
   }
 
-  private static Launch ofConf(Path file) {
+  private static Launch ofConf(Path file, Map<String, Integer> ownPools) {
     ConfSource source = ConfSource.file(file);
-    Conf conf = Conf.read(source);
+    Conf conf = Conf.read(source, ownPools);
     return new Launch(source, conf, appsOf(conf, file), false);
   }
 

@@ -81,6 +81,7 @@ final class Server implements AutoCloseable {
   List<String> summary() {
     var lines = new ArrayList<>(Budget.derive(node.conf(), Machine.current()).lines());
     lines.addAll(DatabaseCheck.of(node.conf()));
+    lines.addAll(RouteCheck.of(node.conf(), launch.apps()));
     if (node.conf().policy().mode() == Mode.DRY_RUN) {
       lines.add(
           "This is a dry run: refusals are counted and logged, and the requests let through.");

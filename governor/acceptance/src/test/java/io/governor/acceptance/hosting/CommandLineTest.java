@@ -13,6 +13,7 @@ import io.governor.testing.Ports;
 import io.governor.testing.Project;
 import java.io.IOException;
 import java.net.ServerSocket;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Future;
@@ -41,6 +42,38 @@ class CommandLineTest {
   void mistakeExitsWith1AndNamesItsPlace() {
     assertEnds(check("\nserver.max-thread = 5"), 1, "governor.conf:2", "max-threads");
     assertEnds(Launcher.command("run", launcher.file("no.war").toString()), 1, "does not exist");
+  }
+
+  @Test
+  void checkCanBeToldOfAPoolThatTheApplicationBrings() {
+    assertEnds(check("routes = [{ match = \"/order\", bulkhead = main }]"), 1, "main");
+    String conf = launcher.confFile().toString();
+    assertEnds(Launcher.command("check", "--pool", "main=7", conf), 0, "pool main", "is valid");
+  }
+
+  @Test
+  void checkWarnsOfRulesThatNoRequestWillMeet() {
+    launcher.app("/shop", Webapp.probe());
+    String conf =
+        """
+      limits.idle.rate = 1/s
+      databases.main { url = "jdbc:h2:mem:", hikari.maxLifetime = 15min }
+      routes = [{ match = "/*", bulkhead = workers }, { match = "/order", bulkhead = main }]
+      """;
+    assertEnds(
+        check(conf),
+        0,
+        "lies in no application",
+        "never gets its bulkhead",
+        "no route names limit idle");
+  }
+
+  @Test
+  void checkFailsWhereAStartWould() throws IOException {
+    assertEnds(check("databases.main.url = \"jdbc:nosuch:x\""), 1, "no driver takes", "--lib");
+    Path clash = Files.writeString(launcher.file("clash.conf"), "server.port = 9090");
+    assertEnds(Launcher.command("check", clash.toString()), 1, "both server.port and admin.port");
+    assertEnds(check("routes = [{ match = \"/items/:id\" }]"), 1, "{name}");
   }
 
   @Test

@@ -141,13 +141,23 @@ public record DatabaseRule(
     if (!key.startsWith("dataSource.") && !known.contains(key)) {
       throw setting.unknown("HikariCP property", key, known);
     }
+    String text = setting.text();
+    if (!text.matches("-?\\d+")) {
+      // HikariCP would log a stack trace for these. All its long properties are milliseconds.
+      Object standard = PropertyElf.getProperty(key, new HikariConfig());
+      if (standard instanceof Long) {
+        text = Long.toString(setting.duration().toMillis());
+      } else if (standard instanceof Integer) {
+        throw setting.mistake("HikariCP rejects this value: it is not a whole number");
+      }
+    }
     var probe = new Properties();
-    probe.setProperty(key, setting.text());
+    probe.setProperty(key, text);
     try {
       PropertyElf.setTargetFromProperties(new HikariConfig(), probe);
     } catch (RuntimeException e) {
       throw setting.mistake("HikariCP rejects this value: " + Failures.rootMessage(e));
     }
-    return setting.text();
+    return text;
   }
 }

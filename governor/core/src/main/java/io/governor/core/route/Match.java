@@ -100,6 +100,15 @@ public final class Match {
         && query.stream().allMatch(other::asksFor);
   }
 
+  /** Whether some path under that context path can match. */
+  public boolean reaches(String contextPath) {
+    List<String> context = Stream.of(contextPath.split("/")).filter(s -> !s.isEmpty()).toList();
+    return (coversBelow || segments.size() >= context.size())
+        && IntStream.range(0, Math.min(segments.size(), context.size()))
+            .allMatch(
+                i -> segments.get(i).equals(ANY_SEGMENT) || segments.get(i).equals(context.get(i)));
+  }
+
   @Override
   public String toString() {
     return text;
@@ -171,6 +180,9 @@ public final class Match {
           "\""
               + path
               + "\" is not one path: give each path its own route, and write a space as %20");
+    }
+    if (path.contains("/:") || path.contains("/<")) {
+      throw new IllegalArgumentException("\"" + path + "\": any one segment is written {name}");
     }
     for (String segment : RequestPaths.canonical(path).split("/", -1)) {
       if (segment.isEmpty()) {

@@ -11,6 +11,7 @@ import java.util.Locale;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -24,6 +25,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 public final class ExplainCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
+  @Mixin private OwnPools pools;
 
   @Option(
       names = "--from",
@@ -53,7 +55,7 @@ public final class ExplainCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     PlainRequest request = request();
-    new Explanation(Conf.read(ConfSource.file(conf)).policy(), request, account)
+    new Explanation(Conf.read(ConfSource.file(conf), pools.sizes()).policy(), request, account)
         .lines()
         .forEach(command.commandLine().getOut()::println);
     return 0;

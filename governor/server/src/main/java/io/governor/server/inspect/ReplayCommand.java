@@ -14,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
@@ -25,6 +26,7 @@ import picocli.CommandLine.Spec;
 @SuppressWarnings("NullAway.Init") // Picocli fills the fields.
 public final class ReplayCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
+  @Mixin private OwnPools pools;
 
   @Option(
       names = "--top",
@@ -47,7 +49,7 @@ public final class ReplayCommand implements Callable<Integer> {
     if (top < 0) {
       throw new ParameterException(command.commandLine(), "--top cannot be negative");
     }
-    Policy policy = Conf.read(ConfSource.file(conf)).policy();
+    Policy policy = Conf.read(ConfSource.file(conf), pools.sizes()).policy();
     var replay = new Replay(policy);
     LogReading reading;
     try {
