@@ -31,6 +31,7 @@ abstract class CachePromises {
         { match = "GET /cached/greeting", cache { ttl = 1h, ignore-cookies = true } }
         { match = "GET /cached/*", cache.ttl = 1h }
         { match = "GET /members/*", cache.ttl = 1h }
+        { match = "GET /brief/deleted", cache { ttl = 0s, stale = 1h, ignore-cookies = true } }
         { match = "GET /brief/*", cache { ttl = 0s, stale = 1h } }
       ]
       """;
@@ -41,6 +42,10 @@ abstract class CachePromises {
         .file(
             "page.jsp",
             "<%@ page session='false' contentType='text/html;charset=GBK' pageEncoding='UTF-8' %>${text} 茶")
+        .file("broken.jsp", "<%@ page session='false' errorPage='/sorry.jsp' %>half ${1 % 0}")
+        .file(
+            "sorry.jsp",
+            "<%@ page session='false' isErrorPage='true' %>Sorry <jsp:include page='/page.jsp'/>")
         .file(
             "WEB-INF/web.xml",
             """
@@ -261,7 +266,7 @@ abstract class CachePromises {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"throw", "error", "status"})
+  @ValueSource(strings = {"throw", "error", "status", "forward", "error-page"})
   void stalePageStandsInForAFailureUntilTheApplicationRecovers(String how) {
     String url = "/brief/page?" + how;
     assertThat(http().status(url, "X-Fail", how)).isGreaterThanOrEqualTo(500);
@@ -270,6 +275,15 @@ abstract class CachePromises {
     Http.eventually(() -> http().get(url, "X-Fail", how).body().equals("call 2") && calls(url) > 2);
     assertThat(http().status(url, "X-Fail", how)).isEqualTo(200);
     assertThat(http().get(url).body()).startsWith("call ").isNotEqualTo("call 2");
+  }
+
+  @Test
+  void deletedPageIsWithdrawnThoughEveryVisitorHasACookie() {
+    String url = "/brief/deleted";
+    http().get(url, "Cookie", "_ga=1");
+    Http.eventually(() -> http().status(url, "Cookie", "_ga=1", "X-Fail", "gone") == 404);
+
+    assertThat(http().status(url, "Cookie", "_ga=1", "X-Fail", "error")).isEqualTo(502);
   }
 
   @Test

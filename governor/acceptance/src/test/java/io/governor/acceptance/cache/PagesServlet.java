@@ -44,7 +44,7 @@ public final class PagesServlet extends HttpServlet {
           await(request.getHeader("X-Hold"));
         }
         if (request.getHeader("X-Fail") != null) {
-          fail(request.getHeader("X-Fail"), response);
+          fail(request, response);
         } else {
           response.setContentType("text/plain;charset=UTF-8");
           page(request, response, text);
@@ -108,9 +108,15 @@ public final class PagesServlet extends HttpServlet {
     response.getOutputStream().flush();
   }
 
-  private static void fail(String how, HttpServletResponse response)
+  private static void fail(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
-    switch (how) {
+    switch (request.getHeader("X-Fail")) {
+      case "gone" -> response.sendError(404);
+      case "error-page" -> request.getRequestDispatcher("/broken.jsp").forward(request, response);
+      case "forward" -> {
+        response.setStatus(503);
+        request.getRequestDispatcher("/page.jsp").forward(request, response);
+      }
       case "error" -> response.sendError(502);
       case "status" -> {
         response.setStatus(500);

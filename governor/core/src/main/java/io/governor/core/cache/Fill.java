@@ -85,7 +85,10 @@ public final class Fill implements Lookup {
   /** The request is a signed-in user's, so its response says nothing of the page for others. */
   public void declineAsSomeones() {
     if (claim()) {
-      cache.shelf().setUnkept(id, true);
+      // With nothing to tell it from an anonymous request, its mark would be everyone's.
+      if (!looksAnonymous()) {
+        setUnkept(true);
+      }
       release();
     }
   }
@@ -111,20 +114,28 @@ public final class Fill implements Lookup {
     }
     var page = new Page(response, rule, terms, cache.nanos());
     cache.shelf().put(id.page(), visit.request(), terms.vary(), page);
-    cache.shelf().setUnkept(id, false);
+    setUnkept(false);
     return page;
   }
 
   private void noteUnkept(int status) {
-    if (status == 304 || !visit.mayFill()) {
+    boolean failed = status >= 500 || status == 429 || status == 400;
+    if (failed || status == 304 || !visit.mayFill()) {
       return;
     }
-    cache.shelf().setUnkept(id, true);
-    // If this is now the answer for just anyone, the old page has been withdrawn.
-    boolean failed = status >= 500 || status == 429 || status == 400;
-    if (stale != null && !failed && !id.personal() && !visit.has("Cookie")) {
+    setUnkept(true);
+    // The old page has been withdrawn if it is gone, or if this is now the answer for just anyone.
+    if (stale != null && (status == 404 || status == 410 || looksAnonymous())) {
       cache.shelf().remove(id.page());
     }
+  }
+
+  private boolean looksAnonymous() {
+    return !id.personal() && !visit.has("Cookie");
+  }
+
+  private void setUnkept(boolean unkept) {
+    cache.shelf().setUnkept(Audience.of(id, visit), unkept);
   }
 
   private synchronized boolean claim() {

@@ -64,7 +64,7 @@ public final class ResponseCache {
       return new Lookup.Hit(page.replyTo(visit.request(), now));
     }
     var id = new Flights.Id(place.key(), personal);
-    if (page == null && (waits == MOST_WAITS || shelf.isUnkept(id))) {
+    if (page == null && (waits == MOST_WAITS || shelf.isUnkept(Audience.of(id, visit)))) {
       return miss(new Fill(this, rule, visit, id, null, null));
     }
     CompletableFuture<?> flight = flights.find(id);

@@ -65,15 +65,15 @@ final class Shelf {
     nodes.invalidate(key);
   }
 
-  boolean isUnkept(Flights.Id id) {
-    return nodes.getIfPresent(id) != null;
+  boolean isUnkept(Audience audience) {
+    return nodes.getIfPresent(audience) != null;
   }
 
-  void setUnkept(Flights.Id id, boolean unkept) {
+  void setUnkept(Audience audience, boolean unkept) {
     if (unkept) {
-      nodes.put(id, new Node.Unkept());
+      nodes.put(audience, new Node.Unkept());
     } else {
-      nodes.invalidate(id);
+      nodes.invalidate(audience);
     }
   }
 
@@ -88,7 +88,7 @@ final class Shelf {
   }
 
   private static int weigh(Object key, Node node) {
-    PageKey page = key instanceof Flights.Id id ? id.page() : (PageKey) key;
+    PageKey page = key instanceof Audience audience ? audience.flight().page() : (PageKey) key;
     return OVERHEAD_BYTES + page.characters() + node.bytes();
   }
 }

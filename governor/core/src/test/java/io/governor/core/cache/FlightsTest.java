@@ -18,6 +18,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class FlightsTest {
   private final CachedSite site = new CachedSite("ttl = 1s, stale = 1min");
@@ -79,6 +82,39 @@ class FlightsTest {
     site.miss();
 
     assertThat(site.get()).isInstanceOf(Wait.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Accept: */*", "Cookie: _ga=2"})
+  void signedInVisitorDoesNotStopOthersFromSharingAFillWhereCookiesAreIgnored(String header) {
+    site.reload("ignore-cookies = true");
+    site.miss("Cookie: _ga=1; session=1").declineAsSomeones();
+    site.miss("X-Token: 1").declineAsSomeones();
+    site.miss(header);
+
+    assertThat(site.get(header)).isInstanceOf(Wait.class);
+    assertThat(site.get("Cookie: session=2; _ga=3")).isInstanceOf(Fill.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {400, 429, 500, 502})
+  void failureDoesNotStopRequestsFromSharingAFill(int status) {
+    site.miss().offer(response(status, "broken"));
+    site.miss().decline(status);
+    site.miss();
+
+    assertThat(site.get()).isInstanceOf(Wait.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"404, false", "410, false", "403, true", "500, true"})
+  void visitorWithCookiesWithdrawsOnlyAPageThatIsGone(int status, boolean stays) {
+    site.reload("stale = 1h, ignore-cookies = true");
+    site.miss().offer(page("old"));
+    site.time.advance(Duration.ofSeconds(1));
+    site.miss("Cookie: _ga=1").decline(status);
+
+    assertThat(site.miss("Cookie: _ga=2").hasStale()).isEqualTo(stays);
   }
 
   @Test

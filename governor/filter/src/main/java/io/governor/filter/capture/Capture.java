@@ -29,10 +29,11 @@ public final class Capture {
       throws IOException, ServletException {
     List<Header> earlier = RecordedResponse.headersOf(response);
     var recording = new Recording(fill, response);
-    var recorded = new RecordedResponse(response, recording);
+    var filling = new FillRequest(request, recording, fill.needsWholePage());
+    var recorded = new RecordedResponse(filling, response, recording);
     Reply replacement = null;
     try {
-      watch(fill, new FillRequest(request, recording, fill.needsWholePage()), recorded, chain);
+      watch(fill, filling, recorded, chain);
       if (recording.isReplaced()) {
         replacement = fill.fallBack();
       } else if (request.isAsyncStarted() || !recording.isOn()) {

@@ -2,11 +2,15 @@ package io.governor.filter.capture;
 
 import io.governor.core.http.Header;
 import io.governor.core.http.Reply;
+import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletOutputStream;
+import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -21,6 +25,7 @@ final class RecordedResponse extends HttpServletResponseWrapper {
   /** These decide whether a response may be kept, whoever set them. */
   private static final Set<String> DECIDING = Set.of("cache-control", "set-cookie", "vary");
 
+  private final FillRequest request;
   private final HttpServletResponse response;
   private final Recording recording;
   private @Nullable RecordedStream stream;
@@ -28,8 +33,9 @@ final class RecordedResponse extends HttpServletResponseWrapper {
   private @Nullable Locale locale;
   private boolean encodedByApplication;
 
-  RecordedResponse(HttpServletResponse response, Recording recording) {
+  RecordedResponse(FillRequest request, HttpServletResponse response, Recording recording) {
     super(response);
+    this.request = request;
     this.response = response;
     this.recording = recording;
   }
@@ -68,6 +74,16 @@ final class RecordedResponse extends HttpServletResponseWrapper {
     addIfAbsent(headers, "Content-Type", response.getContentType());
     addIfAbsent(headers, "Content-Language", locale == null ? null : locale.toLanguageTag());
     return new Reply(response.getStatus(), headers, body);
+  }
+
+  /**
+   * After a forward, Tomcat 11 unwraps the response and shuts the innermost for good. One that is
+   * to carry the stale page must stay open, so the way to it ends here. Tomcat then closes the
+   * writer, as other containers do, and that is dropped with the rest of the failure.
+   */
+  @Override
+  public ServletResponse getResponse() {
+    return recording.isReplaced() ? withoutWayIn(response) : super.getResponse();
   }
 
   @Override
@@ -111,7 +127,7 @@ final class RecordedResponse extends HttpServletResponseWrapper {
 
   @Override
   public void sendError(int status) throws IOException {
-    recording.noteError(status);
+    noteError(status);
     if (!recording.isReplaced()) {
       super.sendError(status);
     }
@@ -119,7 +135,7 @@ final class RecordedResponse extends HttpServletResponseWrapper {
 
   @Override
   public void sendError(int status, String message) throws IOException {
-    recording.noteError(status);
+    noteError(status);
     if (!recording.isReplaced()) {
       super.sendError(status, message);
     }
@@ -147,6 +163,28 @@ final class RecordedResponse extends HttpServletResponseWrapper {
   public void addHeader(String name, String value) {
     encodedByApplication |= "Content-Encoding".equalsIgnoreCase(name);
     super.addHeader(name, value);
+  }
+
+  /** The container ignores an included servlet's error, and the page goes on. */
+  private void noteError(int status) {
+    if (request.getDispatcherType() != DispatcherType.INCLUDE) {
+      recording.noteError(status);
+    }
+  }
+
+  /** The same response, as something that is no wrapper. */
+  private static HttpServletResponse withoutWayIn(HttpServletResponse response) {
+    return (HttpServletResponse)
+        Proxy.newProxyInstance(
+            RecordedResponse.class.getClassLoader(),
+            new Class<?>[] {HttpServletResponse.class},
+            (proxy, method, arguments) -> {
+              try {
+                return method.invoke(response, arguments);
+              } catch (InvocationTargetException e) {
+                throw e.getTargetException();
+              }
+            });
   }
 
   private static void addIfAbsent(List<Header> headers, String name, @Nullable String value) {
