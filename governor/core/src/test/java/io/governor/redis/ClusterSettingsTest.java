@@ -64,8 +64,8 @@ class ClusterSettingsTest {
       textBlock =
           """
           limits.api { rate = "1/s", shared = true } | limits.api: shared = true needs cluster.redis
-          gates.sale {}, cluster { nodes = 2, redis = "redis://localhost" } | need a "secret"
-          gates.sale {}, cluster.nodes = 2, secret = 0123456789abcdefghijklmnopqrstuv | need cluster.redis
+          gates.sale {}, routes = [{ match = "/", gate = sale }], cluster { nodes = 2, redis = "redis://localhost" } | need a "secret"
+          gates.sale {}, routes = [{ match = "/", gate = sale }], cluster.nodes = 2, secret = 0123456789abcdefghijklmnopqrstuv | need cluster.redis
           """)
   void aConfThatWouldSilentlyCountOnEachNodeIsAMistake(String conf, String message) {
     String[] keys =

@@ -44,7 +44,7 @@ class ConfReferenceTest {
       limits.NAME { rate = "1/s", for.GROUP.rate = "2/s" }
       gates.NAME.captcha = off
       queues.NAME.database = NAME
-      routes = [{ match = "/", cache {}, fallback {} }]
+      routes = [{ match = "/", gate = NAME, cache {}, fallback {} }]
       """;
 
   private static final Pattern ROW = Pattern.compile("(?m)^\\| `([\\w.\\[\\]-]+)`( ↻)? \\|");

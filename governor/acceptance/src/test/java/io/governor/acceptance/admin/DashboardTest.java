@@ -16,6 +16,7 @@ class DashboardTest {
       limits.trial { key = path, rate = "1/day", mode = dry-run }
       gates.sale { captcha = image }
       queues.texts { database = main }
+      routes += { match = "POST /order", gate = sale }
       routes += { match = "/odd/*", limits = [trial] }
       """;
 

@@ -107,6 +107,7 @@ public record Policy(
             routes,
             new RouteTable<>(routes, Route::match));
     bulkheads.values().forEach(policy::checkReserves);
+    gates.values().forEach(policy::checkUsed);
     return policy;
   }
 
@@ -143,6 +144,18 @@ public record Policy(
           bulkhead.origin(),
           "routes reserve %d permits of bulkhead %s, which has %d"
               .formatted(reserved, bulkhead.name(), bulkhead.size()));
+    }
+  }
+
+  private void checkUsed(GateRule gate) {
+    List<Route> naming = routes.stream().filter(route -> gate.equals(route.gate())).toList();
+    if (naming.stream().noneMatch(route -> gate.equals(planForAllOf(route).first(Route::gate)))) {
+      String cause =
+          naming.isEmpty()
+              ? "no route has gate = " + gate.name()
+              : "an earlier route gives its requests to another gate";
+      throw new ConfException(
+          gate.origin(), "gates.%s: protects nothing, since %s".formatted(gate.name(), cause));
     }
   }
 

@@ -88,6 +88,11 @@ public record Route(
     if (reserve != null && max != null && reserve > max) {
       throw block.require("reserve").mistake("is above this route's max of " + max);
     }
+    if (cache != null && !match.acceptsMethod("HEAD")) { // Whatever accepts GET accepts HEAD.
+      throw block
+          .require("cache")
+          .mistake("applies to GET and HEAD, and this route matches neither");
+    }
     if (Boolean.TRUE.equals(exempt)) {
       for (String key : List.of("limits", "bulkhead", "reserve", "max", "under-pressure")) {
         if (block.find(key).isPresent()) {

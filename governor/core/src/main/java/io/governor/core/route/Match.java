@@ -138,7 +138,7 @@ public final class Match {
   }
 
   /** Frameworks serve HEAD with the code for GET, so it costs the same. */
-  private boolean acceptsMethod(String method) {
+  public boolean acceptsMethod(String method) {
     return methods.isEmpty()
         || methods.contains(method)
         || (method.equals("HEAD") && methods.contains("GET"));

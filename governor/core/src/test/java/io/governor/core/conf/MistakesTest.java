@@ -24,6 +24,9 @@ class MistakesTest {
           routes += { match = "/", limit = [api] } | routes[0].limit: unknown key "limit"; did you mean "limits"?
           routes += { match = "/", limits = apj }  | routes[0].limits: unknown limit "apj"; did you mean "api"?
           routes += { match = "/", gate = sale }   | routes[0].gate: unknown gate "sale"; the conf defines none
+          gates.sale {}                            | gates.sale: protects nothing, since no route has gate = sale
+          gates { a {}, b {} }, routes = [{ match = "/*", gate = a }, { match = "/b", gate = b }] | gates.b: protects nothing, since an earlier route
+          routes += { match = "POST /", cache {} } | routes[0].cache: applies to GET and HEAD
           routes += { limits = [api] }             | routes[0]: "match" is missing
           routes += "/order"                       | routes[0]: expected a block in braces, found one value
           mode = dryrun                            | mode: unknown value "dryrun"; did you mean "dry-run"?
