@@ -8,14 +8,19 @@ import io.governor.acceptance.Http;
 import io.governor.acceptance.Launcher;
 import io.governor.acceptance.Webapp;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.util.Arrays;
 import java.util.Base64;
+import java.util.Map;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.openqa.selenium.Keys;
@@ -40,6 +45,8 @@ class GatedFormTest {
         { match = "/shop/order/work", gate = work }
         { match = "/shop/order/free", gate = free }
         { match = "/shop/order/free?busy=yes", under-pressure = refuse }
+        { match = "/shop/order/echo", gate = free }
+        { match = "/shop/order/gone", gate = free, switched-off = true, fallback { status = 410, file = "gone.html" } }
         { match = "/shop/order/over", gate = over }
         { match = "/shop/order/soon", gate = soon }
       ]
@@ -54,6 +61,7 @@ class GatedFormTest {
     browser.resize(320, 560);
     launcher = new Launcher();
     launcher.write("pages/texts.en.properties", "gate.closed = All <b>sold</b> out.");
+    launcher.write("gone.html", "<h1>Sold out for today</h1>");
     var shop =
         new Webapp().classes(TillServlet.class).file("shop.css", "body { font: 16px sans-serif }");
     launcher.app("/shop", shop).start(CONF.formatted(SECRET, "2999-01-01T00:00:00Z"));
@@ -131,7 +139,7 @@ class GatedFormTest {
     open("gate=over");
 
     browser.awaitText("All <b>sold</b> out.");
-    assertThat(browser.find("form").getDomAttribute("data-governor-state")).isEqualTo("closed");
+    assertThat(state()).isEqualTo("closed");
   }
 
   @ParameterizedTest
@@ -198,7 +206,7 @@ class GatedFormTest {
     buy();
 
     browser.awaitText("</h1>Ordered a large teapot");
-    assertThat(browser.find("form").getDomAttribute("data-governor-state")).isEqualTo("open");
+    assertThat(state()).isEqualTo("open");
   }
 
   @Test
@@ -216,6 +224,120 @@ class GatedFormTest {
     browser.press(Keys.TAB, "green & black", Keys.ENTER);
 
     browser.awaitText("Looked up green & black");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "GBK, '', application/x-www-form-urlencoded",
+    "GBK, UTF-8, text/plain",
+    "UTF-8, unknown Shift_JIS, multipart/form-data"
+  })
+  void sendsTheBytesThatTheBrowserWould(String pageCharset, String accepted, String type) {
+    assertThat(echoed("order/echo", pageCharset, accepted, type))
+        .isEqualTo(echoed("echo", pageCharset, accepted, type));
+  }
+
+  @Test
+  void savesADownloadUnderItsName(@TempDir Path folder) {
+    open("gate=free&then=ticket");
+    browser
+        .driver()
+        .executeCdpCommand(
+            "Browser.setDownloadBehavior",
+            Map.of("behavior", "allowAndName", "downloadPath", folder.toString()));
+    browser.run(
+        """
+        const click = HTMLElement.prototype.click;
+        HTMLAnchorElement.prototype.click = function () {
+          window.saved = this.download;
+          click.call(this);
+        };
+        """);
+    buy();
+
+    browser.until(
+        () -> {
+          try (var files = Files.list(folder)) {
+            byte[] saved = Files.readAllBytes(files.findFirst().orElseThrow());
+            return Arrays.equals(saved, new byte[] {'%', 'P', 'D', 'F', -1});
+          }
+        });
+    assertThat(browser.run("return saved")).isEqualTo("票.pdf");
+    assertThat(browser.text()).doesNotContain("PDF");
+  }
+
+  @Test
+  void showsTheRoutesFallback() {
+    open("gate=free");
+    setOnButton("formaction", "order/gone");
+    buy();
+
+    browser.awaitText("Sold out for today");
+  }
+
+  @Test
+  void buttonThatLeadsPastTheGateNeedsNoPassEvenWhileItIsClosed() {
+    open("gate=over");
+    setOnButton("formaction", "echo");
+    buy();
+
+    browser.awaitText("size%3Dlarge");
+  }
+
+  @Test
+  void answerGoesToTheFormsTargetAfterAnotherPressIfANewWindowWouldBeBlocked() {
+    open("gate=free");
+    var driver = browser.driver();
+    String first = driver.getWindowHandle();
+    browser.run(
+        """
+        document.forms[0].target = 'receipt';
+        Object.defineProperty(navigator, 'userActivation', {value: {isActive: false}});
+        """);
+    buy();
+    browser.awaitText("Press the button again");
+    buy();
+    browser.until(() -> driver.getWindowHandles().size() == 2);
+
+    driver.switchTo().window("receipt");
+    try {
+      browser.awaitText("Thanks: large teapot");
+    } finally {
+      driver.close();
+      driver.switchTo().window(first);
+    }
+    assertThat(browser.find("[name=size]").getDomAttribute("formaction")).isNull();
+    assertThat(orders()).isEqualTo(1);
+  }
+
+  /** What arrives of a form with awkward text. Only under "order" does the script send it. */
+  private static String echoed(String action, String pageCharset, String accepted, String type) {
+    open("gate=free&charset=" + pageCharset);
+    browser.run(
+        """
+        const form = document.forms[0], files = new DataTransfer();
+        const field = properties => Object.assign(document.createElement('input'), properties);
+        files.items.add(new File(['tea'], '茶"表.txt', {type: 'text/plain'}));
+        form.replaceChildren(
+            field({type: 'hidden', name: '中"', value: '中文 表&=+%41~é😀\\n'}),
+            field({type: 'hidden', name: '_charset_'}),
+            field({type: 'file', name: 'list', files: files.files}));
+        [form.action, form.acceptCharset, form.enctype] = arguments;
+        if (arguments[0] === 'echo') form.submit();
+        else form.requestSubmit();
+        """,
+        action, accepted, type);
+    browser.awaitText("Got " + type);
+    return browser.text();
+  }
+
+  /** Read by script, since the form's field names confuse the driver too. */
+  private static Object state() {
+    return browser.run("return document.forms[0].attributes['data-governor-state'].value");
+  }
+
+  private static void setOnButton(String name, String value) {
+    browser.run("document.querySelector('[name=size]').setAttribute(...arguments)", name, value);
   }
 
   /** Opens the form, and notes each challenge that the page is given. */

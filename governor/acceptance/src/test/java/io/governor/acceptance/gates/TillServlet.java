@@ -1,5 +1,8 @@
 package io.governor.acceptance.gates;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.Objects.requireNonNullElse;
+
 import jakarta.servlet.ServletException;
 import jakarta.servlet.annotation.MultipartConfig;
 import jakarta.servlet.annotation.WebServlet;
@@ -8,6 +11,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
+import java.net.URLEncoder;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -16,7 +20,7 @@ import java.util.concurrent.atomic.AtomicInteger;
  * {@code /form?gate=NAME} orders at {@code /order/NAME}, and {@code then} says how that ends.
  */
 @MultipartConfig
-@WebServlet({"/form", "/order/*", "/thanks", "/orders"})
+@WebServlet({"/form", "/order/*", "/thanks", "/orders", "/echo"})
 public final class TillServlet extends HttpServlet {
   private static final long serialVersionUID = 1L;
 
@@ -43,6 +47,10 @@ public final class TillServlet extends HttpServlet {
               <input type="hidden" name="_csrf" value="%2$s">
               <input type="hidden" name="then" value="%3$s">
               <input type="hidden" name="action" value="a field with an awkward name">
+              <input type="hidden" name="append"><input type="hidden" name="dataset">
+              <input type="hidden" name="matches"><input type="hidden" name="getAttribute">
+              <input type="hidden" name="querySelector"><input type="hidden" name="dispatchEvent">
+              <input type="hidden" name="elements"><input type="hidden" name="requestSubmit">
               <p><label>Note <input name="note"></label></p>
               <button name="size" value="large">Buy</button>
             </form>
@@ -63,6 +71,10 @@ public final class TillServlet extends HttpServlet {
   @Override
   protected void doPost(HttpServletRequest request, HttpServletResponse response)
       throws IOException, ServletException {
+    if (request.getRequestURI().endsWith("/echo")) {
+      echo(request, response);
+      return;
+    }
     request.setCharacterEncoding("UTF-8");
     HttpSession session = request.getSession();
     if (!request.getParameter("_csrf").equals(session.getAttribute("csrf"))) {
@@ -76,6 +88,11 @@ public final class TillServlet extends HttpServlet {
     switch (request.getParameter("then")) {
       case "page" ->
           page(request, response, "Ordered a " + order + " at " + request.getRequestURI());
+      case "ticket" -> {
+        response.setContentType("application/pdf");
+        response.setHeader("Content-Disposition", "attachment; filename*=UTF-8''%E7%A5%A8.pdf");
+        response.getOutputStream().write(new byte[] {'%', 'P', 'D', 'F', -1});
+      }
       case "pay" ->
           response.sendRedirect("http://pay.test:" + request.getServerPort() + "/shop/thanks");
       case "fail" -> {
@@ -90,9 +107,19 @@ public final class TillServlet extends HttpServlet {
     }
   }
 
+  /** Shows a request's type and bytes, but for the boundary, which differs each time. */
+  private static void echo(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
+    String[] type = request.getContentType().split("; boundary=", 2);
+    String body = new String(request.getInputStream().readAllBytes(), ISO_8859_1);
+    String bare = type.length == 1 ? body : body.replace(type[1], "");
+    page(request, response, "Got " + type[0] + " " + URLEncoder.encode(bare, ISO_8859_1));
+  }
+
   private static void page(HttpServletRequest request, HttpServletResponse response, String body)
       throws IOException {
-    response.setContentType("text/html;charset=UTF-8");
+    response.setContentType(
+        "text/html;charset=" + requireNonNullElse(request.getParameter("charset"), "UTF-8"));
     response.setHeader(
         "Content-Security-Policy", "default-src 'self'; require-trusted-types-for 'script'");
     response

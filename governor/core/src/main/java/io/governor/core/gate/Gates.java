@@ -14,6 +14,7 @@ import io.governor.core.http.Request;
 import io.governor.core.limit.Limiters;
 import java.security.SecureRandom;
 import java.time.InstantSource;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
@@ -113,10 +114,20 @@ public final class Gates {
     }
     gate = named(name, STATE);
     if (gate != null) {
-      long now = clock.millis();
-      return json(Map.of("opens-in", gate.millisToOpening(now), "closed", gate.hasClosed(now)));
+      return state(gate, request);
     }
     return new Refused<>(new Refusal(Layer.GATE, "", Reason.NOT_FOUND, 0));
+  }
+
+  private Verdict<Reply> state(GateRule gate, Request request) {
+    long now = clock.millis();
+    var state = new LinkedHashMap<String, Object>();
+    state.put("opens-in", gate.millisToOpening(now));
+    state.put("closed", gate.hasClosed(now));
+    if (Targets.first(request, "path") != null) {
+      state.put("guards", Targets.isGuarded(request, gate, site));
+    }
+    return json(state);
   }
 
   private @Nullable GateRule named(String path, String suffix) {

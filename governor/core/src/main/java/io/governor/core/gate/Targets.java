@@ -38,6 +38,15 @@ final class Targets {
     throw new BadRequest("Gate " + gate.name() + " does not guard that path and method.");
   }
 
+  static boolean isGuarded(Request request, GateRule gate, Site site) {
+    try {
+      of(request, gate, site);
+      return true;
+    } catch (BadRequest unguarded) {
+      return false;
+    }
+  }
+
   static @Nullable String first(Request request, String name) {
     List<String> values = request.queryValues(name);
     return values.isEmpty() ? null : values.get(0);

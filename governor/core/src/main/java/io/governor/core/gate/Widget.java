@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The script and the style sheet that turn a form into a gated form. Immutable. */
 public final class Widget {
-  private static final List<String> SOURCES = List.of("work.js", "panel.js", "gate.js");
+  private static final List<String> SOURCES =
+      List.of("work.js", "form.js", "answer.js", "panel.js", "gate.js");
 
   private final Map<String, Reply> files;
 

@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A route's own answer in place of Governor's 503. */
 public record Fallback(Reply reply) {
+  /** By this the gates' script tells the site's own words from Governor's. */
+  private static final Header MARK = new Header("Governor-Fallback", "true");
+
   static Fallback read(Setting setting) {
     Block block = setting.block("status", "file", "content-type");
     int status = block.find("status").map(s -> s.count(200, 599)).orElse(503);
@@ -27,7 +30,7 @@ public record Fallback(Reply reply) {
             .or(() -> block.find("file").map(Fallback::typeByName))
             .map(guess -> guess.matches("text/[^;]*") ? guess + ";charset=UTF-8" : guess)
             .orElse("application/octet-stream");
-    return new Fallback(new Reply(status, List.of(new Header("Content-Type", type)), body));
+    return new Fallback(new Reply(status, List.of(new Header("Content-Type", type), MARK), body));
   }
 
   /** Whoever posts an order must never be told that it worked when it was not tried. */

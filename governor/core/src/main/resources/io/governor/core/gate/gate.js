@@ -12,32 +12,34 @@ const ORDER_HEADERS = {
 };
 const sleep = millis => new Promise(resolve => setTimeout(resolve, millis));
 
-/** Ends a submission, with the text that tells the visitor why. */
+/** Ends a submission, with the text that tells the visitor why. A refusal is its cause. */
 class Stop extends Error {}
 
 /** Ends a submission because the gate is not open. The cause is its schedule. */
 class Shut extends Error {}
 
-function stop(key) {
-  throw new Stop(text(key));
+function stop(key, refusal) {
+  throw new Stop(text(key), {cause: refusal});
 }
 
 class GatedForm {
   constructor(form) {
     this.form = form;
-    this.url = new URL('gates/' + encodeURIComponent(form.dataset.governorGate), script.src);
+    const name = invoke(form, 'getAttribute', 'data-governor-gate');
+    this.url = new URL('gates/' + encodeURIComponent(name), script.src);
     this.panel = new Panel(form);
     this.panel.show('open');
     this.schedule().then(schedule => this.state === 'open' && this.follow(schedule));
   }
 
   get state() {
-    return this.form.dataset.governorState;
+    return invoke(this.form, 'getAttribute', 'data-governor-state');
   }
 
   /** The server tells how long is left, so the visitor's clock may be wrong. */
-  schedule() {
-    return fetch(this.url + '/state').then(reply => reply.json()).catch(() => ({}));
+  schedule(query = {}) {
+    const url = this.url + '/state?' + new URLSearchParams(query);
+    return fetch(url).then(reply => reply.json()).catch(() => ({}));
   }
 
   async follow(schedule) {
@@ -52,6 +54,10 @@ class GatedForm {
   }
 
   async submit(submitter) {
+    if (forks(this.form, submitter) && await this.isUnguarded(submitter)) {
+      return submitNatively(this.form, submitter);
+    }
+    if (this.state === 'ready') return this.proceed(submitter);
     if (this.state === 'asking') return this.panel.confirm.click();
     if (this.state === 'waiting') return this.panel.say(text('not-yet'));
     if (['working', 'sending', 'retrying'].includes(this.state)) return;
@@ -66,15 +72,25 @@ class GatedForm {
     }
   }
 
+  /** In doubt it is guarded: the visitor then hears from the script what went wrong. */
+  async isUnguarded(submitter) {
+    const order = await orderOf(this.form, submitter).catch(() => null);
+    if (!order) return false;
+    if (order.action.origin !== this.url.origin) return true;
+    return (await this.schedule(targetQuery(order))).guards === false;
+  }
+
   async place(submitter) {
     let order = await this.prepare(submitter);
+    const target = targetOf(this.form, submitter);
+    if (target) return this.handOver(order, submitter, target);
     if (order.method === 'GET') return this.leaveFor(order.action);
     const response = await this.persist(async again => {
       if (again && Date.now() > order.goodUntil) order = await this.prepare(submitter);
       this.panel.show('sending', text('sending'));
       const {action, method, body} = order;
       return fetch(action, {method, body, headers: ORDER_HEADERS}).catch(() => stop('unknown'));
-    });
+    }).catch(error => isFallback(error.cause) ? error.cause : Promise.reject(error));
     // When a connection breaks, a browser sends the request again unasked. So a pass that the gate
     // turns down may have been spent by this very order, and a new one could place it twice.
     if (!response) stop('unknown');
@@ -84,19 +100,31 @@ class GatedForm {
     });
   }
 
+  /** Only the browser can put an answer into another window, so it sends the order itself. */
+  async handOver(order, submitter, target) {
+    if (wouldBeBlocked(target)) {
+      this.panel.show('ready', text('ready'));
+      const pressed = await new Promise(resolve => this.proceed = resolve);
+      this.panel.show('sending', text('wait'));
+      if (pressed !== submitter || Date.now() > order.goodUntil) return this.place(pressed);
+    }
+    await submitNatively(this.form, submitter, order.action);
+    this.panel.show('sent', text('sent'));
+  }
+
   /** The order at its hidden path. Fields are read last: they may change while a picture shows. */
   async prepare(submitter) {
-    const {path, goodUntil} = await this.earnPass(orderOf(this.form, submitter));
-    const order = {...orderOf(this.form, submitter), goodUntil};
+    const {path, goodUntil} = await this.earnPass(await orderOf(this.form, submitter));
+    const order = {...await orderOf(this.form, submitter), goodUntil};
     order.action.pathname = path.split('?')[0];
     return order;
   }
 
-  async earnPass({method, action}) {
+  async earnPass(order) {
     let wanted = 'image', message = '';
     for (let failures = 0; failures < 3;) {
       const challenge = await (await this.call('GET', {captcha: wanted}))?.json() ?? {};
-      const query = {method, path: action.pathname + action.search};
+      const query = targetQuery(order);
       if (challenge.captcha === 'image') {
         const {answer, instead} = await this.panel.ask(challenge.image, message);
         message = '';
@@ -141,8 +169,8 @@ class GatedForm {
         return null;
       }
       const least = Number(response.headers.get('Retry-After'));
-      if (!least || layer === 'switch') stop('failed');
-      if (attempt === MOST_ATTEMPTS || least > 60) stop('busy');
+      if (!least || layer === 'switch') stop('failed', response);
+      if (attempt === MOST_ATTEMPTS || least > 60) stop('busy', response);
       // Those who were refused together must not come back together.
       const seconds = least + Math.random() * attempt;
       this.panel.show('retrying', text('retrying', {seconds: Math.ceil(seconds)}));
@@ -155,24 +183,23 @@ class GatedForm {
   async present(response) {
     const event = new CustomEvent('governor:response',
         {detail: response, bubbles: true, cancelable: true});
-    if (!this.form.dispatchEvent(event)) return this.panel.show('open');
+    if (!invoke(this.form, 'dispatchEvent', event)) return this.panel.show('open');
     if (response.redirected) return this.leaveFor(response.url);
     const plainUrl = response.url.replace(/;governor-pass=[\w-]*/, '');
     if (response.headers.has('Governor-Redirect')) {
       const next = new URL(response.headers.get('Location'), plainUrl);
       if (/^https?:$/.test(next.protocol)) return this.leaveFor(next);
     }
+    if (isDownload(response)) {
+      await save(response, plainUrl);
+      return this.panel.show('sent', text('sent'));
+    }
     const content = await textOf(response);
     if (!response.headers.get('Content-Type')?.includes('html')) {
       const message = content.slice(0, 500) || text(response.ok ? 'sent' : 'unknown');
       return this.panel.show(response.ok ? 'sent' : 'failed', message);
     }
-    const page = asOwnPage(content);
-    history.pushState(null, '', plainUrl);
-    document.open();
-    document.write(page);
-    document.close();
-    addEventListener('popstate', () => location.reload());
+    showPage(content, plainUrl);
   }
 
   /** The form stays locked while the next page loads, and is free again if the visitor returns. */
@@ -190,30 +217,12 @@ async function passIn(response) {
   return {path, goodUntil: Date.now() + life - LEAST_PASS_LIFE_MILLIS};
 }
 
-/** A policy that requires Trusted Types must be told that the site's own response is markup. */
-function asOwnPage(html) {
-  const policy = window.trustedTypes?.createPolicy('governor', {createHTML: same => same});
-  return policy?.createHTML(html) ?? html;
-}
+const targetQuery = ({method, action}) => ({method, path: action.pathname + action.search});
 
-/** Response.text() takes every body for UTF-8. */
-async function textOf(response) {
-  const charset = /charset="?([\w-]+)/i.exec(response.headers.get('Content-Type'))?.[1];
-  return new TextDecoder(charset).decode(await response.arrayBuffer());
-}
-
-/** The request that the browser would send. A field named "action" hides the form's property. */
-function orderOf(form, submitter) {
-  const attribute = name => submitter?.getAttribute('form' + name) ?? form.getAttribute(name) ?? '';
-  const method = attribute('method').toUpperCase() === 'POST' ? 'POST' : 'GET';
-  const action = new URL(attribute('action') || location.href, document.baseURI);
-  const fields = new FormData(form);
-  if (submitter?.name) fields.append(submitter.name, submitter.value);
-  const encoded = new URLSearchParams(
-      [...fields].map(([name, value]) => [name, value.name ?? value.replace(/\r?\n/g, '\r\n')]));
-  if (method === 'GET') action.search = encoded;
-  const multipart = attribute('enctype').toLowerCase() === 'multipart/form-data';
-  return {method, action, body: multipart ? fields : encoded};
+/** Whether a refusal is the route's own answer, with something to read. */
+function isFallback(refusal) {
+  return refusal?.headers?.has('Governor-Fallback') && !refusal.ok
+      && refusal.headers.get('Content-Length') !== '0';
 }
 
 const gated = new WeakMap();
@@ -232,10 +241,11 @@ function start() {
 
 // On the window, so that the site's own handlers run first, and forms added later are gated too.
 addEventListener('submit', event => {
-  if (!event.defaultPrevented && event.target.matches('form[data-governor-gate]')) {
-    event.preventDefault();
-    gate(event.target).submit(event.submitter);
-  }
+  const {target: form, submitter} = event;
+  if (event.defaultPrevented || !invoke(form, 'matches', 'form[data-governor-gate]')) return;
+  if (setting(form, submitter, 'method')?.toLowerCase() === 'dialog') return;
+  event.preventDefault();
+  gate(form).submit(submitter);
 });
 if (document.readyState === 'loading') document.addEventListener('DOMContentLoaded', start);
 else start();

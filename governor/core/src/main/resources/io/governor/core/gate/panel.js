@@ -42,12 +42,12 @@ class Panel {
         element('div', 'options', {}, this.another, this.noPicture));
     this.root = element('div', 'gate', {lang: language},
         this.countdown, this.captcha, this.status, this.progress);
-    (form.querySelector('[data-governor-panel]') ?? form).append(this.root);
+    invoke(invoke(form, 'querySelector', '[data-governor-panel]') ?? form, 'append', this.root);
   }
 
   /** The state is on the form, for the site's style sheet. */
   show(state, message = '') {
-    this.form.dataset.governorState = state;
+    invoke(this.form, 'setAttribute', 'data-governor-state', state);
     this.say(message);
     this.captcha.hidden = state !== 'asking';
     this.progress.hidden = state !== 'working';
@@ -67,7 +67,7 @@ class Panel {
 
   /** Resolves to {answer}, or to {instead} with the kind of challenge that the visitor prefers. */
   async ask(image, message) {
-    const bytes = Uint8Array.from(atob(image.split(',')[1]), letter => letter.charCodeAt(0));
+    const bytes = octets(atob(image.split(',')[1]));
     const bitmap = await createImageBitmap(new Blob([bytes], {type: 'image/png'}));
     Object.assign(this.picture, {width: bitmap.width, height: bitmap.height});
     this.picture.getContext('2d').drawImage(bitmap, 0, 0);
