@@ -14,9 +14,8 @@ class DashboardTest {
       clients { trusted-proxies = ["127.0.0.1"], account = "header:X-User" }
       databases.main { url = "jdbc:h2:mem:dashboard", pool = 2, queue = 4 }
       limits.trial { key = path, rate = "1/day", mode = dry-run }
-      gates.sale { captcha = image }
+      gates.sale { captcha = image }, routes += { match = "POST /order", gate = sale }
       queues.texts { database = main }
-      routes += { match = "POST /order", gate = sale }
       routes += { match = "/odd/*", limits = [trial] }
       """;
 
