@@ -62,6 +62,9 @@ public final class Bulkhead {
       boolean stale = overload.lags(lane, lagNanos, now);
       lane.workload.arrive(now);
       crowding.watch(lane, now);
+      if (lane.useful.changedAt() == now) {
+        admitWaiters(now); // A cut may just have been undone.
+      }
       ticket = new Ticket(this, lane, rule, now);
       if (stale && waiters.writtenPatience(ticket) == null) {
         refuse(ticket, Reason.WAITED_TOO_LONG, now);
