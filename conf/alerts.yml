@@ -35,7 +35,7 @@ groups:
         for: 1m
         labels: { severity: warning }
         annotations:
-          summary: "{{ $labels.instance }} cannot reach Redis, and keeps to its share of each shared limit"
+          summary: "{{ $labels.instance }} cannot reach Redis: it keeps to its share of each shared limit, and any gated route answers 503"
 
       - alert: GovernorConfRejected
         expr: governor_conf_rejected == 1

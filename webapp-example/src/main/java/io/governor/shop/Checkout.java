@@ -13,8 +13,7 @@ record Checkout(Till till, DurableQueue orders, Confirmations confirmations, Pag
   /** One transaction for each order, while the customer waits. */
   void direct(HttpServletRequest request, HttpServletResponse response)
       throws IOException, SQLException, Rejection {
-    Sale sale = till.ring(Order.from(request));
-    confirmations.trySend(sale);
+    Sale sale = till.ring(Order.from(request), confirmations::owe);
     String id = sale.order().id();
     response.setHeader("Location", address(id));
     // A browser is sent on to the order's page, where a reload does not order again.

@@ -23,6 +23,9 @@ final class Opening {
           """
           shop_ledger (order_id VARCHAR(36) PRIMARY KEY, customer INT NOT NULL,
             amount BIGINT NOT NULL)""",
+          """
+          shop_owed (order_id VARCHAR(36) PRIMARY KEY, message VARCHAR(200) NOT NULL,
+            claimed_until BIGINT NOT NULL)""",
           "shop_reviews (item INT NOT NULL, stars INT NOT NULL, remark VARCHAR(200) NOT NULL)");
 
   private static final String ITEMS =

@@ -32,12 +32,15 @@ public final class Shop implements ServletContextListener {
     var standIn = new StandInVendor(System::nanoTime);
     DurableQueue orders = governor.queue("orders");
     DurableQueue texts = governor.queue("texts");
-    var confirmations = new Confirmations(texts, settings.confirms());
+    var confirmations = new Confirmations(database, texts, settings.confirms());
     var till = new Till(database);
 
     subscriptions.add(orders.consume(new BackOffice(till, confirmations)));
     subscriptions.add(
         texts.consume(settings.vendor() == null ? standIn : new HttpVendor(settings.vendor())));
+    if (settings.confirms()) {
+      subscriptions.add(Sweeper.start(confirmations));
+    }
 
     var front =
         new Storefront(

@@ -21,6 +21,12 @@ final class Till {
     }
   }
 
+  /** What else is written in a sale's transaction. */
+  @FunctionalInterface
+  interface Sequel {
+    void write(Session session, Sale sale) throws SQLException;
+  }
+
   private record Shelf(long price, long stock) {}
 
   private final Database database;
@@ -29,8 +35,13 @@ final class Till {
     this.database = database;
   }
 
-  Sale ring(Order order) throws SQLException {
-    return database.transaction(session -> sell(session, List.of(order))).get(0);
+  Sale ring(Order order, Sequel sequel) throws SQLException {
+    return database.transaction(
+        session -> {
+          Sale sale = sell(session, List.of(order)).get(0);
+          sequel.write(session, sale);
+          return sale;
+        });
   }
 
   /** A queue may deliver an order twice. It is charged once, and its first result is repeated. */

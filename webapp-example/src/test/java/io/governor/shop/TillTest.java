@@ -11,6 +11,8 @@ import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 
 final class TillTest {
+  private static final Till.Sequel NOTHING = (session, sale) -> {};
+
   private final Database database = newDatabase();
   private final Till till = new Till(database);
 
@@ -47,8 +49,8 @@ final class TillTest {
 
   @Test
   void unknownItemOrCustomerCostsNothing() throws Exception {
-    assertThat(till.ring(new Order("a", 99, 1)).status()).isEqualTo(Status.UNKNOWN);
-    assertThat(till.ring(new Order("b", 1, 99)).status()).isEqualTo(Status.UNKNOWN);
+    assertThat(till.ring(new Order("a", 99, 1), NOTHING).status()).isEqualTo(Status.UNKNOWN);
+    assertThat(till.ring(new Order("b", 1, 99), NOTHING).status()).isEqualTo(Status.UNKNOWN);
     assertThat(number("SELECT COUNT(*) FROM shop_ledger")).isZero();
   }
 
@@ -56,10 +58,21 @@ final class TillTest {
   void failureOfTheLastWriteUndoesTheOthers() throws Exception {
     execute("ALTER TABLE shop_items ADD CHECK (stock = opening_stock)");
 
-    assertThatThrownBy(() -> till.ring(new Order("a", 1, 1))).isInstanceOf(SQLException.class);
+    assertThatThrownBy(() -> till.ring(new Order("a", 1, 1), NOTHING))
+        .isInstanceOf(SQLException.class);
 
     assertThat(till.find("a")).isEmpty();
     assertThat(number("SELECT SUM(opening_balance - balance) FROM shop_accounts")).isZero();
+  }
+
+  @Test
+  void failureOfTheSequelUndoesTheSale() throws Exception {
+    Till.Sequel failing = (session, sale) -> session.execute("DELETE FROM nowhere");
+
+    assertThatThrownBy(() -> till.ring(new Order("a", 1, 1), failing))
+        .isInstanceOf(SQLException.class);
+
+    assertThat(till.find("a")).isEmpty();
   }
 
   private long number(String query) throws SQLException {

@@ -48,6 +48,7 @@ final class Diagnosis {
         .or(() -> diagnosis.refusals(false))
         .or(diagnosis::fullServer)
         .or(diagnosis::waiting)
+        .or(diagnosis::setAside)
         .orElseGet(diagnosis::calm);
   }
 
@@ -105,6 +106,14 @@ final class Diagnosis {
         .filter(bulkhead -> bulkhead.waiting() > 0)
         .max(comparingInt(BulkheadStatus::waiting))
         .map(b -> full(b, Tone.BUSY, "has %d waiting, but refuses none".formatted(b.waiting())));
+  }
+
+  private Optional<Finding> setAside() {
+    return now.system().queues().stream()
+        .filter(queue -> queue.setAside() > 0)
+        .findFirst()
+        .map(queue -> "Queue %s has items that kept failing. ".formatted(queue.name()))
+        .map(text -> new Finding(Tone.BUSY, text + calm().sentence(), null));
   }
 
   private Finding calm() {

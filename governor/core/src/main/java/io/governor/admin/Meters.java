@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
@@ -28,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class Meters implements Observer {
   /** Stands for the bulkhead of a request that needed none. No name in a conf is like it. */
   static final String NO_BULKHEAD = "(none)";
+
+  /** How the key of a limit that has none is shown: for a request, and for a call of the API. */
+  private static final Set<String> NOBODY_IN_PARTICULAR = Set.of("everyone", "");
 
   /** For each second: clients are those of the last few, the refused those of the last minutes. */
   private static final double CLIENTS_FADE = 0.7;
@@ -127,6 +131,7 @@ public final class Meters implements Observer {
     return mostRefusedBy(cause, 1).stream()
         .filter(top -> top.share() > 0.5)
         .map(Heaviest.Share::key)
+        .filter(key -> !NOBODY_IN_PARTICULAR.contains(key))
         .findFirst();
   }
 

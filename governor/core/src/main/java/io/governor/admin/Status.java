@@ -118,10 +118,23 @@ record Status(
     if (proxy != null && !now.layers().policy().clients().trustedProxies().contains(proxy)) {
       warnings.add(UntrustedProxy.advice(proxy));
     }
-    if (now.system().redis().filter(redis -> !redis.connected()).isPresent()) {
-      warnings.add("Redis is out of reach, so this node keeps to its share of each shared limit.");
+    if (lacksRedis(now)) {
+      warnings.add(
+          "Redis is out of reach, so this node keeps to its share of each shared limit"
+              + (now.layers().policy().gates().isEmpty() ? "." : ", and gated routes answer 503."));
+    }
+    for (Observed.Queue queue : now.system().queues()) {
+      if (queue.setAside() > 0) {
+        warnings.add(
+            "Queue %s has set aside %d of its items, until the application retries or drops them."
+                .formatted(queue.name(), queue.setAside()));
+      }
     }
     return warnings;
+  }
+
+  private static boolean lacksRedis(Snapshot now) {
+    return now.system().redis().filter(redis -> !redis.connected()).isPresent();
   }
 
   /** Those that refuse most now come first; then those that have refused most. */
@@ -175,9 +188,10 @@ record Status(
   private static Gate gate(GateRule gate, Snapshot now, ConfLines lines, Instant time) {
     boolean early = gate.opens() != null && time.isBefore(gate.opens());
     boolean late = gate.closes() != null && !time.isBefore(gate.closes());
+    String inHours = lacksRedis(now) ? "unavailable without Redis" : "open";
     return new Gate(
         gate.name(),
-        early ? "not open yet" : late ? "closed" : "open",
+        early ? "not open yet" : late ? "closed" : inHours,
         gate.describe(),
         now.totals().refused(c -> c.layer() == Layer.GATE && c.rule().equals(gate.name())),
         lines.place(gate.origin()));

@@ -14,6 +14,7 @@ final class Complaints {
   private final String subject;
   private long quietUntilNanos;
   private long unlogged;
+  private String latest = "";
 
   Complaints(Ticker ticker, String subject) {
     this.ticker = ticker;
@@ -22,14 +23,26 @@ final class Complaints {
   }
 
   synchronized void add(Throwable failure) {
+    add(describe(failure));
+    if (unlogged == 0) {
+      LOG.debug(subject, failure);
+    }
+  }
+
+  synchronized void add(String line) {
+    latest = line;
+    unlogged++;
+    catchUp();
+  }
+
+  /** Logs the latest of what was held back, if the quiet time is over. */
+  synchronized void catchUp() {
     long now = ticker.nanos();
-    if (now - quietUntilNanos < 0) {
-      unlogged++;
+    if (unlogged == 0 || now - quietUntilNanos < 0) {
       return;
     }
-    String since = unlogged == 0 ? "" : " (and " + unlogged + " times since the last report)";
-    LOG.warn("{}{}: {}", subject, since, describe(failure));
-    LOG.debug(subject, failure);
+    String since = unlogged == 1 ? "" : " (" + unlogged + " times since the last report)";
+    LOG.warn("{}{}: {}", subject, since, latest);
     quietUntilNanos = now + QUIET_NANOS;
     unlogged = 0;
   }

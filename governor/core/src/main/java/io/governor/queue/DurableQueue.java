@@ -53,6 +53,6 @@ public interface DurableQueue {
   /** Deletes up to 1,000 items that were set aside, and tells how many it found. */
   int drop(Collection<String> ids);
 
-  /** The latest figures, which are read four times a second. Never waits for the database. */
+  /** Reads the figures from the table, so they include every put that has returned. */
   QueueStatistics statistics();
 }

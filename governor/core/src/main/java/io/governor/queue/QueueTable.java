@@ -7,6 +7,7 @@ import io.governor.queue.Transaction.Glance;
 import io.governor.queue.Transaction.Head;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -35,6 +36,7 @@ final class QueueTable {
   }
 
   private final Supplier<Binding> binding;
+  private final Complaints setAsides;
   private final Transactions transactions;
   private final ItemIds newIds = new ItemIds();
 
@@ -45,8 +47,9 @@ final class QueueTable {
    */
   private long frontMillis;
 
-  QueueTable(String queue, Supplier<Binding> binding) {
+  QueueTable(String queue, Supplier<Binding> binding, Complaints setAsides) {
     this.binding = binding;
+    this.setAsides = setAsides;
     transactions = new Transactions(queue, () -> binding.get().database());
   }
 
@@ -71,19 +74,26 @@ final class QueueTable {
 
   /** Leases the next batch: new items together, and one that has been tried before by itself. */
   List<Item> claim() {
-    return transactions.run(
-        t -> {
-          long now = t.lock().nowMillis();
-          List<Item> due = due(t, now);
-          while (!due.isEmpty() && due.get(0).attempt() > rule().attempts()) {
-            setAside(t, due.subList(0, 1), NO_RETURN);
-            due = due(t, now);
-          }
-          int fresh = (int) due.stream().takeWhile(item -> item.attempt() == 1).count();
-          List<Item> batch = List.copyOf(due.subList(0, due.isEmpty() ? 0 : Math.max(1, fresh)));
-          t.updateItems(SET + "attempts = attempts + 1, due_millis = ?", ids(batch), leaseEnd(now));
-          return batch;
-        });
+    var spent = new ArrayList<Item>();
+    List<Item> claimed =
+        transactions.run(
+            t -> {
+              long now = t.lock().nowMillis();
+              List<Item> due = due(t, now);
+              while (!due.isEmpty() && due.get(0).attempt() > rule().attempts()) {
+                setAside(t, due.subList(0, 1), NO_RETURN);
+                spent.add(due.get(0));
+                due = due(t, now);
+              }
+              int fresh = (int) due.stream().takeWhile(item -> item.attempt() == 1).count();
+              List<Item> batch =
+                  List.copyOf(due.subList(0, due.isEmpty() ? 0 : Math.max(1, fresh)));
+              t.updateItems(
+                  SET + "attempts = attempts + 1, due_millis = ?", ids(batch), leaseEnd(now));
+              return batch;
+            });
+    reportSetAside(spent, NO_RETURN);
+    return claimed;
   }
 
   /**
@@ -105,16 +115,19 @@ final class QueueTable {
   }
 
   void fail(List<Item> batch, String failure) {
+    var spent = new ArrayList<Item>();
     change(
         () -> batch,
         (t, now, items) -> {
           QueueRule rule = rule();
-          setAside(t, items.stream().filter(i -> i.attempt() >= rule.attempts()).toList(), failure);
+          items.stream().filter(item -> item.attempt() >= rule.attempts()).forEach(spent::add);
+          setAside(t, spent, failure);
           t.updateEach(
               SET + "due_millis = ? WHERE id = ?",
               items.stream().filter(item -> item.attempt() < rule.attempts()).toList(),
               item -> List.of(now + rule.backOffAfter(item.attempt()).toMillis(), item.id()));
         });
+    reportSetAside(spent, failure);
   }
 
   /** Gives back claimed items that no handler has seen, as if they had not been claimed. */
@@ -202,6 +215,11 @@ final class QueueTable {
 
   private long leaseEnd(long nowMillis) {
     return nowMillis + rule().lease().toMillis();
+  }
+
+  /** Comes after the commit. It leaves out the payload, which may be private. */
+  private void reportSetAside(List<Item> items, String failure) {
+    items.forEach(item -> setAsides.add(item.id() + ", whose last attempt failed: " + failure));
   }
 
   private static void setAside(Transaction t, List<Item> items, String failure)

@@ -58,13 +58,13 @@ public final class Queues implements AutoCloseable {
     return queue;
   }
 
-  /** The latest figures of each queue in force, by name. */
+  /** The figures of each queue in force, by name, as its keeper last saw them. */
   public SortedMap<String, QueueStatistics> statistics() {
     var all = new TreeMap<String, QueueStatistics>();
     queues.forEach(
         (name, queue) -> {
           if (queue.binding().inForce()) {
-            all.put(name, queue.statistics());
+            all.put(name, queue.lastSeen());
           }
         });
     return all;

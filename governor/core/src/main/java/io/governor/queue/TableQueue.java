@@ -12,13 +12,14 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One queue on one node. Its keeper thread looks at the table four times a second: that renews the
- * statistics and the leases, and wakes whoever waits for what time or another node has brought.
+ * meters and the leases, and wakes whoever waits for what time or another node has brought.
  */
 final class TableQueue implements DurableQueue {
   private static final long GLANCE_MILLIS = 250;
 
   private final String name;
   private final Ticker ticker;
+  private final Complaints setAsides;
   private final QueueTable table;
   private final Signal work = new Signal();
   private final Signal room = new Signal();
@@ -28,7 +29,7 @@ final class TableQueue implements DurableQueue {
   private final List<Courier> couriers = new CopyOnWriteArrayList<>();
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile Binding binding;
-  private volatile QueueStatistics statistics = new QueueStatistics(0, Duration.ZERO, 0);
+  private volatile QueueStatistics lastSeen = new QueueStatistics(0, Duration.ZERO, 0);
   private long renewedNanos;
 
   TableQueue(Binding first, Ticker ticker) {
@@ -36,7 +37,8 @@ final class TableQueue implements DurableQueue {
     binding = first;
     name = first.rule().name();
     renewedNanos = ticker.nanos();
-    table = new QueueTable(name, () -> binding);
+    setAsides = new Complaints(ticker, "queue " + name + " set an item aside");
+    table = new QueueTable(name, () -> binding, setAsides);
     depot =
         new Courier.Depot(
             table,
@@ -121,7 +123,13 @@ final class TableQueue implements DurableQueue {
 
   @Override
   public QueueStatistics statistics() {
-    return statistics;
+    requireInForce();
+    return table.glance().statistics();
+  }
+
+  /** For the meters, which must not wait for the database. */
+  QueueStatistics lastSeen() {
+    return lastSeen;
   }
 
   Binding binding() {
@@ -131,7 +139,7 @@ final class TableQueue implements DurableQueue {
   synchronized void rebind(Binding next) {
     String database = binding.rule().database();
     boolean leaves = !next.inForce() || !next.rule().database().equals(database);
-    long items = statistics.depth() + statistics.setAside();
+    long items = lastSeen.depth() + lastSeen.setAside();
     if (binding.inForce() && leaves && items > 0) {
       LoggerFactory.getLogger(TableQueue.class)
           .info("queue {} leaves its items (about {}) in database {}", name, items, database);
@@ -160,6 +168,7 @@ final class TableQueue implements DurableQueue {
     try {
       do {
         try {
+          setAsides.catchUp();
           renewLeases();
           glance();
         } catch (RuntimeException | Error e) {
@@ -188,11 +197,11 @@ final class TableQueue implements DurableQueue {
       return;
     }
     Glance glance = table.glance();
-    statistics = glance.statistics();
+    lastSeen = glance.statistics();
     if (glance.anyDue()) {
       work.raise();
     }
-    if (statistics.depth() + statistics.setAside() < binding.rule().capacity()) {
+    if (lastSeen.depth() + lastSeen.setAside() < binding.rule().capacity()) {
       room.raise();
     }
   }

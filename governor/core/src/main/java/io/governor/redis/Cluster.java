@@ -7,6 +7,8 @@ import io.governor.core.limit.SharedStore;
 import io.governor.core.time.SystemScheduler;
 import io.governor.core.time.Ticker;
 import java.time.Clock;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ public final class Cluster implements AutoCloseable {
   static final long BEAT_NANOS = 200_000_000;
 
   private static final Logger LOG = LoggerFactory.getLogger(Cluster.class);
+  private static final int MOST_CAUSES = 16;
 
   private final ClusterSettings settings;
   private final Endpoint redis;
@@ -28,6 +31,7 @@ public final class Cluster implements AutoCloseable {
   private final Clock wallClock;
   private final Node node;
   private final SystemScheduler heart = new SystemScheduler("heartbeat");
+  private final Set<String> causesLogged = new HashSet<>();
   private volatile ClusterStatus status;
   private double epoch;
   private boolean warnedOfEviction;
@@ -156,12 +160,9 @@ public final class Cluster implements AutoCloseable {
     boolean connected = failure == null;
     if (connected && !old.connected()) {
       LOG.info("Shared limits are counted in Redis at {}", redis);
-    } else if (!connected && (old.connected() || old.lastError() == null)) {
-      LOG.warn(
-          "Redis at {} is out of reach ({}). This node uses 1/{} of each shared limit meanwhile",
-          redis,
-          failure,
-          settings.nodes());
+      causesLogged.clear();
+    } else if (failure != null) {
+      warnOnceOf(failure);
     }
     status =
         new ClusterStatus(
@@ -171,5 +172,23 @@ public final class Cluster implements AutoCloseable {
             old.nodes(),
             connected == old.connected() ? old.since() : wallClock.instant(),
             connected ? old.lastError() : failure);
+  }
+
+  /** What ends a connection is seldom what keeps the next one out, such as a new password. */
+  private void warnOnceOf(String failure) {
+    String kind = failure.replaceAll("\\d+", "");
+    if (causesLogged.size() == MOST_CAUSES || !causesLogged.add(kind)) {
+      return;
+    }
+    if (causesLogged.size() == 1) {
+      LOG.warn(
+          "Redis at {} is out of reach ({}). Meanwhile this node uses 1/{} of each shared limit,"
+              + " and any gated route answers 503",
+          redis,
+          failure,
+          settings.nodes());
+    } else {
+      LOG.warn("Redis at {} is still out of reach, for another reason ({})", redis, failure);
+    }
   }
 }

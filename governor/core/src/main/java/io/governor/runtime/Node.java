@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A running Governor: the conf in force, reloaded when it is saved. Thread-safe. */
@@ -178,16 +179,24 @@ public final class Node implements AutoCloseable {
     }
     Conf next = read(whole);
     Host.Fit nextFit = host.fit(next);
-    List<String> needRestart =
-        atStart.keysChangedIn(next).stream()
-            .filter(key -> Conf.isReadAtStart(key) || host.needsRestartFor(key))
-            .toList();
+    List<String> needRestart = keysThatNeedRestart(next);
     return () -> {
       layers = parts.adopt(next, nextFit, provided);
       fit = nextFit;
       conf = next;
       return needRestart;
     };
+  }
+
+  /** A database that was removed is named once, in place of its keys. */
+  private List<String> keysThatNeedRestart(Conf next) {
+    List<String> removed =
+        parts.poolsMissingFrom(next.policy()).stream().map(name -> "databases." + name).toList();
+    Stream<String> changed =
+        atStart.keysChangedIn(next).stream()
+            .filter(key -> Conf.isReadAtStart(key) || host.needsRestartFor(key))
+            .filter(key -> removed.stream().noneMatch(database -> key.startsWith(database + ".")));
+    return Stream.concat(removed.stream(), changed).sorted().toList();
   }
 
   private Conf read(Setting whole) {

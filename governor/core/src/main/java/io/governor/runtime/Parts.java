@@ -126,6 +126,11 @@ final class Parts implements AutoCloseable {
         Parts::chance);
   }
 
+  /** The pools that are open though the policy has dropped them: an application may hold one. */
+  List<String> poolsMissingFrom(Policy policy) {
+    return pools.keySet().stream().filter(name -> !policy.databases().containsKey(name)).toList();
+  }
+
   @Override
   public void close() {
     queues.close();

@@ -3,11 +3,14 @@ package io.governor.admin;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
 
 import io.governor.core.admission.Admission;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.pool.Borrower;
+import io.governor.queue.DurableQueue;
 import io.governor.runtime.Site;
+import io.governor.testing.Redis;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.sql.SQLException;
 import java.util.List;
@@ -54,7 +57,9 @@ class StatusTest {
       var port = new Port(site);
       assertThat(site.served(5, "/")).isEqualTo(5);
 
-      assertThat(port.sentence()).startsWith("Dry run: Limit trial would refuse");
+      assertThat(port.sentence())
+          .startsWith("Dry run: Limit trial would refuse")
+          .doesNotContain("mostly from");
       assertThat(port.body("/metrics"))
           .contains(
               "governor_refusals_total{layer=\"limit\",mode=\"dry-run\",reason=\"over-rate\",rule=\"trial\"} 4.0");
@@ -136,6 +141,53 @@ class StatusTest {
 
       site.edit(ADMIN + "clients.trusted-proxies += \"10.0.0.5\"");
       assertThat(port.rows("warnings")).isEmpty();
+    }
+  }
+
+  @Test
+  void tellsOfItemsSetAsideUntilTheyAreDropped() throws InterruptedException {
+    String conf =
+        """
+        databases.main.url = "jdbc:h2:mem:aside"
+        queues.texts { database = main, attempts = 2, back-off = 1ms }
+        """;
+    try (var site = new Site(ADMIN + conf)) {
+      var port = new Port(site);
+      DurableQueue texts = site.node.queue("texts");
+      texts.put("a");
+      texts.consume(
+          batch -> {
+            throw new SQLException("no such number");
+          });
+
+      await().until(() -> !port.rows("warnings").isEmpty());
+      assertThat(port.body("/status")).contains("Queue texts has set aside 1 of its items");
+      assertThat(port.status()).containsEntry("tone", "busy");
+
+      texts.drop(List.of(texts.setAside(1).get(0).item().id()));
+      await().until(() -> port.rows("warnings").isEmpty());
+      assertThat(port.status()).containsEntry("tone", "calm");
+    }
+  }
+
+  @Test
+  void tellsThatGatesAreUnavailableWithoutRedis() {
+    String conf =
+        """
+        cluster { redis = "%s", nodes = 1 }
+        gates.sale.captcha = off
+        routes += { match = "POST /checkout", gate = sale }
+        """;
+    try (var redis = Redis.create();
+        var site = new Site(ADMIN + conf.formatted(redis.url()))) {
+      var port = new Port(site);
+      await().until(() -> port.rows("gates").get(0).get("state").equals("open"));
+
+      redis.kill();
+
+      await().until(() -> !port.rows("warnings").isEmpty());
+      assertThat(port.body("/status"))
+          .contains("gated routes answer 503", "\"state\":\"unavailable without Redis\"");
     }
   }
 

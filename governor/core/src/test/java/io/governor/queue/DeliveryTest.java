@@ -3,6 +3,8 @@ package io.governor.queue;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.core.limit.Pace;
+import io.governor.core.time.ManualTime;
+import io.governor.runtime.Logged;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
@@ -16,6 +18,8 @@ final class DeliveryTest extends QueueFixture {
   private final List<String> events = new CopyOnWriteArrayList<>();
   private final AtomicInteger freeSlots = new AtomicInteger();
   private final Semaphore asked = new Semaphore(0);
+  private final ManualTime time = new ManualTime();
+  private final Complaints setAsides = new Complaints(time, name);
 
   @Override
   String url() {
@@ -113,10 +117,33 @@ final class DeliveryTest extends QueueFixture {
     }
     table.add(List.of(new Arrival("harmless", Duration.ZERO)));
 
-    assertThat(payloads(table.claim())).containsExactly("harmless");
+    try (var log = new Logged(name)) {
+      assertThat(payloads(table.claim())).containsExactly("harmless");
+      assertThat(log.lines()).singleElement().asString().contains("the node stopped");
+    }
     assertThat(table.listSetAside(10))
         .extracting(SetAsideItem::failure)
         .containsExactly("the node stopped before its handler returned");
+  }
+
+  @Test
+  void firstItemSetAsideIsLoggedAtOnceAndThoseThatFollowTogether() throws Exception {
+    QueueTable table = table("attempts = 2");
+    table.add(numbers(0, 3).stream().map(n -> new Arrival(n, Duration.ZERO)).toList());
+    try (var log = new Logged(name)) {
+      List<Item> items = table.claim();
+      table.fail(items, "first");
+      advance(table, Duration.ofMinutes(1));
+      items.forEach(item -> table.fail(table.claim(), "no such number"));
+      assertThat(log.lines())
+          .singleElement()
+          .asString()
+          .contains(items.get(0).id(), "no such number");
+
+      time.advance(Duration.ofSeconds(10));
+      setAsides.catchUp();
+      assertThat(log.lines()).hasSize(2).last().asString().contains("2 times");
+    }
   }
 
   private DurableQueue pacedQueue() {
@@ -139,13 +166,13 @@ final class DeliveryTest extends QueueFixture {
   }
 
   /** With the glance that a keeper would have taken in that time. */
-  private void advance(QueueTable table, Duration time) throws SQLException {
-    advance(time);
+  private void advance(QueueTable table, Duration by) throws SQLException {
+    advance(by);
     table.glance();
   }
 
   private QueueTable table(String settings) {
     var binding = new Binding(Node.rule(name, settings), node().pool, null, true);
-    return new QueueTable(name, () -> binding);
+    return new QueueTable(name, () -> binding, setAsides);
   }
 }

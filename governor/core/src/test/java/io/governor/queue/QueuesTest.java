@@ -51,7 +51,17 @@ final class QueuesTest extends QueueFixture {
   }
 
   @Test
-  void statisticsAndReloadsDoNotWaitForHungDatabase() throws Exception {
+  void statisticsAreTrueRightAfterPutAndRightAfterStart() throws Exception {
+    DurableQueue queue = queue("");
+    for (int depth = 1; depth <= 3; depth++) {
+      queue.put("a");
+      assertThat(queue.statistics().depth()).isEqualTo(depth);
+    }
+    assertThat(queue("").statistics().depth()).isEqualTo(3);
+  }
+
+  @Test
+  void metersAndReloadsDoNotWaitForHungDatabase() throws Exception {
     Node node = node();
     var asked = new Semaphore(0);
     var answer = new CompletableFuture<Boolean>();

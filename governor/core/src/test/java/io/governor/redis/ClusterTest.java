@@ -9,6 +9,7 @@ import io.governor.core.conf.ConfFile;
 import io.governor.core.limit.Limiter;
 import io.governor.core.limit.Limiters;
 import io.governor.core.limit.Limits;
+import io.governor.runtime.Logged;
 import io.governor.testing.Redis;
 import java.time.Clock;
 import java.util.ArrayList;
@@ -21,6 +22,8 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.args.ClientType;
+import redis.clients.jedis.params.ClientKillParams;
 
 /** Nodes as they run in production: on real clocks, with their heartbeats. */
 class ClusterTest {
@@ -138,6 +141,28 @@ class ClusterTest {
         assertThat(admitted(limit(right, NINE), "ana", 20)).isEqualTo(9);
         assertThat(untrusting.status().lastError()).contains("certif");
         assertThat(wrong.status().toString()).contains("WRONGPASS").doesNotContain("guess");
+      }
+    }
+  }
+
+  @Test
+  void eachCauseOfAnOutageIsLoggedOnce() {
+    try (var server = Redis.create("first", false);
+        var redis = new Jedis("127.0.0.1", server.port());
+        var log = new Logged("out of reach");
+        var cluster = start(server.url(), PATIENT)) {
+      redis.auth("first");
+      for (int outages = 1; outages <= 2; outages++) {
+        redis.configSet("requirepass", "second");
+        redis.clientKill(new ClientKillParams().type(ClientType.NORMAL));
+        for (int beat = 0; beat < 5; beat++) {
+          cluster.beat();
+        }
+        assertThat(log.lines()).hasSize(2 * outages).last().asString().contains("WRONGPASS");
+        assertThat(log.lines().get(2 * outages - 2)).contains("gated route answers 503");
+
+        redis.configSet("requirepass", "first");
+        cluster.beat();
       }
     }
   }

@@ -106,6 +106,17 @@ class EditTest {
   }
 
   @Test
+  void removingADatabaseNeedsARestartWheneverItWasAdded() {
+    String first = "databases.first.url = \"jdbc:h2:mem:first\"\n";
+    try (var site = new Site(first)) {
+      site.edit(first + "databases.later.url = \"jdbc:h2:mem:later\"");
+
+      assertThat(site.edit("mode = enforce")).containsExactly("databases.first", "databases.later");
+      assertThat(site.edit(first)).containsExactly("databases.later");
+    }
+  }
+
+  @Test
   void aHundredEditsDuringASurgeLoseNoRequestAndNoPermit() {
     String conf =
         """

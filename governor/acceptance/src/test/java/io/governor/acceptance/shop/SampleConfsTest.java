@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 
 final class SampleConfsTest {
   @Test
-  void embeddedSampleSellsWithNoSetUpAndKeepsQueuedOrderThroughKillNine() throws Exception {
+  void embeddedSampleSellsWithNoSetUpAndKeepsOrdersThroughKillNine() throws Exception {
     try (var shop = new Sample("governor.conf", Map.of())) {
       shop.start();
       sellsBothWays(shop);
@@ -21,9 +21,11 @@ final class SampleConfsTest {
       assertThat(shop.http.get("/nowhere").body()).contains("no such page in this shop");
 
       String order = location(shop.order("/checkout/queued", "customer=9&item=3"));
+      String direct = location(shop.order("/checkout", "customer=9&item=4"));
       shop.kill();
       shop.start();
 
+      assertThat(shop.http.get(direct).body()).contains("\"paid\"");
       eventually(() -> shop.http.get(order).body().contains("\"paid\""));
       assertThat(shop.http.get("/items/3").body()).contains("499 of 500 left");
       degradesUnderPressure(shop);

@@ -13,7 +13,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +28,9 @@ public record DatabaseRule(
   private static final int HIKARI_DEFAULT_SIZE = 10;
   private static final int LARGEST_POOL = 10_000;
   private static final Duration DEFAULT_BORROW_TIMEOUT = Duration.ofSeconds(30);
+  private static final Pattern H2_FILE = Pattern.compile("jdbc:h2:(?!mem:|tcp:|ssl:)");
+  private static final Pattern H2_EXIT_SETTING =
+      Pattern.compile("(?i);(dataSource\\.)?(DB_CLOSE_ON_EXIT|AUTO_SERVER)\\b");
 
   /** HikariCP's properties that Governor sets from a key of its own. */
   private static final Map<String, String> OWN_KEYS =
@@ -113,14 +118,23 @@ public record DatabaseRule(
     if (!url.text().startsWith("jdbc:")) {
       throw url.mistake("expected a JDBC URL, which starts with jdbc:");
     }
-    properties.put("jdbcUrl", withFileBesideConf(url));
     block.find("user").ifPresent(user -> properties.put("username", user.text()));
     block.find("password").ifPresent(password -> properties.put("password", password.text()));
     block
         .section("hikari")
         .flattened()
         .forEach((key, s) -> properties.put(key, hikariValue(key, s)));
+    properties.put("jdbcUrl", withoutExitHook(withFileBesideConf(url), properties.keySet()));
     return new Connection(Map.copyOf(properties));
+  }
+
+  /**
+   * H2's own exit hook would close a file under the requests and batches that are still ending.
+   * With {@code AUTO_SERVER}, H2 insists on that hook.
+   */
+  private static String withoutExitHook(String url, Set<String> hikariKeys) {
+    boolean chosen = H2_EXIT_SETTING.matcher(url + ";" + String.join(";", hikariKeys)).find();
+    return H2_FILE.matcher(url).lookingAt() && !chosen ? url + ";DB_CLOSE_ON_EXIT=FALSE" : url;
   }
 
   /**

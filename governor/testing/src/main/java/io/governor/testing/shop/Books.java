@@ -10,7 +10,7 @@ import java.sql.Statement;
 /**
  * The shop's tables at one moment, read without the shop's help.
  *
- * @param queued the items in the shop's queues, those set aside included
+ * @param queued the items in the shop's queues, those set aside included, and the texts still owed
  */
 public record Books(
     long stock,
@@ -28,7 +28,7 @@ public record Books(
         (SELECT COUNT(*), SUM(price) FROM shop_orders WHERE status = 'PAID') orders,
         (SELECT COUNT(*), SUM(amount) FROM shop_ledger) ledger,
         (SELECT SUM(opening_balance - balance) FROM shop_accounts) accounts,
-        (SELECT COUNT(*) FROM governor_items) queued""";
+        (SELECT COUNT(*) + (SELECT COUNT(*) FROM shop_owed) FROM governor_items) queued""";
 
   public static Books of(Postgres database) throws SQLException {
     try (Connection connection = connect(database);
