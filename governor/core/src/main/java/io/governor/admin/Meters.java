@@ -30,7 +30,7 @@ public final class Meters implements Observer {
   /** Stands for the bulkhead of a request that needed none. No name in a conf is like it. */
   static final String NO_BULKHEAD = "(none)";
 
-  /** How the key of a limit that has none is shown: for a request, and for a call of the API. */
+  /** How a missing key is shown: for a request, and for a call of the API. */
   private static final Set<String> NOBODY_IN_PARTICULAR = Set.of("everyone", "");
 
   /** For each second: clients are those of the last few, the refused those of the last minutes. */
