@@ -322,5 +322,15 @@
         </plugins>
       </build>
     </profile>
+    <!-- The last formatter that runs on Java 17 does not run on 25, and another would format differently. -->
+    <profile>
+      <id>no-formatter</id>
+      <activation>
+        <jdk>[25,)</jdk>
+      </activation>
+      <properties>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+    </profile>
   </profiles>
 </project>
