@@ -4,6 +4,9 @@
   <name>governor</name>
   <!-- One fragment without this would take session replication from the whole application. -->
   <distributable/>
+  <listener>
+    <listener-class>io.governor.filter.NeedsTheOtherFilterJar</listener-class>
+  </listener>
   <!-- Initializers run in this order, so Governor's filter is added ahead of any framework's. -->
   <ordering>
     <before>

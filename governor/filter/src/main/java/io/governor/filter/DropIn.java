@@ -29,6 +29,7 @@ final class DropIn {
     installation.announceIn(context);
     context.setAttribute(ATTRIBUTE, this);
     LOG.info("Governing {}/ by {}", context.getContextPath(), source.file());
+    installation.warnOfRoutesOutside(context);
     node.adminUrl().ifPresent(url -> LOG.info("The dashboard is at {}", url));
   }
 

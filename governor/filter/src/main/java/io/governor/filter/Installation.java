@@ -1,12 +1,17 @@
 package io.governor.filter;
 
 import io.governor.Governor;
+import io.governor.core.http.RequestPaths;
+import io.governor.core.policy.Route;
 import io.governor.runtime.Node;
 import jakarta.servlet.ServletContext;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Governor in one web application: the node, and the shell in which its threads wait. */
 public record Installation(Node node, BlockingShell shell) {
+  private static final Logger LOG = LoggerFactory.getLogger(Installation.class);
   private static final String ATTRIBUTE = Installation.class.getName();
 
   public Installation(Node node) {
@@ -32,6 +37,20 @@ public record Installation(Node node, BlockingShell shell) {
   public void announceIn(ServletContext context) {
     context.setAttribute(ATTRIBUTE, this);
     context.setAttribute(Governor.class.getName(), Governor.sharing(node));
+  }
+
+  /** For an application that has the conf to itself: a route outside it would protect nothing. */
+  public void warnOfRoutesOutside(ServletContext context) {
+    String path = RequestPaths.decode(context.getContextPath());
+    for (Route route : node.conf().policy().routes()) {
+      if (!route.match().reaches(path)) {
+        LOG.warn(
+            "{}: route \"{}\" lies outside this application: a match starts with the context path, {}",
+            route.origin(),
+            route.match(),
+            path);
+      }
+    }
   }
 
   /** Puts one filter ahead of the application's, and one behind. The context must be starting. */

@@ -19,12 +19,14 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.LifecycleState;
 import org.apache.catalina.core.StandardServer;
 import org.apache.catalina.startup.ExpandWar;
 import org.apache.catalina.startup.Tomcat;
+import org.apache.catalina.valves.rewrite.RewriteValve;
 import org.apache.tomcat.util.modeler.Registry;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -141,6 +143,12 @@ final class Server implements AutoCloseable {
           String fault = Deployment.faultOf(context);
           if (fault != null) {
             throw new StartFailure(app.war() + " failed to start: " + fault, null);
+          }
+          if (Stream.of(context.getPipeline().getValves())
+              .anyMatch(RewriteValve.class::isInstance)) {
+            LOG.warn(
+                "{} rewrites URLs, and routes match a URL as it was sent: give each public form its route",
+                app.war());
           }
         });
   }

@@ -16,6 +16,7 @@ record FilterInstaller(Installation installation, Foothold foothold)
   public void onStartup(ServletContext context) {
     installation.announceIn(context);
     installation.addFiltersTo(context);
+    installation.warnOfRoutesOutside(context);
     LOG.info(String.join(System.lineSeparator(), foothold.describe(context.getServerInfo())));
   }
 

@@ -185,9 +185,22 @@ abstract class FilterPromises extends Promises {
     assertThat(Ports.isOpen(admin.port())).isFalse();
   }
 
+  @Test
+  @Order(LAST)
+  void routeWithoutTheContextPathIsWarnedOf() throws IOException {
+    Webapp app = Apps.with().file(CONF, "routes = [{ match = \"/order\", max = 1 }]");
+
+    assertThat(deploy("astray", app)).isEqualTo("started");
+    site.process().awaitOutput("route \"/order\" lies outside this application");
+  }
+
   String deploy(String name, Webapp app) throws IOException {
     Path folder = site.folder.path().resolve(name);
     install(app, folder);
+    return deploy(name, folder);
+  }
+
+  String deploy(String name, Path folder) {
     return orders.get("/deploy/" + name + "?" + folder.toUri().getRawPath()).body();
   }
 

@@ -42,6 +42,18 @@ class FilterTest {
     OnTomcat10() {
       super(PlainTomcat.class, "governor/acceptance/target/tomcat10");
     }
+
+    @Test
+    @Order(LAST)
+    void jarForTheOtherNamespaceFailsTheDeployment() throws IOException {
+      Path folder = site.folder.path().resolve("wrong");
+      Apps.with()
+          .library(Project.built("governor/filter/target/governor-filter-javax.jar"))
+          .writeFolder(folder);
+
+      assertThat(deploy("wrong", folder)).isEqualTo("failed");
+      site.process().awaitOutput("NeedsTheOtherFilterJar");
+    }
   }
 
   @Nested

@@ -49,7 +49,11 @@ final class Site implements AutoCloseable {
   ChildProcess launch(Path jdk, List<String> arguments) {
     List<String> command =
         Stream.of(
-                List.of(jdk.resolve("bin/java").toString(), "-Xmx256m"),
+                // Newer JDKs hold a class loader softly, which only a want of memory would undo.
+                List.of(
+                    jdk.resolve("bin/java").toString(),
+                    "-Xmx256m",
+                    "-XX:SoftRefLRUPolicyMSPerMB=0"),
                 List.of("-Djava.io.tmpdir=" + folder.path()),
                 JavaProcess.QUICK_START,
                 arguments)
