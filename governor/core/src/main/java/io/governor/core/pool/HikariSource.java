@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
+import io.governor.core.time.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Properties;
@@ -81,7 +82,8 @@ public final class HikariSource implements ConnectionSource {
       var config = new HikariConfig();
       old.copyStateTo(config);
       hikari = new HikariDataSource(config);
-      old.close();
+      // Closing waits out the old pool's pause, which requests need not.
+      Threads.named("retire-pool").newThread(old::close).start();
       borrow(PROBE_MILLIS).close();
     }
   }
