@@ -49,7 +49,7 @@ public final class BlockingShell {
   }
 
   /** Refuses all who wait, now or later. Their threads outlive the timer that would wake them. */
-  void dismissWaiting() {
+  public void dismissWaiting() {
     stopping = true;
     waits.forEach(wait -> wait.complete(false));
   }

@@ -51,6 +51,7 @@ final class GovernedAdapter extends CoyoteAdapter {
   void dismissWaiting() {
     stopping = true;
     parked.forEach(parking -> parking.wake(Wake.DISMISSED));
+    governor.shell().dismissWaiting();
   }
 
   /** Returns whether the request goes on into the container. */

@@ -28,7 +28,7 @@ public final class GovernedConnector extends Connector {
     protocol.useAdapter(new GovernedAdapter(this, protocol, installation));
   }
 
-  /** Answers every parked request with 503, and parks no more, as when the server stops. */
+  /** Answers every waiting request with 503, and lets no more wait, as when the server stops. */
   public void dismissWaiting() {
     protocol.adapter().dismissWaiting();
   }
