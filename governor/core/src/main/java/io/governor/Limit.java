@@ -1,5 +1,6 @@
 package io.governor;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
@@ -69,7 +70,9 @@ public final class Limit {
       return decide(limit, key, charge(limit, key, cost, 0));
     }
     Refusal refusal =
-        limit.limiter().spend(limit.rule().key().of(key), limit.quota(), checked(cost));
+        limit
+            .limiter()
+            .spend(limit.rule().key().of(requireNonNull(key, "key")), limit.quota(), checked(cost));
     return refusal == null ? NOTHING_TO_FREE : refuse(limit, key, refusal);
   }
 
@@ -123,7 +126,11 @@ public final class Limit {
   private static Charge charge(Current limit, String key, long cost, long mayWaitNanos) {
     return limit
         .limiter()
-        .charge(limit.rule().key().of(key), limit.quota(), checked(cost), mayWaitNanos);
+        .charge(
+            limit.rule().key().of(requireNonNull(key, "key")),
+            limit.quota(),
+            checked(cost),
+            mayWaitNanos);
   }
 
   private static long checked(long cost) {

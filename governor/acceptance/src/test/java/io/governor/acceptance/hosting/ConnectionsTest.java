@@ -84,10 +84,11 @@ class ConnectionsTest {
 
     RawConnection newcomer = assertServed(from(4));
 
-    assertThat(campus.get(0).isClosedByServer()).isTrue();
+    // Which of the oldest goes depends on which was first seen to be idle.
+    eventually(() -> refusals("max-connections") > before);
     assertServed(light);
     assertServed(newcomer);
-    assertServed(campus.get(1));
+    assertServed(campus.get(campus.size() - 1));
   }
 
   @Test
