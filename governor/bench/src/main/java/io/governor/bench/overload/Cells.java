@@ -30,7 +30,7 @@ final class Cells {
               setup,
               scenario.plan(sizes),
               sizes.warm(),
-              checkRecovery && contender.isGovernor());
+              checkRecovery && Targets.apply(contender, scenario));
       row.put(scenario, cell);
       System.err.printf(
           "%s, %s: %s ms of processor time%n",

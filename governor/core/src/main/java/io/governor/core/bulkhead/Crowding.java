@@ -18,7 +18,7 @@ final class Crowding {
   private static final double SATURATED = 0.85;
 
   private static final double HALF_IDLE = 0.5;
-  private static final int REQUESTS_PER_PROCESSOR = 4;
+  private static final int REQUESTS_PER_PROCESSOR = 6;
 
   private final Permits permits;
   private final Processors processors;

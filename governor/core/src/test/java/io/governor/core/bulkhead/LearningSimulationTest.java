@@ -42,7 +42,7 @@ final class LearningSimulationTest {
     simulation.run(orders.countFrom + 7);
 
     assertThat(orders.servedPerSecond()).isGreaterThan(0.9 * capacity);
-    assertThat(orders.p99Millis()).isLessThan(10 * computeMillis + 3 * idleMillis);
+    assertThat(orders.p99Millis()).isLessThan(14 * computeMillis + 3 * idleMillis);
   }
 
   @ParameterizedTest
