@@ -18,7 +18,7 @@ public record Work(int queryMillis, int outsideMillis, int computeMillis, int pa
   }
 
   public int reportMillis() {
-    return 50 * queryMillis;
+    return Math.min(500, 50 * queryMillis); // Clients hang up after a second, whatever the sizes.
   }
 
   /** The request that makes the application work like this. */

@@ -13,6 +13,8 @@ final class Lane {
   /** At 80% load, random arrivals alone queue this many about once in a million (0.8 ^ 64). */
   static final int CHANCE_QUEUE = 64;
 
+  private static final int SWAMPED_QUEUE = 16;
+
   /** Demand at this share of capacity keeps an overload going: a short queue would serve less. */
   static final double NEARLY_FULL = 0.9;
 
@@ -140,7 +142,8 @@ final class Lane {
   int standingRank(long now) {
     for (int rank = 0; rank < lines.size(); rank++) {
       Line line = lines.get(rank);
-      if (line.stands(now, burstNanos()) && line.waiters.size() >= CHANCE_QUEUE) {
+      if (isSwamped(line, now)
+          || (line.stands(now, burstNanos()) && line.waiters.size() >= CHANCE_QUEUE)) {
         return rank;
       }
     }
@@ -175,6 +178,22 @@ final class Lane {
       }
     }
     return longest;
+  }
+
+  /**
+   * Slow work would take seconds to fill its queue. It is enough that twice too much keeps coming.
+   */
+  private boolean isSwamped(Line line, long now) {
+    if (line.waiters.size() < SWAMPED_QUEUE
+        || !workload.isMeasured()
+        || !workload.isSettled(now)
+        || now - line.waiters.element().arrivedAt < BURST_NANOS) {
+      return false;
+    }
+    double drained = (double) (running * BURST_NANOS) / Math.max(1, serviceNanos(now));
+    int early = line.arrivedBetween(now - BURST_NANOS, now - BURST_NANOS / 2);
+    int late = line.arrivedBetween(now - BURST_NANOS / 2, now);
+    return Math.min(early, late) >= Math.max(drained, SWAMPED_QUEUE / 4.0);
   }
 
   private long burstNanos() {

@@ -24,6 +24,11 @@ final class Line {
     waiters.addLast(ticket);
   }
 
+  int arrivedBetween(long from, long to) {
+    return (int)
+        waiters.stream().filter(w -> w.arrivedAt - from >= 0 && to - w.arrivedAt > 0).count();
+  }
+
   boolean isOverloaded(long now) {
     return overloadedUntil - now > 0;
   }

@@ -98,7 +98,7 @@ final class Permits {
     if (lane.running >= lane.useful.limit() && adapts(lane, now)) {
       return false;
     }
-    if (!lane.isOverloaded(now) || lane.running == 0) {
+    if (lane.running == 0 || !(lane.isOverloaded(now) || asksForFarTooMuch(lane, now))) {
       return true;
     }
     double headroom = headroomForQuickerLanes(lane, now);
@@ -174,6 +174,11 @@ final class Permits {
     return one.lane.load != other.lane.load
         ? one.lane.load < other.lane.load
         : one.arrivedAt - other.arrivedAt < 0;
+  }
+
+  private boolean asksForFarTooMuch(Lane lane, long now) {
+    return lane.waiting >= rule.size()
+        && lane.demand(now) * weightOf(lane) > 1.5 * rule.size() * UNIT;
   }
 
   private double free() {

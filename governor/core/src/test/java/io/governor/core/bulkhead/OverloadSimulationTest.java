@@ -145,6 +145,17 @@ final class OverloadSimulationTest {
   }
 
   @Test
+  void slowNeighbourThatFillsItsQueueOnlySlowlyIsSoonServedInTime() {
+    Stream orders = orders(steady(0.26));
+    Stream reports = counted(simulation.stream("/report", t -> t < BEGIN ? 0 : 4 * pool));
+    reports.queryMillis = simulation.about(500);
+    simulation.run(END);
+
+    assertThat(orders.servedShare()).isEqualTo(1);
+    assertThat(reports.servedPerSecond()).isGreaterThan(0.6 * pool);
+  }
+
+  @Test
   void timeOutsideTheDatabaseDoesNotCountAgainstThePool() {
     Stream orders = orders(steady(0.7));
     orders.outsideMillis = simulation.about(Math.min(4 * queryMillis, 80));
