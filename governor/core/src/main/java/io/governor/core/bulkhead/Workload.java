@@ -92,9 +92,12 @@ final class Workload {
     return (long) meanNanos;
   }
 
-  /** The geometric mean, which a few slow requests hardly move. */
+  /**
+   * The geometric mean, which a few slow requests hardly move, less the little that the bustle of a
+   * burst adds.
+   */
   double typicalNanos() {
-    return Math.exp(meanLogNanos);
+    return Math.exp(meanLogNanos) / (isSlowedDown() ? 1 : Math.max(1, Math.min(1.5, slowdown())));
   }
 
   /** How many times longer than usual a typical request now takes. Zero until that is known. */
