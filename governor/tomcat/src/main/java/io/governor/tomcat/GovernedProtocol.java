@@ -30,6 +30,9 @@ public final class GovernedProtocol extends Http11NioProtocol {
     this.endpoint = endpoint;
     // Making a client reconnect costs the server more than it costs the client.
     setMaxKeepAliveRequests(-1);
+    // Each pause leaves a backlog that wakes every worker and adds a few. Kept for Tomcat's minute,
+    // they would only ever grow in number.
+    endpoint.setThreadsMaxIdleTime(5_000);
   }
 
   /** The socket of an HTTP/1.x request; null for an HTTP/2 stream. */

@@ -45,8 +45,11 @@ public final class TomcatHost implements Host {
     protocol.endpoint().layer().configure(budget.connections());
     protocol.setAcceptCount(budget.acceptCount().value());
     protocol.endpoint().resizeConnections(budget.maxConnections().value());
-    // The executor throws if its least threads are ever above its most.
-    protocol.setMinSpareThreads(Math.min(protocol.getMinSpareThreads(), threads));
+    // The executor throws if its least threads are ever above its most. Setting them also wakes
+    // every idle thread, which then stays.
+    if (threads < protocol.getMinSpareThreads()) {
+      protocol.setMinSpareThreads(threads);
+    }
     protocol.setMaxThreads(threads);
     // A processor is dear to make, and every parked request holds one.
     protocol.setProcessorCache(threads + budget.waiting().value());
