@@ -7,8 +7,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Is told what becomes of each request. It is called on the request's way, so it must be quick. */
 public interface Observer {
-  /** Ignores everything. */
-  Observer NONE = new Observer() {};
 
   default void offered(Client client) {}
 
