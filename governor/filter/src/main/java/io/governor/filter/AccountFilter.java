@@ -1,11 +1,7 @@
 package io.governor.filter;
 
-import static java.util.Objects.requireNonNull;
-
 import io.governor.core.admission.Admission;
 import io.governor.core.cache.Fill;
-import io.governor.core.client.AccountSource;
-import io.governor.core.http.Reply;
 import io.governor.filter.capture.Capture;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -14,10 +10,7 @@ import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
-import java.security.Principal;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Stands behind the application's filters, where its login is known. It checks the limits by
@@ -34,15 +27,8 @@ public final class AccountFilter implements Filter {
       return;
     }
     Admission admission = passage.admission;
-    if (admission.awaitsAccount()) {
-      admission.signIn(accountOf(request, admission.policy().clients().account()));
-      Installation governor = requireNonNull(Installation.of(request.getServletContext()));
-      Reply refusal = governor.shell().settle(admission, admission.advance());
-      if (refusal != null) {
-        Replies.send(refusal, response);
-        return;
-      }
-      Replies.setHeaders(admission.headers(), response);
+    if (admission.awaitsAccount() && !AccountCheck.passes(admission, request, response)) {
+      return;
     }
     Fill fill = admission.fill();
     if (fill == null) {
@@ -50,17 +36,5 @@ public final class AccountFilter implements Filter {
     } else {
       Capture.watch(fill, request, response, chain);
     }
-  }
-
-  private static @Nullable String accountOf(HttpServletRequest request, AccountSource source) {
-    Object account = request.getUserPrincipal();
-    if (source.kind() == AccountSource.Kind.SESSION) {
-      HttpSession session = request.getSession(false);
-      account = session == null ? null : session.getAttribute(source.name());
-    }
-    if (account instanceof Principal principal) {
-      return principal.getName();
-    }
-    return account == null ? null : account.toString();
   }
 }

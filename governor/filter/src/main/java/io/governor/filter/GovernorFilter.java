@@ -15,19 +15,14 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Governs a web application from the front of its filter chain. A request is admitted once, however
  * often it is dispatched, and not at all here if the server's connector has already done it.
  */
 public final class GovernorFilter implements Filter {
-  private static final Logger LOG = LoggerFactory.getLogger(GovernorFilter.class);
-
-  private final AtomicBoolean warnedOfAccount = new AtomicBoolean();
+  private final AccountCheck accounts = new AccountCheck();
   private @Nullable DropIn dropIn;
 
   /** Null in a bundled filter that stands down for the launcher's. */
@@ -104,17 +99,11 @@ public final class GovernorFilter implements Filter {
   private void run(
       Passage passage, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException, ServletException {
-    passage.run(request, response, chain);
-    if (passage.admission.awaitsAccount()
-        && response.getStatus() == HttpServletResponse.SC_OK
-        && !request.isAsyncStarted()
-        && !request.getMethod().equals("OPTIONS")
-        && warnedOfAccount.compareAndSet(false, true)) {
-      LOG.warn(
-          "One of the application's filters answered a request itself, so its limits by account"
-              + " were not checked. If that filter serves pages, as Struts does, declare {} just"
-              + " ahead of it.",
-          AccountFilter.class.getName());
+    Admission admission = passage.admission;
+    if (!accounts.isDueAheadOfFilters(admission, request)
+        || AccountCheck.passes(admission, request, response)) {
+      passage.run(request, response, chain);
+      accounts.noteServed(admission, request, response);
     }
   }
 

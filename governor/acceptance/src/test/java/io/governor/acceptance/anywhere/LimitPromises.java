@@ -77,7 +77,7 @@ interface LimitPromises extends OnSite {
 
   @Test
   default void filterThatAnswersAheadOfTheLimitsByAccountIsReported() {
-    assertThat(site().get("/members/answered", as("tobin")).body()).isEqualTo("by the filter");
+    assertThat(site().get("/basket/answered").body()).isEqualTo("by the filter");
 
     site().process().awaitOutput("limits by account were not checked");
   }

@@ -155,6 +155,15 @@ abstract class Promises implements LifecyclePromises, CapacityPromises, LimitPro
         .containsExactly(200, 200, 429, 200);
   }
 
+  @Test
+  @Order(AFTER_THE_EDIT + 2)
+  void filterThatServesPagesHasTheLimitsByAccountCheckedAheadOfItFromThenOn() {
+    site.change(Rules.EDITED);
+
+    assertThat(inTurn(4, "/basket/answered", signIn("noor"))).containsExactly(200, 200, 200, 429);
+    assertThat(inTurn(3, "/basket", signIn("omar"))).containsExactly(200, 200, 429);
+  }
+
   /** Starts a new session, and gives its header. */
   String[] signIn(String user) {
     return sessionOf(site.get("/tricks/sign-in?" + user));

@@ -50,7 +50,7 @@ final class Rules {
         { match = "/app/deep", bulkhead = deep }
         { match = "POST /app/order", limits = [once] }
         { match = "/app/members/*", limits = [per-user] }
-        { match = "/app/basket", limits = [per-user] }
+        { match = "/app/basket/*", limits = [per-user] }
         { match = "POST /app/buy", gate = sale }
         { match = "GET /app/catalogue", cache.ttl = 1h }
         { match = "GET /app/members/catalogue", cache.ttl = 1h }
