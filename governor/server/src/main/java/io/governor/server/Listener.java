@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.catalina.connector.Connector;
-import org.apache.coyote.Request;
 import org.apache.coyote.http2.Http2Protocol;
 import org.apache.tomcat.util.IntrospectionUtils;
 
@@ -39,7 +38,7 @@ record Listener(Block server) {
         .find("address")
         .ifPresent(address -> connector.setProperty("address", address.parse(Listener::address)));
     connector.setProperty("bindOnInit", "false"); // Only then can it be closed ahead of a drain.
-    connector.addUpgradeProtocol(new Http2());
+    connector.addUpgradeProtocol(new Http2Protocol());
     server.find("tls").ifPresent(tls -> Tls.secure(connector, tls));
     server.section("connector").flattened().forEach((name, value) -> set(connector, name, value));
   }
@@ -93,21 +92,6 @@ record Listener(Block server) {
       throw known.contains(name)
           ? value.mistake("Tomcat does not take this value")
           : value.unknown("connector attribute", name, known);
-    }
-  }
-
-  /**
-   * To upgrade a plain request to HTTP/2, Tomcat first reads its whole body on a worker, and
-   * refuses one over 4 KB. Java's own client asks for that upgrade by default, so such a request
-   * stays on HTTP/1.1.
-   */
-  private static final class Http2 extends Http2Protocol {
-    @Override
-    public boolean accept(Request request) {
-      String length = request.getHeader("Content-Length");
-      return (length == null || length.equals("0"))
-          && request.getHeader("Transfer-Encoding") == null
-          && super.accept(request);
     }
   }
 }

@@ -7,6 +7,7 @@ import org.apache.coyote.Adapter;
 import org.apache.coyote.Processor;
 import org.apache.coyote.Request;
 import org.apache.coyote.Response;
+import org.apache.coyote.UpgradeProtocol;
 import org.apache.coyote.http11.Http11NioProtocol;
 import org.apache.coyote.http11.Http11Processor;
 import org.apache.tomcat.util.net.AbstractEndpoint.Handler.SocketState;
@@ -57,6 +58,12 @@ public final class GovernedProtocol extends Http11NioProtocol {
       response.setStatus(503);
     }
     return super.getServer();
+  }
+
+  @Override
+  public @Nullable UpgradeProtocol getUpgradeProtocol(String name) {
+    UpgradeProtocol upgrade = super.getUpgradeProtocol(name);
+    return upgrade == null ? null : new BodilessUpgrade(upgrade);
   }
 
   @Override

@@ -37,6 +37,7 @@ abstract class StarterPromises extends Promises {
             "server.port=" + site.http.port(),
             "server.servlet.context-path=/app",
             "server.server-header=store",
+            "server.http2.enabled=true",
             "server.tomcat.threads.max=50",
             "server.tomcat.mbeanregistry.enabled=true",
             "spring.threads.virtual.enabled=" + virtualThreads,

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.testing.JavaProcess;
 import io.governor.testing.TempFolder;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import org.junit.jupiter.api.Assumptions;
@@ -21,6 +25,18 @@ class StarterTest {
     @Override
     public boolean blocksToWait() {
       return false;
+    }
+
+    @Test
+    void uploadThatOffersHttp2InTheClearStaysOnHttp1() throws Exception {
+      var upload =
+          HttpRequest.newBuilder(site.http.uri("/app/upload"))
+              .POST(BodyPublishers.ofString("x".repeat(10_000)));
+
+      var answer = HttpClient.newHttpClient().send(upload.build(), BodyHandlers.ofString());
+
+      assertThat(answer.statusCode()).isEqualTo(200);
+      assertThat(answer.version()).isEqualTo(HttpClient.Version.HTTP_1_1);
     }
 
     @Test
