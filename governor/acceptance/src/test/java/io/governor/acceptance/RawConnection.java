@@ -7,6 +7,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetAddress;
+import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.SocketTimeoutException;
 import java.util.Map;
@@ -28,7 +29,14 @@ public final class RawConnection implements AutoCloseable {
 
   /** Connects from another address of the loopback network, such as 127.0.0.2. */
   public RawConnection(int port, String from) throws IOException {
-    socket = new Socket(InetAddress.getLoopbackAddress(), port, InetAddress.getByName(from), 0);
+    this(port, from, new Socket());
+  }
+
+  /** The same, on a socket whose options are set. */
+  public RawConnection(int port, String from, Socket unconnected) throws IOException {
+    socket = unconnected;
+    socket.bind(new InetSocketAddress(from, 0));
+    socket.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), port));
     socket.setSoTimeout(PATIENCE_MILLIS);
     in = new BufferedInputStream(socket.getInputStream());
   }
@@ -49,6 +57,11 @@ public final class RawConnection implements AutoCloseable {
     int length = Integer.parseInt(head.headers().getOrDefault("Content-Length", "0"));
     return new Response(
         head.status(), head.headers(), new String(in.readNBytes(length), ISO_8859_1));
+  }
+
+  /** Reads and drops so many bytes, or throws. */
+  public void skip(long bytes) throws IOException {
+    in.skipNBytes(bytes);
   }
 
   public Response readHead() throws IOException {

@@ -33,11 +33,13 @@ public final class Passage {
     this.admission = admission;
   }
 
+  public static boolean isEventStream(@Nullable String type) {
+    return type != null && type.regionMatches(true, 0, EVENT_STREAM, 0, EVENT_STREAM.length());
+  }
+
   /** The application has set the response's type. An event stream does not keep its permit. */
   public void noteContentType(@Nullable String type, BooleanSupplier committed) {
-    if (!streaming
-        && type != null
-        && type.regionMatches(true, 0, EVENT_STREAM, 0, EVENT_STREAM.length())) {
+    if (!streaming && isEventStream(type)) {
       streaming = true;
       admission.streams(committed);
     }

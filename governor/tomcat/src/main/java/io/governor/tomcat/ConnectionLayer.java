@@ -104,14 +104,15 @@ final class ConnectionLayer {
   }
 
   /** Closes the connections that are too slow, and then those that crowd. For one thread only. */
-  void sweep(List<GovernedSocket> sockets) {
+  void sweep(List<GovernedSocket> sockets, boolean outOfThreads) {
     ConnectionRules current = rules();
     long now = System.nanoTime();
     // If this thread was held up, by a collection perhaps, then so was the reading of sockets.
     long elapsed = Math.min(now - sweptAt, 2 * SWEEP_NANOS);
     sweptAt = now;
+    var readers = new Readers(Math.max(1, current.uploads() / 2), outOfThreads);
     for (GovernedSocket socket : sockets) {
-      Offence offence = socket.inspect(current, now, elapsed);
+      Offence offence = socket.inspect(current, readers, now, elapsed);
       if (offence != null) {
         cut(socket, offence);
       }

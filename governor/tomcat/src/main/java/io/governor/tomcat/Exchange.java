@@ -1,30 +1,36 @@
 package io.governor.tomcat;
 
+import io.governor.core.admission.Admission;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of one HTTP/1.x request and its response, against the floors. The thread that serves
- * the request writes the counts, and the sweep alone keeps the paces. It samples: a request found
- * waiting for its client is taken to have waited since the last sweep.
+ * the request writes the counts, and the sweep alone keeps the accounts. It samples: a request
+ * found waiting for its client is taken to have waited since the last sweep.
  */
 @SuppressWarnings("NonAtomicVolatileUpdate") // Each count has one writer at a time.
 final class Exchange {
+  private final GovernedSocket socket;
   private volatile long received;
   private volatile boolean awaitsBody;
   private volatile long sent;
   private volatile @Nullable ByteBuffer writing;
   private volatile boolean stalled;
   private volatile Uploads.@Nullable Place place;
+  private volatile @Nullable Admission admission;
   private long bodyEndsAt;
+  private @Nullable Credit body;
+  private @Nullable Reader reader;
 
-  /**
-   * For one grace, what a response sends is taken to fill the kernels' buffers, and earns nothing.
-   */
-  private long fillingNanos;
+  Exchange(GovernedSocket socket) {
+    this.socket = socket;
+  }
 
-  private @Nullable Pace body;
-  private @Nullable Pace response;
+  /** Admission is over, and the response begins. */
+  void answer(Admission decided) {
+    admission = decided;
+  }
 
   /** Keeps the place until so many more bytes have come, or the exchange ends. */
   void hold(Uploads.Place taken, long missingBytes) {
@@ -79,30 +85,23 @@ final class Exchange {
     }
   }
 
-  /**
-   * Settles both paces.
-   *
-   * @param undeciphered the part of a TLS record that has come; a whole one takes a slow client
-   *     long
-   */
-  @Nullable Offence inspect(ConnectionRules rules, int undeciphered, long elapsedNanos) {
+  /** Brings the accounts up to date, and tells what the client has done wrong, if anything. */
+  @Nullable Offence inspect(ConnectionRules rules, Readers readers, long elapsedNanos) {
     if (body == null) {
-      body = new Pace(rules.body(), 0);
+      body = new Credit(rules.body(), 0);
     }
     boolean reading = awaitsBody;
-    body.note(received + undeciphered, reading ? elapsedNanos : 0);
+    body.note(received + socket.undeciphered(), reading ? elapsedNanos : 0);
     ByteBuffer unsent = writing;
-    if (unsent != null) {
-      long taken = sent - unsent.remaining();
-      if (response == null || fillingNanos < rules.response().grace().toNanos()) {
-        fillingNanos += elapsedNanos;
-        response = new Pace(rules.response(), taken);
-      }
-      response.note(taken, elapsedNanos);
-      stalled = response.isStalled();
-      return response.isSpent() ? Offence.SLOW_READING : null;
+    if (unsent == null) {
+      stalled = reading && body.isStalled();
+      return body.isSpent() ? Offence.SLOW_BODY : null;
     }
-    stalled = reading && body.isStalled();
-    return body.isSpent() ? Offence.SLOW_BODY : null;
+    if (reader == null) {
+      reader = new Reader(rules.response());
+    }
+    reader.note(sent - unsent.remaining(), elapsedNanos);
+    stalled = reader.isStalled();
+    return readers.isTooSlow(reader, socket, admission) ? Offence.SLOW_READING : null;
   }
 }

@@ -12,4 +12,9 @@ record Floor(int bytesPerSecond, Duration grace) {
   boolean isOff() {
     return bytesPerSecond == 0;
   }
+
+  /** The time that these bytes pay for. */
+  long nanosFor(long bytes) {
+    return (long) (Math.max(0, bytes) * 1e9 / bytesPerSecond);
+  }
 }

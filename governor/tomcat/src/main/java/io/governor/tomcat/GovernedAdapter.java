@@ -141,6 +141,7 @@ final class GovernedAdapter extends CoyoteAdapter {
       return park(request, wait.until());
     }
     Reply reply = governor.shell().settle(admission, step);
+    requireNonNull(request.intake).noteDecided(admission);
     if (reply != null) {
       return answer(request, reply);
     }

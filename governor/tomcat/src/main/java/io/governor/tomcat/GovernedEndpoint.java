@@ -105,7 +105,8 @@ final class GovernedEndpoint extends NioEndpoint {
   public void startInternal() throws Exception {
     super.startInternal();
     sweeper = new SystemScheduler("connections");
-    sweeper.every(ConnectionLayer.SWEEP_NANOS, () -> layer.sweep(sockets().toList()));
+    sweeper.every(
+        ConnectionLayer.SWEEP_NANOS, () -> layer.sweep(sockets().toList(), isOutOfThreads()));
   }
 
   @Override
@@ -170,6 +171,11 @@ final class GovernedEndpoint extends NioEndpoint {
     socket.setWriteTimeout(getConnectionTimeout());
     socket.setKeepAliveLeft(getMaxKeepAliveRequests());
     getPoller().register(socket);
+  }
+
+  private boolean isOutOfThreads() {
+    return getExecutor() instanceof ThreadPoolExecutor pool
+        && pool.getActiveCount() >= pool.getMaximumPoolSize();
   }
 
   private Stream<GovernedSocket> sockets() {

@@ -26,7 +26,7 @@ final class GovernedResponse extends Response {
     if (passage != null) {
       passage.noteContentType(type, this::isCommitted);
     }
-    if (governed.intake != null && type != null && type.startsWith("text/event-stream")) {
+    if (governed.intake != null && Passage.isEventStream(type)) {
       governed.intake.noteEndless();
     }
   }

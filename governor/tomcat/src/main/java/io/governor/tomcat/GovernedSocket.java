@@ -3,6 +3,7 @@ package io.governor.tomcat;
 import io.governor.core.client.Address;
 import jakarta.servlet.ServletConnection;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
 import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
@@ -47,7 +48,7 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
   /** An HTTP/1.x request has come. A pipelined one ends the one before it. */
   Exchange beginExchange() {
     endExchange();
-    var begun = new Exchange();
+    var begun = new Exchange(this);
     exchange = begun;
     return begun;
   }
@@ -61,7 +62,7 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
   }
 
   /** Brings the accounts up to date, and tells what the client has done wrong, if anything. */
-  @Nullable Offence inspect(ConnectionRules rules, long now, long elapsedNanos) {
+  @Nullable Offence inspect(ConnectionRules rules, Readers readers, long now, long elapsedNanos) {
     if (activity.isPastHeaderDeadline(rules.headerDeadline(), now)) {
       return Offence.SLOW_HEADERS;
     }
@@ -76,8 +77,20 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
         writePending.notifyAll();
       }
     }
-    int undeciphered = getSocket() instanceof GovernedEndpoint.TlsChannel tls ? tls.pending() : 0;
-    return current.inspect(rules, undeciphered, elapsedNanos);
+    return current.inspect(rules, readers, elapsedNanos);
+  }
+
+  /** The part of a TLS record that has come. A whole one takes a slow client long. */
+  int undeciphered() {
+    return getSocket() instanceof GovernedEndpoint.TlsChannel tls ? tls.pending() : 0;
+  }
+
+  /** How much of what was written has yet to reach the client; zero if that is not known. */
+  long undelivered(SendQueues kernel) {
+    return !peer.equals(Address.UNKNOWN)
+            && channel.socket().getRemoteSocketAddress() instanceof InetSocketAddress remote
+        ? kernel.heldFor(channel.socket().getLocalPort(), remote)
+        : 0;
   }
 
   boolean isIdleOrStalled(long now) {

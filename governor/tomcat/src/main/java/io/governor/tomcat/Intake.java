@@ -1,5 +1,6 @@
 package io.governor.tomcat;
 
+import io.governor.core.admission.Admission;
 import io.governor.core.admission.Step;
 import io.governor.core.http.Request;
 import org.apache.coyote.ActionCode;
@@ -38,6 +39,13 @@ final class Intake {
       coyote.setInputBuffer(new StreamBody(coyote, client.address(), endpoint));
     }
     return upload == null ? Step.PROCEED : upload.advance(view, mayWait);
+  }
+
+  /** Admission is over. Whether a slow reader is borne with depends on what the request holds. */
+  void noteDecided(Admission admission) {
+    if (exchange != null) {
+      exchange.answer(admission);
+    }
   }
 
   /** Tomcat answers this request itself, and must not then wait on a worker for its body. */

@@ -18,7 +18,7 @@ final class StreamBody implements InputBuffer {
   private final InputBuffer stream;
   private final Address client;
   private final GovernedEndpoint endpoint;
-  private final Pace pace;
+  private final Credit credit;
   private long received;
 
   StreamBody(Request request, Address client, GovernedEndpoint endpoint) {
@@ -26,7 +26,7 @@ final class StreamBody implements InputBuffer {
     this.client = client;
     this.endpoint = endpoint;
     stream = request.getInputBuffer();
-    pace = new Pace(endpoint.layer().rules().body(), 0);
+    credit = new Credit(endpoint.layer().rules().body(), 0);
   }
 
   @Override
@@ -35,7 +35,7 @@ final class StreamBody implements InputBuffer {
       return counted(stream.doRead(handler));
     }
     ConnectionLayer layer = endpoint.layer();
-    if (pace.isSpent()) {
+    if (credit.isSpent()) {
       Offence.SLOW_BODY.report(client, layer.layers());
       throw Offence.slowBody();
     }
@@ -47,7 +47,7 @@ final class StreamBody implements InputBuffer {
       }
       long start = System.nanoTime();
       int read = counted(stream.doRead(handler));
-      pace.note(received, System.nanoTime() - start);
+      credit.note(received, System.nanoTime() - start);
       return read;
     }
   }

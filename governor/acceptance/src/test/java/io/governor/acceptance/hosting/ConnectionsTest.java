@@ -2,12 +2,15 @@ package io.governor.acceptance.hosting;
 
 import static io.governor.acceptance.Http.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.governor.acceptance.Launcher;
 import io.governor.acceptance.RawConnection;
 import io.governor.acceptance.Webapp;
 import io.governor.acceptance.hosting.apps.Features;
 import java.io.IOException;
+import java.net.Socket;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -21,10 +24,15 @@ class ConnectionsTest {
       """
       clients.trusted-proxies = ["127.0.0.99"]
       bulkheads.workers.max = 8
-      routes = [{ match = "/closed", switched-off = true }]
+      routes = [
+        { match = "/closed", switched-off = true }
+        { match = "/use/endless?alone", max = 1, wait = 0s }
+      ]
       """;
   private static final String PATIENT = "server { header-deadline = 1h, min-rate.grace = 1h }\n";
   private static final String STRICT = "server { header-deadline = 1s, min-rate.grace = 1s }\n";
+
+  private static final String ENDLESS = "GET /use/endless";
 
   private static Launcher server;
   private static String inForce = PATIENT;
@@ -111,23 +119,51 @@ class ConnectionsTest {
   @Test
   void bodyOrReaderBelowTheFloorIsCutOffAndASteadyOneIsNot() throws Exception {
     configure(STRICT);
+    double readers = refusals("min-rate.response");
     RawConnection read = beginUpload(2, "/");
     beginUpload(3, "/use/listen");
     RawConnection unread = beginUpload(4, "/use/plain");
     from(7).request("POST /", "Content-Length: 100");
-    from(5).request("GET /use/endless");
+    var narrow = new Socket();
+    narrow.setReceiveBufferSize(1024);
+    opened.add(new RawConnection(server.http().port(), "127.0.0.5", narrow).request(ENDLESS));
     RawConnection steady = from(6).request("POST /", "Transfer-Encoding: chunked");
 
     eventually(
         () -> {
           steady.write("400\r\n" + "x".repeat(0x400) + "\r\n");
-          return refusals("min-rate.body") == 4 && refusals("min-rate.response") == 1;
+          return refusals("min-rate.body") == 4 && refusals("min-rate.response") == readers + 1;
         });
 
     assertThat(steady.write("0\r\n\r\n").read().status()).isEqualTo(200);
     assertThat(read.readHead().status()).isEqualTo(408);
     assertThat(unread.read().status()).isEqualTo(200);
     assertThat(unread.isClosedByServer()).isTrue();
+  }
+
+  @Test
+  void readerWhoseKernelHidesItsPaceIsBorneWithUntilItKeepsAnotherOut() throws Exception {
+    configure(STRICT);
+    double before = refusals("min-rate.response");
+    RawConnection hidden = from(2).request(ENDLESS + "?alone");
+
+    await().during(Duration.ofSeconds(3)).until(() -> refusals("min-rate.response") == before);
+    hidden.skip(10 << 20);
+
+    eventually(() -> from(3).request(ENDLESS + "?alone").readHead().status() == 200);
+    assertThat(refusals("min-rate.response")).isGreaterThan(before);
+  }
+
+  @Test
+  void oneAddressesStillReadersKeepOnlyTheirShareOfTheWorkers() throws IOException {
+    configure(PATIENT);
+    double before = refusals("min-rate.response");
+    for (int i = 0; i < 8; i++) {
+      from(2).request(ENDLESS).readHead();
+    }
+
+    eventually(() -> from(3).request("GET /").read().status() == 200);
+    assertThat(refusals("min-rate.response") - before).isBetween(1.0, 5.0);
   }
 
   @Test

@@ -165,6 +165,11 @@ public final class Admission implements AutoCloseable {
     }
   }
 
+  /** Whether others are refused, or wait long, for the permit that it holds. Any thread may ask. */
+  public boolean keepsOthersOut() {
+    return seat != null && seat.keepsOthersOut();
+  }
+
   /** The request was told to wait, but cannot, or no longer can. */
   public Reply stopWaiting(Reason reason) {
     String rule = seat == null ? "waiting" : seat.bulkheadName;

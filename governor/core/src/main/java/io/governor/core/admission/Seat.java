@@ -124,6 +124,11 @@ final class Seat {
     }
   }
 
+  boolean keepsOthersOut() {
+    Ticket held = ticket;
+    return held != null && bulkhead.isWanted(held);
+  }
+
   /** Gives up the permit or the place, with nothing learned. Any thread may call this. */
   void leave() {
     Ticket held = ticket;

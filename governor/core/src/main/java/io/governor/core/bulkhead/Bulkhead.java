@@ -94,6 +94,15 @@ public final class Bulkhead {
     return overload.isUnderPressure(now);
   }
 
+  /** Whether a lane that could use this ticket's permit refuses requests, or keeps them long. */
+  public synchronized boolean isWanted(Ticket ticket) {
+    long now = clock.nanos();
+    return ticket.isAdmitted()
+        && permits.active().stream()
+            .filter(lane -> lane == ticket.lane || lane.running < lane.rule.max())
+            .anyMatch(lane -> lane.isShortOfPermits(now));
+  }
+
   public synchronized BulkheadStatus status() {
     long now = clock.nanos();
     return new BulkheadStatus(

@@ -150,6 +150,11 @@ final class Lane {
     return -1;
   }
 
+  boolean isShortOfPermits(long now) {
+    Ticket next = first(now);
+    return isOverloaded(now) || (next != null && now - next.arrivedAt >= BURST_NANOS);
+  }
+
   boolean isOverloaded(long now) {
     return isOverloaded(lines.size() - 1, now);
   }

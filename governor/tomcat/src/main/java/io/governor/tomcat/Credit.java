@@ -7,7 +7,7 @@ package io.governor.tomcat;
  *
  * <p>One thread at a time may use it.
  */
-final class Pace {
+final class Credit {
   private static final int MOST_GRACES_IN_HAND = 3;
   private static final long STALL_NANOS = 1_000_000_000;
 
@@ -16,7 +16,7 @@ final class Pace {
   private long inHandNanos;
 
   /** Starts from this count of bytes. */
-  Pace(Floor floor, long bytes) {
+  Credit(Floor floor, long bytes) {
     this.floor = floor;
     this.bytes = bytes;
     inHandNanos = floor.grace().toNanos();
@@ -25,10 +25,10 @@ final class Pace {
   /** Takes the new count of bytes, and how long the server has waited since the last one. */
   void note(long bytesSoFar, long waitedNanos) {
     if (!floor.isOff()) {
-      double earnedNanos = Math.max(0, bytesSoFar - bytes) * 1e9 / floor.bytesPerSecond();
+      long earnedNanos = floor.nanosFor(bytesSoFar - bytes);
       long mostNanos = MOST_GRACES_IN_HAND * floor.grace().toNanos();
       inHandNanos -= waitedNanos;
-      inHandNanos += Math.min(mostNanos - inHandNanos, (long) earnedNanos);
+      inHandNanos += Math.min(mostNanos - inHandNanos, earnedNanos);
       bytes = Math.max(bytes, bytesSoFar);
     }
   }

@@ -6,7 +6,7 @@ import java.time.Duration;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class PaceTest {
+class CreditTest {
   private static final int NEVER = 3600;
 
   @ParameterizedTest(name = "floor {0}: {1} bytes at once and then {2} a second last {3} s")
@@ -19,13 +19,13 @@ class PaceTest {
     "0, 0, 0, " + NEVER
   })
   void clientLastsAsLongAsItsBytesPayFor(int floor, long first, long rate, int seconds) {
-    var pace = new Pace(new Floor(floor, Duration.ofSeconds(5)), 0);
-    pace.note(first, 0);
+    var credit = new Credit(new Floor(floor, Duration.ofSeconds(5)), 0);
+    credit.note(first, 0);
 
     int lasted = 0;
     for (; lasted < NEVER; lasted++) {
-      pace.note(first + rate * (lasted + 1), 1_000_000_000);
-      if (pace.isSpent()) {
+      credit.note(first + rate * (lasted + 1), 1_000_000_000);
+      if (credit.isSpent()) {
         break;
       }
     }
