@@ -37,6 +37,13 @@
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>
       <version>8.0.2</version>
+      <exclusions>
+        <!-- Logging in by token, which Governor does not offer. -->
+        <exclusion>
+          <groupId>redis.clients.authentication</groupId>
+          <artifactId>redis-authx-core</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>com.github.seancfoley</groupId>

@@ -51,7 +51,9 @@ public final class Governor implements AutoCloseable {
    *
    * @param node a running node
    * @return its API, on which close does nothing
+   * @hidden
    */
+  @SuppressWarnings("InvalidBlockTag") // Javadoc takes @hidden on a method too.
   public static Governor sharing(Node node) {
     return new Governor(node, false);
   }

@@ -1,6 +1,7 @@
 package io.governor.acceptance;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import io.governor.acceptance.probe.ProbeServlet;
 import java.io.IOException;
@@ -46,6 +47,22 @@ public final class Webapp {
   public Webapp file(String path, String text) {
     files.put(path, text.getBytes(UTF_8));
     return this;
+  }
+
+  /** Lets these users log in to Tomcat, with the password "tea" and the role "member". */
+  public Webapp members(String... users) {
+    return file(
+            "META-INF/context.xml",
+            """
+            <Context>
+              <Realm className="org.apache.catalina.realm.MemoryRealm" pathname="classpath:/users.xml"/>
+            </Context>
+            """)
+        .file(
+            "WEB-INF/classes/users.xml",
+            Stream.of(users)
+                .map("<user username='%s' password='tea' roles='member'/>"::formatted)
+                .collect(joining("", "<tomcat-users>", "</tomcat-users>")));
   }
 
   public Webapp library(Path jar) {

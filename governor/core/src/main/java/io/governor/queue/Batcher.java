@@ -1,5 +1,6 @@
 package io.governor.queue;
 
+import io.governor.core.time.Worker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
@@ -53,7 +54,8 @@ public final class Batcher<T> implements AutoCloseable {
     return start(name, batch, capacity, writer, Thread.currentThread().getContextClassLoader());
   }
 
-  static <T> Batcher<T> start(
+  /** Starts a batcher whose writer runs with this context class loader. */
+  public static <T> Batcher<T> start(
       String name, int batch, int capacity, BatchHandler<T> writer, @Nullable ClassLoader loader) {
     var batcher = new Batcher<>(name, batch, capacity, writer, loader);
     batcher.worker.start();

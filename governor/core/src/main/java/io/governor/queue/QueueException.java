@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 public final class QueueException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
-  QueueException(String queue, String problem, @Nullable Throwable cause) {
+  /** An exception whose message names the queue and the problem. */
+  public QueueException(String queue, String problem, @Nullable Throwable cause) {
     super("queue " + queue + ": " + problem, cause);
   }
 }

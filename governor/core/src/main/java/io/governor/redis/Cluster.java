@@ -29,7 +29,7 @@ public final class Cluster implements AutoCloseable {
   private final Endpoint redis;
   private final Script script;
   private final Clock wallClock;
-  private final Node node;
+  private final Member member;
   private final SystemScheduler heart = new SystemScheduler("heartbeat");
   private final Set<String> causesLogged = new HashSet<>();
   private volatile ClusterStatus status;
@@ -50,8 +50,8 @@ public final class Cluster implements AutoCloseable {
     redis = requireNonNull(settings.redis(), "cluster.redis is not set");
     var leases = new Leases(ticker, random);
     var presence = new Presence(ticker, leases.newId());
-    node =
-        new Node(
+    member =
+        new Member(
             settings.nodes(),
             ticker,
             new Link(),
@@ -80,11 +80,11 @@ public final class Cluster implements AutoCloseable {
   }
 
   public SharedStore store() {
-    return (name, local) -> new SharedCounts(node, name, local);
+    return (name, local) -> new SharedCounts(member, name, local);
   }
 
   public SpentRecord spentRecord() {
-    return new SharedSpentRecord(node.link(), wallClock);
+    return new SharedSpentRecord(member.link(), wallClock);
   }
 
   /** As of the latest heartbeat. */
@@ -94,7 +94,7 @@ public final class Cluster implements AutoCloseable {
 
   /** How many claims on shared limits this node has decided on its own share, without Redis. */
   public long decidedAlone() {
-    return node.decidedAlone().sum();
+    return member.decidedAlone().sum();
   }
 
   @Override
@@ -102,7 +102,7 @@ public final class Cluster implements AutoCloseable {
     heart.close();
     synchronized (this) {
       closed = true;
-      Session session = node.link().session();
+      Session session = member.link().session();
       if (session != null) {
         session.close();
       }
@@ -110,7 +110,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   Link link() {
-    return node.link();
+    return member.link();
   }
 
   /** Tells Redis that this node lives, on a new session if the last one has ended. */
@@ -118,7 +118,7 @@ public final class Cluster implements AutoCloseable {
     if (closed) {
       return;
     }
-    Session last = node.link().session();
+    Session last = member.link().session();
     if (last != null && last.failure() == null) {
       beatOn(last, /* returning= */ false);
       return;
@@ -129,21 +129,22 @@ public final class Cluster implements AutoCloseable {
       }
       last.close();
     }
-    var session = new Session(redis, settings, script, node.ticker(), wallClock);
+    var session = new Session(redis, settings, script, member.ticker(), wallClock);
     beatOn(session, /* returning= */ true);
     // Only now may requests use it: Redis has heard this node, and has its leases ahead of them.
-    node.link().use(session);
+    member.link().use(session);
   }
 
   private void beatOn(Session session, boolean returning) {
-    Answer answer = session.failure() == null ? session.ask(node.presence().beat(returning)) : null;
+    Answer answer =
+        session.failure() == null ? session.ask(member.presence().beat(returning)) : null;
     if (answer == null) {
       if (session.failure() != null) {
         report(0, session.failure());
       }
       return;
     }
-    node.leases().renew(session, returning || answer.epoch() != epoch);
+    member.leases().renew(session, returning || answer.epoch() != epoch);
     epoch = answer.epoch();
     if (answer.mark() > 0 && !warnedOfEviction) {
       warnedOfEviction = true;

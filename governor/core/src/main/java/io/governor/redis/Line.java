@@ -20,7 +20,6 @@ final class Line implements AutoCloseable {
   private static final int CROWD = 4;
 
   private static final int TURNS = 16;
-  private static final int GATHERING_TURNS = 1;
 
   private final BlockingQueue<Call> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
   private final Jedis redis;
@@ -65,7 +64,7 @@ final class Line implements AutoCloseable {
   /** Those who have just been answered are often about to ask again. */
   @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
   private void letCrowdGather() {
-    for (int turn = 0; callers >= CROWD && turn < GATHERING_TURNS; turn++) {
+    if (callers >= CROWD) {
       Thread.yield();
     }
   }

@@ -1,12 +1,9 @@
 package io.governor.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
+import io.governor.core.http.Resources;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +44,6 @@ final class Script {
   }
 
   private static String part(String name) {
-    try (InputStream in = requireNonNull(Script.class.getResourceAsStream(name + ".lua"), name)) {
-      return new String(in.readAllBytes(), UTF_8);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    return new String(Resources.read(Script.class, name + ".lua"), UTF_8);
   }
 }

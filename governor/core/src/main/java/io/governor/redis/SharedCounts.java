@@ -10,17 +10,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The counts of one quota in Redis, or this node's share of them while it is out of reach. */
 final class SharedCounts implements Counts {
-  private final Node node;
+  private final Member member;
   private final Share share;
   private final SharedLog log;
   private final String balanceKeys;
   private final String logKeys;
   private final String permitKeys;
 
-  SharedCounts(Node node, String name, Counts local) {
-    this.node = node;
-    share = new Share(local, node.nodes());
-    log = new SharedLog(node, share);
+  SharedCounts(Member member, String name, Counts local) {
+    this.member = member;
+    share = new Share(local, member.nodes());
+    log = new SharedLog(member, share);
     balanceKeys = Keys.PREFIX + "balance:" + name + ":";
     logKeys = Keys.PREFIX + "log:" + name + ":";
     permitKeys = Keys.PREFIX + "permits:" + name + ":";
@@ -30,8 +30,8 @@ final class SharedCounts implements Counts {
   public Verdict charge(String key, Allowance allowance, long cost, long maxWaitNanos) {
     boolean isLog = allowance.algorithm() == Algorithm.SLIDING_LOG;
     String stored = (isLog ? logKeys : balanceKeys) + Keys.digest(key);
-    long now = node.ticker().nanos();
-    Verdict known = node.refusals().find(stored, allowance, cost, maxWaitNanos, now);
+    long now = member.ticker().nanos();
+    Verdict known = member.refusals().find(stored, allowance, cost, maxWaitNanos, now);
     if (known != null) {
       return known;
     }
@@ -40,15 +40,15 @@ final class SharedCounts implements Counts {
             ? log.charge(stored, allowance, cost, maxWaitNanos)
             : chargeBalance(stored, allowance, cost, maxWaitNanos);
     if (verdict == null) {
-      node.decidedAlone().increment();
+      member.decidedAlone().increment();
       return isLog
           ? log.chargeAlone(key, stored, allowance, cost, maxWaitNanos)
           : share.charge(key, allowance, cost, maxWaitNanos);
     }
     if (verdict.admitted()) {
-      node.refusals().forget(stored);
+      member.refusals().forget(stored);
     } else {
-      node.refusals().remember(stored, allowance, cost, now, verdict);
+      member.refusals().remember(stored, allowance, cost, now, verdict);
     }
     return verdict;
   }
@@ -61,20 +61,20 @@ final class SharedCounts implements Counts {
   @Override
   public Verdict enter(String key, int permits) {
     String stored = permitKeys + Keys.digest(key);
-    double lease = node.leases().newId();
-    Answer answer = node.link().ask(new Call("enter", stored, lease, permits));
+    double lease = member.leases().newId();
+    Answer answer = member.link().ask(new Call("enter", stored, lease, permits));
     if (answer == null) {
-      node.decidedAlone().increment();
+      member.decidedAlone().increment();
       return share.enter(key, permits);
     }
     if (answer.admitted()) {
-      node.leases().keep(lease, () -> new Call("renew_permit", stored, lease));
+      member.leases().keep(lease, () -> new Call("renew_permit", stored, lease));
     }
     return answer.verdict(
         0,
         used -> {
-          node.leases().drop(lease);
-          node.link().tell(new Call("leave", stored, lease));
+          member.leases().drop(lease);
+          member.link().tell(new Call("leave", stored, lease));
         });
   }
 
@@ -87,7 +87,7 @@ final class SharedCounts implements Counts {
     double span = isWindow ? micros(allowance.periodNanos()) : allowance.nanosPerToken() / 1000;
     var call =
         new Call(function, stored, !isLeaky, (double) cost, micros(maxWaitNanos), capacity, span);
-    Answer answer = node.link().ask(call);
+    Answer answer = member.link().ask(call);
     if (answer == null) {
       return null;
     }
@@ -95,12 +95,13 @@ final class SharedCounts implements Counts {
         maxWaitNanos,
         used -> {
           double amount = (double) (cost - used);
-          node.link()
+          member
+              .link()
               .tell(
                   isWindow
                       ? new Call("refund_window", stored, amount, span, answer.mark())
                       : new Call("refund_bucket", stored, amount, capacity, span));
-          node.refusals().forget(stored);
+          member.refusals().forget(stored);
         });
   }
 }

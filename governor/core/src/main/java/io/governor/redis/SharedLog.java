@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 final class SharedLog {
   private static final long LONGEST_SHORT_WINDOW_NANOS = 10_000_000_000L;
 
-  private final Node node;
+  private final Member member;
   private final Share share;
 
   /** Batches that Redis admitted, whose handlers have not returned. */
@@ -25,10 +25,10 @@ final class SharedLog {
   /** When the latest of them returned, or the latest request that Redis delayed goes. */
   private long lastUse;
 
-  SharedLog(Node node, Share share) {
-    this.node = node;
+  SharedLog(Member member, Share share) {
+    this.member = member;
     this.share = share;
-    lastUse = node.ticker().nanos();
+    lastUse = member.ticker().nanos();
   }
 
   /** Null if Redis is out of reach. */
@@ -44,9 +44,10 @@ final class SharedLog {
     return answer.verdict(
         maxWaitNanos,
         used -> {
-          node.link()
+          member
+              .link()
               .tell(new Call("refund_log", stored, (double) (cost - used), period, answer.mark()));
-          node.refusals().forget(stored);
+          member.refusals().forget(stored);
         });
   }
 
@@ -62,28 +63,29 @@ final class SharedLog {
   }
 
   Verdict hold(String stored, Allowance allowance, long slots) {
-    double lease = node.leases().newId();
+    double lease = member.leases().newId();
     Answer answer = ask(stored, allowance, slots, 0, lease);
     if (answer == null) {
-      node.decidedAlone().increment();
+      member.decidedAlone().increment();
       return holdAlone(stored, allowance, slots);
     }
     double period = micros(allowance.periodNanos());
     if (answer.admitted()) {
       countBatches(1);
-      node.leases()
+      member
+          .leases()
           .keep(lease, () -> new Call("renew_hold", stored, lease, (double) slots, period));
     }
     return answer.verdict(
         0,
         used -> {
-          node.leases().drop(lease);
+          member.leases().drop(lease);
           double capacity = (double) allowance.capacity();
           var call = new Call("start_window", stored, lease, (double) used, capacity, period);
-          if (!node.link().tell(call)) {
-            node.presence().usedAlone(0);
+          if (!member.link().tell(call)) {
+            member.presence().usedAlone(0);
           }
-          node.refusals().forget(stored);
+          member.refusals().forget(stored);
           countBatches(-1);
         });
   }
@@ -91,9 +93,9 @@ final class SharedLog {
   private @Nullable Answer ask(
       String stored, Allowance allowance, long cost, long maxWaitNanos, double lease) {
     boolean isShort = isShort(allowance);
-    long now = node.ticker().nanos();
+    long now = member.ticker().nanos();
     Count seen =
-        isShort ? Count.NONE : node.lastCounts().find(stored, allowance.periodNanos(), now);
+        isShort ? Count.NONE : member.lastCounts().find(stored, allowance.periodNanos(), now);
     var call =
         new Call(
             "sliding_log",
@@ -104,13 +106,15 @@ final class SharedLog {
             (double) allowance.capacity(),
             micros(allowance.periodNanos()),
             lease,
-            isShort ? node.nodes() : 0,
+            isShort ? member.nodes() : 0,
             (double) Math.min(seen.used(), allowance.capacity()),
             micros(now - seen.time()),
             seen.epoch());
-    Answer answer = node.link().ask(call);
+    Answer answer = member.link().ask(call);
     if (answer != null && !isShort) {
-      node.lastCounts().saw(stored, allowance.capacity() - answer.remaining(), answer.epoch(), now);
+      member
+          .lastCounts()
+          .saw(stored, allowance.capacity() - answer.remaining(), answer.epoch(), now);
     }
     return answer;
   }
@@ -124,14 +128,14 @@ final class SharedLog {
     if (!isShort(allowance)) {
       return held;
     }
-    node.presence().batchStartedAlone();
+    member.presence().batchStartedAlone();
     return Verdict.admit(
         0,
         held.remaining(),
         held.resetNanos(),
         used -> {
           held.settle(used);
-          node.presence().batchEndedAlone();
+          member.presence().batchEndedAlone();
         });
   }
 
@@ -142,10 +146,11 @@ final class SharedLog {
       long cost,
       long maxWaitNanos,
       Supplier<Verdict> claim) {
-    long now = node.ticker().nanos();
+    long now = member.ticker().nanos();
     long window = allowance.periodNanos();
     if (!isShort(allowance)) {
-      node.lastCounts()
+      member
+          .lastCounts()
           .handOver(
               stored,
               window,
@@ -153,18 +158,18 @@ final class SharedLog {
               used -> share.startFrom(key, allowance, Math.max(0, allowance.capacity() - used)));
       Verdict verdict = claim.get();
       if (verdict.admitted()) {
-        node.lastCounts().admittedAlone(stored, cost, now);
+        member.lastCounts().admittedAlone(stored, cost, now);
       }
       return verdict;
     }
-    long pauseNanos = Math.max(node.presence().pauseNanos(window), ownPauseNanos(window, now));
+    long pauseNanos = Math.max(member.presence().pauseNanos(window), ownPauseNanos(window, now));
     // With fewer slots than nodes, any share at all could break the promise.
-    if (pauseNanos > 0 || allowance.capacity() < node.nodes()) {
+    if (pauseNanos > 0 || allowance.capacity() < member.nodes()) {
       return Verdict.refuse((pauseNanos > 0 ? pauseNanos : window) + maxWaitNanos, 0);
     }
     Verdict verdict = claim.get();
     if (verdict.admitted()) {
-      node.presence().usedAlone(verdict.waitNanos());
+      member.presence().usedAlone(verdict.waitNanos());
     }
     return verdict;
   }
@@ -175,7 +180,7 @@ final class SharedLog {
   }
 
   private synchronized void usedAfter(long delayNanos) {
-    lastUse += Math.max(0, node.ticker().nanos() + delayNanos - lastUse);
+    lastUse += Math.max(0, member.ticker().nanos() + delayNanos - lastUse);
   }
 
   /** The local log knows nothing of what Redis admitted, so its window must pass first. */

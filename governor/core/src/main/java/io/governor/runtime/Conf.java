@@ -5,7 +5,7 @@ import io.governor.core.conf.Block;
 import io.governor.core.conf.Setting;
 import io.governor.core.conf.Sources;
 import io.governor.core.policy.Policy;
-import io.governor.queue.QueueRule;
+import io.governor.queue.table.QueueRule;
 import io.governor.redis.ClusterSettings;
 import java.util.List;
 import java.util.Map;
@@ -74,11 +74,6 @@ public record Conf(
   /** Whether an edit of this dotted key needs a restart, on whatever host. */
   public static boolean isReadAtStart(String key) {
     return READ_AT_START.matcher(key).matches();
-  }
-
-  /** How many nodes run this conf. */
-  public int nodes() {
-    return cluster.nodes();
   }
 
   /** The dotted keys whose values differ between this conf and another. */

@@ -26,7 +26,7 @@ import io.governor.core.pool.DatabaseRule;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.Processors;
 import io.governor.core.time.SystemScheduler;
-import io.governor.queue.Queues;
+import io.governor.queue.table.Queues;
 import io.governor.redis.Cluster;
 import io.governor.redis.ClusterSettings;
 import java.security.SecureRandom;

@@ -34,7 +34,7 @@ final class DatabaseCheck {
   /** A line for each database that can be asked. One that is down is a warning, not a failure. */
   static List<String> of(Conf conf) {
     return conf.policy().databases().values().stream()
-        .flatMap(rule -> check(rule, conf.nodes()))
+        .flatMap(rule -> check(rule, conf.cluster().nodes()))
         .toList();
   }
 

@@ -16,9 +16,9 @@ import java.util.Map;
  *
  * @param isApp whether the argument is the application, so that the conf's list of them is not read
  */
-public record Launch(ConfSource source, Conf conf, List<App> apps, boolean isApp) {
+record Launch(ConfSource source, Conf conf, List<App> apps, boolean isApp) {
   /** Reads a conf file, or takes a web application with its own conf, if it has one. */
-  public static Launch of(Path target) {
+  static Launch of(Path target) {
     return of(target, Map.of());
   }
 

@@ -2,7 +2,7 @@ package io.governor.server;
 
 import io.governor.core.policy.Policy;
 import io.governor.core.policy.Route;
-import io.governor.queue.QueueRule;
+import io.governor.queue.table.QueueRule;
 import io.governor.runtime.Conf;
 import java.util.ArrayList;
 import java.util.HashSet;

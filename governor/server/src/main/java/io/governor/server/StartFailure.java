@@ -3,10 +3,10 @@ package io.governor.server;
 import org.jspecify.annotations.Nullable;
 
 /** Why a command could not do its work, in words fit to print. */
-public final class StartFailure extends RuntimeException {
+final class StartFailure extends RuntimeException {
   private static final long serialVersionUID = 1L;
 
-  public StartFailure(String message, @Nullable Throwable cause) {
+  StartFailure(String message, @Nullable Throwable cause) {
     super(message, cause);
   }
 }

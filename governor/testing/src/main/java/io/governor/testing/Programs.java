@@ -1,6 +1,7 @@
 package io.governor.testing;
 
 import java.io.File;
+import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,7 +19,7 @@ public final class Programs {
    * go unread, the test fails.
    */
   public static Path require(String name) {
-    return find(name).orElseThrow(() -> missing(name, System.getenv("CI") != null));
+    return find(name).orElseThrow(() -> missing(name, System.getenv("CI") != null, System.err));
   }
 
   public static Optional<Path> find(String name) {
@@ -33,12 +34,12 @@ public final class Programs {
         .findFirst();
   }
 
-  static RuntimeException missing(String name, boolean inCi) {
+  static RuntimeException missing(String name, boolean inCi, PrintStream log) {
     String message = "the program '" + name + "' is not installed";
     if (inCi) {
       return new IllegalStateException(message);
     }
-    System.err.println("*** SKIPPED: " + message + " ***");
+    log.println("*** SKIPPED: " + message + " ***");
     return new TestAbortedException(message);
   }
 

@@ -1,8 +1,11 @@
 package io.governor.testing;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
 import org.opentest4j.TestAbortedException;
@@ -36,9 +39,13 @@ class ChildProcessTest {
 
   @Test
   void missingProgramFailsInCiAndSkipsElsewhere() {
+    var said = new ByteArrayOutputStream();
+    var log = new PrintStream(said, true, UTF_8);
+
     assertThat(Programs.find("imaginary")).isEmpty();
-    assertThat(Programs.missing("imaginary", true)).isInstanceOf(IllegalStateException.class);
-    assertThat(Programs.missing("imaginary", false)).isInstanceOf(TestAbortedException.class);
+    assertThat(Programs.missing("imaginary", true, log)).isInstanceOf(IllegalStateException.class);
+    assertThat(Programs.missing("imaginary", false, log)).isInstanceOf(TestAbortedException.class);
+    assertThat(said.toString(UTF_8)).contains("SKIPPED", "imaginary");
   }
 
   static final class Abandoner {

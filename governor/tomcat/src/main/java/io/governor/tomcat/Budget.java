@@ -18,10 +18,10 @@ import java.util.Map;
  * @param warnings numbers of the conf that contradict each other, yet can run
  */
 public record Budget(
-    Allowance acceptCount,
-    Allowance maxConnections,
-    Allowance maxThreads,
-    Allowance waiting,
+    Allotment acceptCount,
+    Allotment maxConnections,
+    Allotment maxThreads,
+    Allotment waiting,
     ConnectionRules connections,
     int mostBlocked,
     Map<String, BulkheadRule> bulkheads,
@@ -51,23 +51,23 @@ public record Budget(
             .orElseGet(() -> ThreadBudget.derived(conf.policy(), conf.mostBlocked()));
     var warnings = new ArrayList<>(threads.warnings());
     int pooled = conf.policy().databases().values().stream().mapToInt(DatabaseRule::size).sum();
-    Allowance connections =
+    Allotment connections =
         server
             .unlessAuto("max-connections")
-            .map(setting -> Allowance.written(setting, Integer.MAX_VALUE))
+            .map(setting -> Allotment.written(setting, Integer.MAX_VALUE))
             .orElseGet(() -> connections(machine, pooled, server.find("tls").isPresent()));
     if ((long) connections.value() + pooled > machine.descriptors()) {
       warnings.add(
           "%s: server.max-connections: %d connections and %d pooled ones are more than the %d file descriptors that the process may open"
               .formatted(connections.origin(), connections.value(), pooled, machine.descriptors()));
     }
-    Allowance acceptCount =
+    Allotment acceptCount =
         server
             .unlessAuto("accept-count")
-            .map(setting -> Allowance.written(setting, Integer.MAX_VALUE))
+            .map(setting -> Allotment.written(setting, Integer.MAX_VALUE))
             .orElseGet(
                 () ->
-                    Allowance.derived(
+                    Allotment.derived(
                         Math.min(LONGEST_BACKLOG, connections.value()),
                         "room for a burst of connects: max-connections, up to " + LONGEST_BACKLOG));
     int workers = requireNonNull(threads.bulkheads().get(BulkheadRule.WORKERS)).mostRunning();
@@ -96,12 +96,12 @@ public record Budget(
     return lines;
   }
 
-  private static Allowance connections(Machine machine, int pooled, boolean tls) {
+  private static Allotment connections(Machine machine, int pooled, boolean tls) {
     int eachKb = tls ? TLS_CONNECTION_KB : CONNECTION_KB;
     long byHeap = Math.min(MOST_CONNECTIONS, machine.heapBytes() / 3 / (eachKb << 10));
     long forFiles = Math.min(1024, machine.descriptors() / 4);
     long byDescriptors = Math.max(1, machine.descriptors() - forFiles - pooled);
-    return Allowance.derived(
+    return Allotment.derived(
         Math.min(byHeap, byDescriptors),
         "the lesser of %d (a third of the %d MB heap at %d KB each, up to %d) and %d (%d descriptors - %d pooled - %d for files)"
             .formatted(
@@ -116,10 +116,10 @@ public record Budget(
   }
 
   /** Waiters hold connections, and must leave some for those who are served or refused. */
-  private static Allowance waiting(Machine machine, Allowance connections) {
+  private static Allotment waiting(Machine machine, Allotment connections) {
     long byHeap = Math.min(MOST_WAITING, machine.heapBytes() / 4 / (PARKED_KB << 10));
     long byConnections = connections.value() * 3L / 4;
-    return Allowance.derived(
+    return Allotment.derived(
         Math.min(byHeap, byConnections),
         "the lesser of %d (a quarter of the heap at %d KB each, up to %d) and %d (3/4 of max-connections)"
             .formatted(byHeap, PARKED_KB, MOST_WAITING, byConnections));
@@ -142,10 +142,10 @@ public record Budget(
                 patience == null ? "auto" : Units.show(patience),
                 queue == null ? "auto" : queue);
     String kind = rule.kind() == BulkheadRule.Kind.POOL ? "pool " : "bulkhead ";
-    return line(kind + rule.name(), new Allowance(rule.size(), reason, rule.origin()));
+    return line(kind + rule.name(), new Allotment(rule.size(), reason, rule.origin()));
   }
 
-  private static String line(String name, Allowance allowance) {
+  private static String line(String name, Allotment allowance) {
     return "  %-20s %6d  %s".formatted(name, allowance.value(), allowance.reason());
   }
 }

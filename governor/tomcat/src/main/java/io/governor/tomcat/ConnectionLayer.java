@@ -129,7 +129,7 @@ final class ConnectionLayer {
   /** The last places are kept for those who hold few, in case nothing can be closed. */
   private @Nullable Offence offenceOfOneMore(Address peer, ConnectionRules now, int lastPlaces) {
     int held = crowd.heldBy(peer.subscriber());
-    Allowance cap = now.perAddress();
+    Allotment cap = now.perAddress();
     if (cap != null && held >= cap.value()) {
       return Offence.OVER_CAP;
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 record ConnectionRules(
     int most,
-    @Nullable Allowance perAddress,
+    @Nullable Allotment perAddress,
     Duration headerDeadline,
     Floor body,
     Floor response,
@@ -37,7 +37,7 @@ record ConnectionRules(
         most,
         server
             .unlessAuto("max-connections-per-address")
-            .map(setting -> Allowance.written(setting, Integer.MAX_VALUE))
+            .map(setting -> Allotment.written(setting, Integer.MAX_VALUE))
             .orElse(null),
         server.find("header-deadline").map(Setting::duration).orElse(HEADER_DEADLINE),
         new Floor(bytesPerSecond(rates, "body"), grace),
@@ -52,16 +52,16 @@ record ConnectionRules(
   }
 
   /** How the layer treats one address, for the printed budget. */
-  Allowance perAddressInWords() {
+  Allotment perAddressInWords() {
     return perAddress != null
         ? perAddress
-        : Allowance.derived(
+        : Allotment.derived(
             crowded(),
             "80% of max-connections; past that in all, the idle and stalled ones of whoever holds most are closed");
   }
 
-  Allowance uploadsInWords() {
-    return Allowance.derived(
+  Allotment uploadsInWords() {
+    return Allotment.derived(
         uploads,
         "3/4 of the workers, and half of these for one address; header-deadline %s, min-rate %d B/s in and %d out after %s"
             .formatted(

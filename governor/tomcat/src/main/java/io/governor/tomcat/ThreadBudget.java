@@ -19,7 +19,7 @@ import java.util.Map;
  * @param mostBlocked how many requests that cannot be parked may wait on a thread
  */
 record ThreadBudget(
-    Allowance threads,
+    Allotment threads,
     Map<String, BulkheadRule> bulkheads,
     int mostBlocked,
     List<String> warnings) {
@@ -35,12 +35,12 @@ record ThreadBudget(
         "%s + %d for waiters that cannot be parked + %d spare"
             .formatted(shares, mostBlocked, SPARE);
     return new ThreadBudget(
-        Allowance.derived(threads, reason), policy.bulkheads(), mostBlocked, List.of());
+        Allotment.derived(threads, reason), policy.bulkheads(), mostBlocked, List.of());
   }
 
   /** Bulkheads with a written size keep it. Those on auto share the threads that are left. */
   static ThreadBudget written(Setting setting, Policy policy, int mostBlocked) {
-    Allowance threads = Allowance.written(setting, BulkheadRule.LARGEST);
+    Allotment threads = Allotment.written(setting, BulkheadRule.LARGEST);
     int reserved = policy.bulkheads().keySet().stream().mapToInt(policy::reservedIn).sum();
     if (threads.value() < reserved) {
       throw setting.mistake(

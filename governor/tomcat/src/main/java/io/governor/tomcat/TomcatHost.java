@@ -55,7 +55,7 @@ public final class TomcatHost implements Host {
     protocol.setProcessorCache(threads + budget.waiting().value());
   }
 
-  private static Gauge gauge(String name, LongSupplier used, Allowance budget) {
+  private static Gauge gauge(String name, LongSupplier used, Allotment budget) {
     return new Gauge(name, used, budget.value(), budget.origin());
   }
 }

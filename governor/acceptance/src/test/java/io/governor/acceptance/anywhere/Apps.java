@@ -1,11 +1,8 @@
 package io.governor.acceptance.anywhere;
 
-import static java.util.stream.Collectors.joining;
-
 import io.governor.acceptance.Webapp;
 import io.governor.acceptance.anywhere.app.OwnFilter;
 import io.governor.acceptance.anywhere.app.TricksServlet;
-import java.util.stream.Stream;
 
 /** The web applications of this suite, and pieces of {@code web.xml}. */
 final class Apps {
@@ -24,18 +21,7 @@ final class Apps {
             <login-config><auth-method>BASIC</auth-method><realm-name>site</realm-name></login-config>
             <security-role><role-name>member</role-name></security-role>
             """)
-        .file(
-            "META-INF/context.xml",
-            """
-            <Context>
-              <Realm className="org.apache.catalina.realm.MemoryRealm" pathname="classpath:/users.xml"/>
-            </Context>
-            """)
-        .file(
-            "WEB-INF/classes/users.xml",
-            Stream.of("mira", "tobin", "ana")
-                .map("<user username='%s' password='tea' roles='member'/>"::formatted)
-                .collect(joining("", "<tomcat-users>", "</tomcat-users>")));
+        .members("mira", "tobin", "ana");
   }
 
   /** The site's servlets and filter, with these declarations. */

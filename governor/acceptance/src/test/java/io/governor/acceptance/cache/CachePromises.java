@@ -60,16 +60,7 @@ abstract class CachePromises {
               <security-role><role-name>member</role-name></security-role>
             </web-app>
             """)
-        .file(
-            "META-INF/context.xml",
-            """
-            <Context>
-              <Realm className="org.apache.catalina.realm.MemoryRealm" pathname="classpath:/users.xml"/>
-            </Context>
-            """)
-        .file(
-            "WEB-INF/classes/users.xml",
-            "<tomcat-users><user username='mira' password='tea' roles='member'/></tomcat-users>");
+        .members("mira");
   }
 
   abstract Http http();

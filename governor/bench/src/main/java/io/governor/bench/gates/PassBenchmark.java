@@ -9,10 +9,10 @@ import io.governor.core.conf.ConfFile;
 import io.governor.core.gate.GateRule;
 import io.governor.core.gate.Gates;
 import io.governor.core.gate.LocalSpentRecord;
+import io.governor.core.gate.Ruling;
 import io.governor.core.gate.Secret;
 import io.governor.core.gate.Site;
 import io.governor.core.gate.SpentRecord;
-import io.governor.core.gate.Verdict;
 import io.governor.core.gate.Widget;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Reply;
@@ -64,7 +64,7 @@ public class PassBenchmark {
   @OperationsPerInvocation(BATCH)
   public void passCheck(Sale sale, Blackhole sink) {
     for (Request order : sale.orders) {
-      sink.consume((Verdict.Granted<?>) sale.gates.check(sale.rule, order, sale.client));
+      sink.consume((Ruling.Granted<?>) sale.gates.check(sale.rule, order, sale.client));
     }
   }
 
@@ -119,7 +119,7 @@ public class PassBenchmark {
       orders.clear();
       for (int i = 0; i < BATCH; i++) {
         var issued =
-            (Verdict.Granted<Reply>) gates.serve(PlainRequest.of("POST", Buyer.GATE), client);
+            (Ruling.Granted<Reply>) gates.serve(PlainRequest.of("POST", Buyer.GATE), client);
         orders.add(new Order(String.valueOf(JSON.std.mapFrom(issued.value().body()).get("path"))));
       }
     }

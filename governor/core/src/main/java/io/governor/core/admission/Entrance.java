@@ -5,7 +5,7 @@ import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.gate.GateRule;
 import io.governor.core.gate.Gates;
 import io.governor.core.gate.Pass;
-import io.governor.core.gate.Verdict;
+import io.governor.core.gate.Ruling;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
@@ -34,8 +34,8 @@ final class Entrance {
     }
     Gates gates = call.layers().gates();
     if (Gates.serves(call.request())) {
-      Verdict<Reply> served = gates.serve(call.request(), call.client());
-      return served instanceof Verdict.Granted<Reply> reply
+      Ruling<Reply> served = gates.serve(call.request(), call.client());
+      return served instanceof Ruling.Granted<Reply> reply
           ? new Answered(reply.value())
           : refused(served);
     }
@@ -43,8 +43,8 @@ final class Entrance {
     if (gate == null) {
       return Outcome.PASSED;
     }
-    Verdict<Pass> checked = gates.check(gate, call.request(), call.client());
-    if (checked instanceof Verdict.Granted<Pass> granted) {
+    Ruling<Pass> checked = gates.check(gate, call.request(), call.client());
+    if (checked instanceof Ruling.Granted<Pass> granted) {
       pass = granted.value();
       return Outcome.PASSED;
     }
@@ -61,7 +61,7 @@ final class Entrance {
     }
   }
 
-  private static Outcome refused(Verdict<?> verdict) {
-    return new Refused(((Verdict.Refused<?>) verdict).refusal());
+  private static Outcome refused(Ruling<?> ruling) {
+    return new Refused(((Ruling.Refused<?>) ruling).refusal());
   }
 }

@@ -3,7 +3,6 @@ package io.governor.core.admission;
 import io.governor.core.admission.Outcome.Paused;
 import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.client.Client;
-import io.governor.core.client.Clients;
 import io.governor.core.conf.Mode;
 import io.governor.core.http.Header;
 import io.governor.core.http.Layer;
@@ -30,7 +29,7 @@ final class Tolls {
   private final Call call;
   private final List<Payment> payments = new ArrayList<>(2);
   private Client client;
-  private List<Toll> due = List.of();
+  private List<Toll> due;
   private List<Toll> dueOnceSignedIn = List.of();
   private boolean hasWaited;
   private boolean refunded;
@@ -38,10 +37,7 @@ final class Tolls {
   Tolls(Call call) {
     this.call = call;
     client = call.client();
-    Clients clients = call.policy().clients();
-    if (!call.plan().isExempt() && !clients.unlimited().contains(client.address())) {
-      due = call.plan().tolls(call.request());
-    }
+    due = call.policy().tollsFor(call.plan(), call.request(), client);
     if (!due.isEmpty() && !call.policy().limitsAfterLogin().isEmpty()) {
       dueOnceSignedIn =
           due.stream()

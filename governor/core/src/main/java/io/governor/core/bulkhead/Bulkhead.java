@@ -61,9 +61,8 @@ public final class Bulkhead {
       Lane lane = permits.laneFor(rule, now);
       boolean stale = overload.lags(lane, lagNanos, now);
       lane.workload.arrive(now);
-      crowding.watch(lane, now);
-      if (lane.useful.changedAt() == now) {
-        admitWaiters(now); // A cut may just have been undone.
+      if (crowding.watch(lane, now)) {
+        admitWaiters(now);
       }
       ticket = new Ticket(this, lane, rule, now);
       if (stale && waiters.writtenPatience(ticket) == null) {

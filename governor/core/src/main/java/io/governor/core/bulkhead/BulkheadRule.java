@@ -17,7 +17,7 @@ public record BulkheadRule(
   public static final String WORKERS = "workers";
 
   /** Stock Tomcat's threads: what it runs at once, a bulkhead left on auto runs as well. */
-  public static final int STOCK_THREADS = 200;
+  private static final int STOCK_THREADS = 200;
 
   public static final int LARGEST = 1_000_000;
 

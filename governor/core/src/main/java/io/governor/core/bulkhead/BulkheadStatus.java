@@ -28,7 +28,6 @@ public record BulkheadStatus(
       int waiting,
       double offeredPerSecond,
       double serviceMillis,
-      double connectionsPerRequest,
       @Nullable Integer usefulConcurrency,
       boolean overloaded) {
 
@@ -39,7 +38,6 @@ public record BulkheadStatus(
           lane.waiting,
           lane.workload.arrivalsPerNano(now) * 1e9,
           lane.workload.meanNanos() / 1e6,
-          lane.workload.connectionsPerRequest(),
           lane.useful.found(),
           lane.isOverloaded(now));
     }

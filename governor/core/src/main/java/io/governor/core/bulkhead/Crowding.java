@@ -41,8 +41,8 @@ final class Crowding {
     return REQUESTS_PER_PROCESSOR * processors.count();
   }
 
-  /** A request of the lane arrives. */
-  void watch(Lane lane, long now) {
+  /** A request of the lane arrives. Returns whether a cut was eased, which may let waiters in. */
+  boolean watch(Lane lane, long now) {
     if (isSlowedDown(lane) && isSaturated(now)) {
       int limit =
           (int)
@@ -53,18 +53,24 @@ final class Crowding {
         lane.crowded = true;
         lane.useful.restartAt(limit, now);
       }
-    } else if (wasCutInVain(lane, now)) {
+      return false;
+    }
+    if (wasCutInVain(lane, now)) {
       lane.crowded = false;
       lane.workload.forgetUsualSpeed();
       lane.useful.restartAt(permits.rule().mostRunning(), now);
-    } else if (lane.crowded
+      return true;
+    }
+    if (lane.crowded
         && !lane.isOverloaded(now)
         && now - lane.useful.changedAt() >= WINDOW_NANOS
         && !isSaturated(now)) {
       int doubled = Math.min(2 * lane.useful.limit(), permits.rule().mostRunning());
       lane.crowded = doubled < permits.rule().mostRunning();
       lane.useful.restartAt(doubled, now);
+      return true;
     }
+    return false;
   }
 
   int leastWorthTrying(Lane lane) {

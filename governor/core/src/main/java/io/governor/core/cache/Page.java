@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A response that is kept. Thread-safe. */
-final class Page implements Node {
+final class Page implements Entry {
   /** These describe one connection or one sending, and are written anew for each. */
   private static final Set<String> NOT_KEPT =
       Set.of(

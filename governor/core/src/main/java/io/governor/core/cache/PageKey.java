@@ -20,7 +20,7 @@ record PageKey(
     @Nullable String rawQuery,
     String forwarded,
     String varied,
-    Node.@Nullable Varies varies) {
+    Entry.@Nullable Varies varies) {
 
   /** Frameworks build links from these and say no Vary, so one client could plant its own. */
   private static final List<String> FORWARDED =
@@ -50,7 +50,7 @@ record PageKey(
         null);
   }
 
-  PageKey variant(Node.Varies by, Request request) {
+  PageKey variant(Entry.Varies by, Request request) {
     String values = valuesOf(by.names(), request);
     return new PageKey(secure, host, port, rawPath, rawQuery, forwarded, values, by);
   }

@@ -12,24 +12,24 @@ import org.jspecify.annotations.Nullable;
 
 /** Where pages are kept, within a number of bytes. The least asked for make room. Thread-safe. */
 final class Shelf {
-  /** About what the objects around a key and its node take. */
+  /** About what the objects around a key and its entry take. */
   private static final int OVERHEAD_BYTES = 512;
 
   /** Where a request's page belongs, and the page if it is there. */
   record Place(PageKey key, @Nullable Page page) {}
 
-  private final Cache<Object, Node> nodes;
+  private final Cache<Object, Entry> entries;
   private final long capacityBytes;
   private final AtomicLong arrivingBytes = new AtomicLong();
 
   Shelf(Ticker ticker, long capacityBytes) {
     this.capacityBytes = capacityBytes;
-    nodes =
+    entries =
         Caffeine.newBuilder()
             .maximumWeight(capacityBytes)
             .weigher(Shelf::weigh)
             .expireAfter(
-                Expiry.<Object, Node>writing((key, node) -> Duration.ofNanos(node.lifeNanos())))
+                Expiry.<Object, Entry>writing((key, entry) -> Duration.ofNanos(entry.lifeNanos())))
             .ticker(ticker::nanos)
             .executor(Runnable::run) // A shared pool's threads would outlive a web application.
             .build();
@@ -37,43 +37,44 @@ final class Shelf {
 
   Place find(Visit visit) {
     PageKey key = PageKey.of(visit);
-    Node node = nodes.getIfPresent(key);
-    if (node instanceof Node.Varies varies) {
+    Entry entry = entries.getIfPresent(key);
+    if (entry instanceof Entry.Varies varies) {
       key = key.variant(varies, visit.request());
-      node = nodes.getIfPresent(key);
+      entry = entries.getIfPresent(key);
     }
-    return new Place(key, node instanceof Page page ? page : null);
+    return new Place(key, entry instanceof Page page ? page : null);
   }
 
   /** The key is the one that was looked for: since then, a rewrite may have changed the request. */
   void put(PageKey missed, Request request, List<String> vary, Page page) {
     PageKey key = missed.withoutVariant();
     if (vary.isEmpty()) {
-      nodes.put(key, page);
-    } else if (nodes.getIfPresent(key) instanceof Node.Varies known && known.names().equals(vary)) {
-      nodes.put(key.variant(known, request), page);
+      entries.put(key, page);
+    } else if (entries.getIfPresent(key) instanceof Entry.Varies known
+        && known.names().equals(vary)) {
+      entries.put(key.variant(known, request), page);
     } else {
       // The page goes first. A request that met the note alone would find neither the page nor this
       // flight, which is under the key without a variant, and would fetch the page again.
-      var varies = new Node.Varies(vary);
-      nodes.put(key.variant(varies, request), page);
-      nodes.put(key, varies);
+      var varies = new Entry.Varies(vary);
+      entries.put(key.variant(varies, request), page);
+      entries.put(key, varies);
     }
   }
 
   void remove(PageKey key) {
-    nodes.invalidate(key);
+    entries.invalidate(key);
   }
 
   boolean isUnkept(Audience audience) {
-    return nodes.getIfPresent(audience) != null;
+    return entries.getIfPresent(audience) != null;
   }
 
   void setUnkept(Audience audience, boolean unkept) {
     if (unkept) {
-      nodes.put(audience, new Node.Unkept());
+      entries.put(audience, new Entry.Unkept());
     } else {
-      nodes.invalidate(audience);
+      entries.invalidate(audience);
     }
   }
 
@@ -83,12 +84,12 @@ final class Shelf {
   }
 
   long bytes() {
-    nodes.cleanUp();
-    return nodes.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+    entries.cleanUp();
+    return entries.policy().eviction().orElseThrow().weightedSize().orElseThrow();
   }
 
-  private static int weigh(Object key, Node node) {
+  private static int weigh(Object key, Entry entry) {
     PageKey page = key instanceof Audience audience ? audience.flight().page() : (PageKey) key;
-    return OVERHEAD_BYTES + page.characters() + node.bytes();
+    return OVERHEAD_BYTES + page.characters() + entry.bytes();
   }
 }

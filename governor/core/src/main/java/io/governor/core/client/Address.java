@@ -69,7 +69,7 @@ public record Address(long high, long low) {
     return at == end ? new Address(0, MAPPED | bits) : null;
   }
 
-  public boolean isIpv4() {
+  boolean isIpv4() {
     return high == 0 && (low & ~0xffffffffL) == MAPPED;
   }
 

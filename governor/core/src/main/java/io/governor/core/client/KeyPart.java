@@ -45,7 +45,7 @@ public record KeyPart(Kind kind, String name) {
   }
 
   /** The part's value, or null if the request has none or an empty one. */
-  public @Nullable String valueIn(Request request, Client client, String route) {
+  @Nullable String valueIn(Request request, Client client, String route) {
     String value =
         switch (kind) {
           case ADDRESS -> client.address().key();
@@ -61,7 +61,7 @@ public record KeyPart(Kind kind, String name) {
   }
 
   /** Whether values are often credentials, and so are masked wherever they are shown. */
-  public boolean isSecret() {
+  boolean isSecret() {
     return kind.isNamed();
   }
 

@@ -2,7 +2,6 @@ package io.governor.core.conf;
 
 import static java.util.Comparator.comparingInt;
 
-import com.typesafe.config.ConfigException;
 import com.typesafe.config.ConfigList;
 import com.typesafe.config.ConfigObject;
 import com.typesafe.config.ConfigValue;
@@ -119,16 +118,6 @@ public final class Setting {
 
   public Rate rate() {
     return parse(Rate::parse);
-  }
-
-  /** A size such as {@code 512KiB} or {@code 64MB}. */
-  public long bytes() {
-    String spelled = text().toUpperCase(Locale.ROOT).replace("IB", "iB").replace("KB", "kB");
-    try {
-      return ConfigValueFactory.fromAnyRef(spelled).atKey("v").getBytes("v");
-    } catch (ConfigException | IllegalArgumentException e) {
-      throw mistake("\"" + text() + "\" is not a size, such as 512KiB or 64MiB");
-    }
   }
 
   /** The constant that this names: {@code dry-run} is {@code DRY_RUN}. */

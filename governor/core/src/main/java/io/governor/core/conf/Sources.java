@@ -2,6 +2,7 @@ package io.governor.core.conf;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.dynatrace.hash4j.hashing.HashStream64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import com.typesafe.config.ConfigOrigin;
 import java.io.IOException;
@@ -29,6 +30,7 @@ import java.util.stream.Stream;
  */
 public final class Sources {
   private static final int LARGEST_FILE_BYTES = 16 << 20;
+  private static final int PIECE_BYTES = 32 << 10;
   private static final long UNREADABLE = 0;
   private static final int MOST_FILES_IN_FOLDER = 256;
   private static final Pattern AFTER_FILE = Pattern.compile(": \\d.*");
@@ -158,11 +160,26 @@ public final class Sources {
 
   private static long currentDigest(Path path) {
     try {
-      return digest(
-          Files.isDirectory(path) ? filesIn(path).toString().getBytes(UTF_8) : head(path));
+      return Files.isDirectory(path)
+          ? digest(filesIn(path).toString().getBytes(UTF_8))
+          : digestOfHead(path);
     } catch (IOException e) {
       return UNREADABLE;
     }
+  }
+
+  /** In pieces, since a large file is looked at several times a second. */
+  private static long digestOfHead(Path file) throws IOException {
+    HashStream64 hash = Hashing.komihash5_0().hashStream();
+    var piece = new byte[PIECE_BYTES];
+    try (InputStream in = Files.newInputStream(file)) {
+      for (int left = LARGEST_FILE_BYTES + 1, read;
+          (read = in.readNBytes(piece, 0, Math.min(left, piece.length))) > 0;
+          left -= read) {
+        hash.putBytes(piece, 0, read);
+      }
+    }
+    return hash.getAsLong();
   }
 
   private static List<Path> filesIn(Path folder) throws IOException {

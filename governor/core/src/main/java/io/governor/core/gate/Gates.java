@@ -2,8 +2,8 @@ package io.governor.core.gate;
 
 import io.governor.core.client.Client;
 import io.governor.core.gate.GateRule.Captcha;
-import io.governor.core.gate.Verdict.Granted;
-import io.governor.core.gate.Verdict.Refused;
+import io.governor.core.gate.Ruling.Granted;
+import io.governor.core.gate.Ruling.Refused;
 import io.governor.core.http.Header;
 import io.governor.core.http.Json;
 import io.governor.core.http.Layer;
@@ -77,7 +77,7 @@ public final class Gates {
   }
 
   /** Spends one use of the pass in a request to a gated route. May wait for the spent record. */
-  public Verdict<Pass> check(GateRule gate, Request request, Client client) {
+  public Ruling<Pass> check(GateRule gate, Request request, Client client) {
     String text = HiddenPaths.passIn(request.rawPath());
     if (text == null) {
       return refuse(gate, Reason.NOT_FOUND, 0);
@@ -98,7 +98,7 @@ public final class Gates {
   }
 
   /** Answers a request under {@code /.governor/}. May wait for its body and the spent record. */
-  public Verdict<Reply> serve(Request request, Client client) {
+  public Ruling<Reply> serve(Request request, Client client) {
     String name = request.path().substring(request.contextPath().length() + PREFIX.length());
     Reply file = widget.file(name);
     if (file != null) {
@@ -119,7 +119,7 @@ public final class Gates {
     return new Refused<>(new Refusal(Layer.GATE, "", Reason.NOT_FOUND, 0));
   }
 
-  private Verdict<Reply> state(GateRule gate, Request request) {
+  private Ruling<Reply> state(GateRule gate, Request request) {
     long now = clock.millis();
     var state = new LinkedHashMap<String, Object>();
     state.put("opens-in", gate.millisToOpening(now));
@@ -137,7 +137,7 @@ public final class Gates {
         : null;
   }
 
-  private Verdict<Reply> serve(GateRule gate, Request request, Client client) throws BadRequest {
+  private Ruling<Reply> serve(GateRule gate, Request request, Client client) throws BadRequest {
     long now = clock.millis();
     if (!isOpen(gate, now)) {
       return closed(gate, now);
@@ -149,7 +149,7 @@ public final class Gates {
     };
   }
 
-  private Verdict<Reply> challenge(GateRule gate, Request request, Client client, long now) {
+  private Ruling<Reply> challenge(GateRule gate, Request request, Client client, long now) {
     if (gate.captcha() == Captcha.OFF) {
       return json(Map.of("captcha", "off"));
     }
@@ -169,7 +169,7 @@ public final class Gates {
     return json(challenges.proofOfWork(scope, now, work));
   }
 
-  private Verdict<Reply> redeem(GateRule gate, Request request, Client client) throws BadRequest {
+  private Ruling<Reply> redeem(GateRule gate, Request request, Client client) throws BadRequest {
     Request target = Targets.of(request, gate, site);
     Refusal refusal = earn(gate, request, client);
     if (refusal != null) {
@@ -232,17 +232,17 @@ public final class Gates {
     return gate.millisToOpening(nowMillis) == 0 && !gate.hasClosed(nowMillis);
   }
 
-  private static <T> Verdict<T> closed(GateRule gate, long nowMillis) {
+  private static <T> Ruling<T> closed(GateRule gate, long nowMillis) {
     // Capped at a year, far from where nanoseconds overflow.
     long millis = Math.min(gate.millisToOpening(nowMillis), TimeUnit.DAYS.toMillis(365));
     return refuse(gate, Reason.GATE_CLOSED, TimeUnit.MILLISECONDS.toNanos(millis));
   }
 
-  private static Verdict<Reply> json(Map<String, ?> fields) {
+  private static Ruling<Reply> json(Map<String, ?> fields) {
     return new Granted<>(new Reply(200, JSON, Json.bytes(fields)));
   }
 
-  private static <T> Verdict<T> refuse(GateRule gate, Reason reason, long retryAfterNanos) {
+  private static <T> Ruling<T> refuse(GateRule gate, Reason reason, long retryAfterNanos) {
     return new Refused<>(refusal(gate, reason, retryAfterNanos));
   }
 

@@ -47,6 +47,11 @@ public record Refusal(Layer layer, String rule, Reason reason, long retryAfterNa
 
   /** Rounded up, so that a client which waits this long is not early. */
   public long retryAfterSeconds() {
-    return Math.max(1, (retryAfterNanos + SECOND - 1) / SECOND);
+    return wholeSeconds(retryAfterNanos);
+  }
+
+  /** A wait as headers give it: rounded up, and at least one. */
+  public static long wholeSeconds(long nanos) {
+    return Math.max(1, (nanos + SECOND - 1) / SECOND);
   }
 }

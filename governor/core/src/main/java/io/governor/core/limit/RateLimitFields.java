@@ -1,5 +1,6 @@
 package io.governor.core.limit;
 
+import io.governor.core.http.Refusal;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +23,7 @@ final class RateLimitFields {
     var items = new StringJoiner(", ");
     if (allowance != null) {
       // The draft's windows are whole seconds.
-      long seconds = seconds(allowance.periodNanos());
+      long seconds = Refusal.wholeSeconds(allowance.periodNanos());
       double periods = (double) (seconds * SECOND) / (double) allowance.periodNanos();
       items.add(rateName + ";q=" + (long) (allowance.rate().count() * periods) + ";w=" + seconds);
     }
@@ -37,15 +38,11 @@ final class RateLimitFields {
   }
 
   String rateItem(long remaining, long resetNanos) {
-    long seconds = seconds(resetNanos);
+    long seconds = Refusal.wholeSeconds(resetNanos);
     return rateName + ";a=" + remaining + ";w=" + seconds + ";r=" + remaining + ";t=" + seconds;
   }
 
   String permitItem(long remaining) {
     return permitName + ";a=" + remaining + ";r=" + remaining;
-  }
-
-  private static long seconds(long nanos) {
-    return Math.max(1, (nanos + SECOND - 1) / SECOND);
   }
 }

@@ -77,7 +77,7 @@ public final class Wording {
   }
 
   /** The language to answer a request in. */
-  public String languageFor(Request request) {
+  String languageFor(Request request) {
     if (fixedLanguage != null) {
       return fixedLanguage;
     }

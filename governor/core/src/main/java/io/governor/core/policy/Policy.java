@@ -7,6 +7,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 import io.governor.core.bulkhead.BulkheadRule;
 import io.governor.core.bulkhead.LaneRule;
 import io.governor.core.client.AccountSource;
+import io.governor.core.client.Client;
 import io.governor.core.client.Clients;
 import io.governor.core.client.Group;
 import io.governor.core.client.KeyPart;
@@ -113,6 +114,12 @@ public record Policy(
 
   public Plan planFor(Request request) {
     return new Plan(routeTable.matching(request));
+  }
+
+  /** The limits that the client must pay for a request. */
+  public List<Plan.Toll> tollsFor(Plan plan, Request request, Client client) {
+    boolean spared = plan.isExempt() || clients.unlimited().contains(client.address());
+    return spared ? List.of() : plan.tolls(request);
   }
 
   /** The lanes that hold permits of the bulkhead in reserve. */

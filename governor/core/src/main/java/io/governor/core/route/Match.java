@@ -82,11 +82,6 @@ public final class Match {
     return coversBelow || segments.contains(ANY_SEGMENT) ? null : "/" + String.join("/", segments);
   }
 
-  /** The methods named, or none if every method matches. */
-  public Set<String> methods() {
-    return methods;
-  }
-
   /** Whether every request that the other matches is known to match this. */
   public boolean covers(Match other) {
     if (regex != null) {

@@ -67,12 +67,11 @@ class UnitsTest {
   @Test
   void valuesNeedNoQuotesAndTakeAnyCase() {
     Block block =
-        ConfFile.parse("a = 100/s, b = 1.5 min, c = ON, d = 64mib, e = 007, f = AUTO")
-            .block("a", "b", "c", "d", "e", "f");
+        ConfFile.parse("a = 100/s, b = 1.5 min, c = ON, e = 007, f = AUTO")
+            .block("a", "b", "c", "e", "f");
     assertThat(block.require("a").rate()).hasToString("100/s");
     assertThat(block.require("b").duration()).hasSeconds(90);
     assertThat(block.flag("c")).isTrue();
-    assertThat(block.require("d").bytes()).isEqualTo(64 << 20);
     assertThat(block.require("e").text()).isEqualTo("007");
     assertThat(block.unlessAuto("f")).isEmpty();
   }

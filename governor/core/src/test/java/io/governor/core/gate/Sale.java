@@ -62,7 +62,7 @@ final class Sale implements Site {
     gates = new Gates(Map.of("sale", rule), this, widget, secret, record, limiters, clock, random);
   }
 
-  Verdict<Reply> ask(String method, String query, Client client) {
+  Ruling<Reply> ask(String method, String query, Client client) {
     return gates.serve(PlainRequest.of(method, URL + query), client);
   }
 
@@ -77,7 +77,7 @@ final class Sale implements Site {
     return "" + new Challenges(new Tokens(secret, random), random).answerTo(token);
   }
 
-  Verdict<Reply> answer(Map<String, Object> challenge, String answer, Client client) {
+  Ruling<Reply> answer(Map<String, Object> challenge, String answer, Client client) {
     return ask(
         "POST",
         "?token=" + challenge.get("token") + "&answer=" + URLEncoder.encode(answer, UTF_8),
@@ -94,19 +94,19 @@ final class Sale implements Site {
     return reason(gates.check(rule, PlainRequest.of(method, path), client));
   }
 
-  static Reason reason(Verdict<?> verdict) {
-    return verdict instanceof Verdict.Refused<?> refused ? refused.refusal().reason() : null;
+  static Reason reason(Ruling<?> verdict) {
+    return verdict instanceof Ruling.Refused<?> refused ? refused.refusal().reason() : null;
   }
 
-  static Refusal refusal(Verdict<?> verdict) {
-    return ((Verdict.Refused<?>) verdict).refusal();
+  static Refusal refusal(Ruling<?> verdict) {
+    return ((Ruling.Refused<?>) verdict).refusal();
   }
 
-  static <T> T granted(Verdict<T> verdict) {
-    return ((Verdict.Granted<T>) verdict).value();
+  static <T> T granted(Ruling<T> verdict) {
+    return ((Ruling.Granted<T>) verdict).value();
   }
 
-  static Map<String, Object> json(Verdict<Reply> verdict) {
+  static Map<String, Object> json(Ruling<Reply> verdict) {
     try {
       return JSON.std.mapFrom(granted(verdict).body());
     } catch (IOException e) {

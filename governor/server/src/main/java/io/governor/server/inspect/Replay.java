@@ -53,13 +53,10 @@ final class Replay {
       return;
     }
     denied.pass();
-    Plan plan = policy.planFor(request);
-    if (plan.isExempt() || policy.clients().unlimited().contains(client.address())) {
-      return;
-    }
+
     var charges = new ArrayList<Charge>(2);
     boolean refused = false;
-    for (Plan.Toll toll : plan.tolls(request)) {
+    for (Plan.Toll toll : policy.tollsFor(policy.planFor(request), request, client)) {
       Charge charge = charge(toll, request, client);
       charges.add(charge);
       refused |= charge.refusal() != null;

@@ -1,0 +1,74 @@
+package io.governor.queue.table;
+
+import io.governor.queue.BatchHandler;
+import io.governor.queue.Batcher;
+import io.governor.queue.QueueException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import org.jspecify.annotations.Nullable;
+
+/** The way into a queue's table, on which concurrent callers share a commit. Thread-safe. */
+final class Inlet implements AutoCloseable {
+  /** With payloads of the largest size, this many still fit MariaDB's default packet of 16 MiB. */
+  private static final int PER_COMMIT = 200;
+
+  /** Each is a caller that waits. One more finds the queue full. */
+  private static final int MOST_WAITING = 10_000;
+
+  private final String queue;
+  private final Batcher<List<Arrival>> batcher;
+
+  Inlet(String queue, QueueTable table, Signal work) {
+    this.queue = queue;
+    BatchHandler<List<Arrival>> writer =
+        groups -> {
+          List<Arrival> rest = groups.stream().flatMap(List::stream).toList();
+          for (int added = PER_COMMIT; added == PER_COMMIT && !rest.isEmpty(); ) {
+            added = table.add(rest.subList(0, Math.min(PER_COMMIT, rest.size())));
+            rest.subList(0, added).forEach(arrival -> arrival.accepted = true);
+            rest = rest.subList(added, rest.size());
+            work.raise();
+          }
+        };
+    batcher = Batcher.start(queue, PER_COMMIT, MOST_WAITING, writer, Inlet.class.getClassLoader());
+  }
+
+  /** Commits as many of the arrivals as fit, from the first on, and tells how many those were. */
+  int add(List<Arrival> arrivals) throws InterruptedException {
+    int added = 0;
+    while (added < arrivals.size()) {
+      int end = Math.min(added + PER_COMMIT, arrivals.size());
+      added += commit(arrivals.subList(added, end));
+      if (added < end) {
+        break;
+      }
+    }
+    return added;
+  }
+
+  private int commit(List<Arrival> group) throws InterruptedException {
+    CompletableFuture<@Nullable Void> written = batcher.submit(group);
+    try {
+      written.get(Transactions.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+    } catch (TimeoutException e) {
+      throw new QueueException(queue, "its database does not answer", e);
+    } catch (ExecutionException e) {
+      if (!(e.getCause() instanceof RejectedExecutionException)) {
+        // The cause is shared by the whole batch, so each caller gets an exception of its own.
+        throw new QueueException(queue, "the write failed: " + e.getMessage(), e.getCause());
+      }
+    } finally {
+      written.cancel(false);
+    }
+    return (int) group.stream().filter(arrival -> arrival.accepted).count();
+  }
+
+  @Override
+  public void close() {
+    batcher.close();
+  }
+}

@@ -1,0 +1,230 @@
+package io.governor.queue.table;
+
+import io.governor.core.time.Ticker;
+import io.governor.core.time.Worker;
+import io.governor.queue.BatchHandler;
+import io.governor.queue.DurableQueue;
+import io.governor.queue.Item;
+import io.governor.queue.QueueException;
+import io.governor.queue.QueueStatistics;
+import io.governor.queue.SetAsideItem;
+import io.governor.queue.Subscription;
+import io.governor.queue.table.Transaction.Glance;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One queue on one node. Its keeper thread looks at the table four times a second: that renews the
+ * meters and the leases, and wakes whoever waits for what time or another node has brought.
+ */
+final class TableQueue implements DurableQueue {
+  private static final long GLANCE_MILLIS = 250;
+
+  private final String name;
+  private final Ticker ticker;
+  private final Complaints setAsides;
+  private final QueueTable table;
+  private final Signal work = new Signal();
+  private final Signal room = new Signal();
+  private final Courier.Depot depot;
+  private final Inlet inlet;
+  private final Worker keeper;
+  private final List<Courier> couriers = new CopyOnWriteArrayList<>();
+  private final CountDownLatch closed = new CountDownLatch(1);
+  private volatile Binding binding;
+  private volatile QueueStatistics lastSeen = new QueueStatistics(0, Duration.ZERO, 0);
+  private long renewedNanos;
+
+  TableQueue(Binding first, Ticker ticker) {
+    this.ticker = ticker;
+    binding = first;
+    name = first.rule().name();
+    renewedNanos = ticker.nanos();
+    setAsides = new Complaints(ticker, "queue " + name + " set an item aside");
+    table = new QueueTable(name, () -> binding, setAsides);
+    depot =
+        new Courier.Depot(
+            table,
+            () -> binding,
+            work,
+            room,
+            new Complaints(ticker, "queue " + name + " is held up"),
+            new Complaints(ticker, "a handler of queue " + name + " failed"));
+    inlet = new Inlet(name, table, work);
+    keeper = new Worker("governor-keeper-" + name, TableQueue.class.getClassLoader(), this::keep);
+    keeper.start();
+  }
+
+  @Override
+  public void put(String payload, Duration delay) throws InterruptedException {
+    putEach(List.of(new Arrival(payload, delay)));
+  }
+
+  @Override
+  public void putAll(Collection<String> payloads) throws InterruptedException {
+    putEach(payloads.stream().map(payload -> new Arrival(payload, Duration.ZERO)).toList());
+  }
+
+  private void putEach(List<Arrival> arrivals) throws InterruptedException {
+    List<Arrival> rest = arrivals;
+    while (true) {
+      long mark = room.mark();
+      requireInForce();
+      rest = rest.subList(inlet.add(rest), rest.size());
+      if (rest.isEmpty()) {
+        return;
+      }
+      room.awaitAfter(mark);
+    }
+  }
+
+  @Override
+  public boolean offer(String payload, Duration delay) {
+    requireInForce();
+    try {
+      return inlet.add(List.of(new Arrival(payload, delay))) == 1;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new QueueException(name, "interrupted while waiting for the commit", e);
+    }
+  }
+
+  @Override
+  public synchronized Subscription consume(BatchHandler<Item> handler) {
+    requireInForce();
+    var courier = new Courier("governor-handler-" + name, depot, handler);
+    couriers.add(courier);
+    courier.start();
+    return () -> {
+      courier.stop();
+      courier.awaitEnd();
+      couriers.remove(courier);
+    };
+  }
+
+  @Override
+  public List<SetAsideItem> setAside(int most) {
+    requireBatch(most, 1);
+    return table.listSetAside(most);
+  }
+
+  @Override
+  public int retry(Collection<String> ids) {
+    requireBatch(ids.size(), 0);
+    int found = table.retry(ids);
+    work.raise();
+    return found;
+  }
+
+  @Override
+  public int drop(Collection<String> ids) {
+    requireBatch(ids.size(), 0);
+    int found = table.drop(ids);
+    room.raise();
+    return found;
+  }
+
+  @Override
+  public QueueStatistics statistics() {
+    requireInForce();
+    return table.glance().statistics();
+  }
+
+  /** For the meters, which must not wait for the database. */
+  QueueStatistics lastSeen() {
+    return lastSeen;
+  }
+
+  Binding binding() {
+    return binding;
+  }
+
+  synchronized void rebind(Binding next) {
+    String database = binding.rule().database();
+    boolean leaves = !next.inForce() || !next.rule().database().equals(database);
+    long items = lastSeen.depth() + lastSeen.setAside();
+    if (binding.inForce() && leaves && items > 0) {
+      LoggerFactory.getLogger(TableQueue.class)
+          .info("queue {} leaves its items (about {}) in database {}", name, items, database);
+    }
+    binding = next;
+    work.raise();
+    room.raise();
+  }
+
+  /** Lets the batches in progress end. Until then, their handlers can still put. */
+  void stopDelivery() {
+    couriers.forEach(Courier::stop);
+    couriers.forEach(Courier::awaitEnd);
+    couriers.clear();
+  }
+
+  void close() {
+    rebind(binding.withdrawn());
+    stopDelivery();
+    inlet.close();
+    closed.countDown();
+    keeper.awaitEnd();
+  }
+
+  private void keep() {
+    try {
+      do {
+        try {
+          setAsides.catchUp();
+          renewLeases();
+          glance();
+        } catch (RuntimeException | Error e) {
+          depot.databaseFailures().add(e);
+        }
+      } while (!closed.await(GLANCE_MILLIS, TimeUnit.MILLISECONDS));
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void renewLeases() {
+    long now = ticker.nanos();
+    if (now - renewedNanos >= binding.rule().lease().toNanos() / 4 && !held().isEmpty()) {
+      table.renew(this::held);
+      renewedNanos = now;
+    }
+  }
+
+  private List<Item> held() {
+    return couriers.stream().flatMap(courier -> courier.held().stream()).toList();
+  }
+
+  private void glance() {
+    if (!binding.inForce()) {
+      return;
+    }
+    Glance glance = table.glance();
+    lastSeen = glance.statistics();
+    if (glance.anyDue()) {
+      work.raise();
+    }
+    if (lastSeen.depth() + lastSeen.setAside() < binding.rule().capacity()) {
+      room.raise();
+    }
+  }
+
+  private void requireBatch(int size, int least) {
+    requireInForce();
+    if (size < least || size > QueueRule.LARGEST_BATCH) {
+      throw new IllegalArgumentException(
+          "expected from %d to %d items, not %d".formatted(least, QueueRule.LARGEST_BATCH, size));
+    }
+  }
+
+  private void requireInForce() {
+    if (!binding.inForce()) {
+      throw new QueueException(name, "Governor has stopped, or the conf no longer has it", null);
+    }
+  }
+}

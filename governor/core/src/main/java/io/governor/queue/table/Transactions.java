@@ -1,0 +1,132 @@
+package io.governor.queue.table;
+
+import io.governor.queue.QueueException;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs one queue's transactions, one at a time, so a queue never holds more than one connection of
+ * the pool. Sets the tables up on first use, which lets a node start while its database is down.
+ */
+final class Transactions {
+  static final Duration PATIENCE = Duration.ofSeconds(30);
+
+  @FunctionalInterface
+  interface Work<T> {
+    T run(Transaction transaction) throws SQLException;
+  }
+
+  @FunctionalInterface
+  private interface Step {
+    void run() throws SQLException;
+  }
+
+  private final String queue;
+  private final Supplier<DataSource> database;
+  // Fair, so that a flood of puts keeps neither delivery nor the renewal of leases waiting.
+  private final ReentrantLock turn = new ReentrantLock(true);
+  private @Nullable DataSource prepared;
+
+  Transactions(String queue, Supplier<DataSource> database) {
+    this.queue = queue;
+    this.database = database;
+  }
+
+  /** Runs work whose loss in a crash leads to no more than a repeated delivery. */
+  <T> T run(Work<T> work) {
+    return inTurn(false, work);
+  }
+
+  /** Runs work that is on disk by the time this returns. */
+  <T> T runDurably(Work<T> work) {
+    return inTurn(true, work);
+  }
+
+  private <T> T inTurn(boolean durable, Work<T> work) {
+    try {
+      if (!turn.tryLock(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
+        throw new QueueException(queue, "its database does not answer", null);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new QueueException(queue, "interrupted while waiting for its database", e);
+    }
+    try {
+      return connected(database.get(), durable, work);
+    } catch (SQLException e) {
+      throw new QueueException(queue, String.valueOf(e.getMessage()), e);
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private <T> T connected(DataSource source, boolean durable, Work<T> work) throws SQLException {
+    try (Connection connection = source.getConnection()) {
+      connection.setNetworkTimeout(Runnable::run, (int) PATIENCE.toMillis());
+      var transaction = new Transaction(queue, connection);
+      boolean ready = source.equals(prepared);
+      // A failure may mean that the database is a new and empty one, so it is prepared again.
+      prepared = null;
+      if (!ready) {
+        prepare(transaction);
+      }
+      T result = commit(transaction, durable, work);
+      prepared = source;
+      return result;
+    }
+  }
+
+  private static <T> T commit(Transaction transaction, boolean durable, Work<T> work)
+      throws SQLException {
+    transaction.connection().setAutoCommit(false);
+    transaction.execute(transaction.dialect().before(durable));
+    try (Ending unused = () -> end(transaction, durable)) {
+      T result = work.run(transaction);
+      transaction.connection().commit();
+      return result;
+    }
+  }
+
+  /** A finally block whose own failure does not hide the one that led to it. */
+  private interface Ending extends AutoCloseable {
+    @Override
+    void close() throws SQLException;
+  }
+
+  private static void end(Transaction transaction, boolean durable) throws SQLException {
+    Connection connection = transaction.connection();
+    connection.rollback();
+    connection.setAutoCommit(true);
+    transaction.execute(transaction.dialect().after(durable));
+  }
+
+  private static void prepare(Transaction transaction) throws SQLException {
+    transaction.connection().setAutoCommit(true);
+    try {
+      // Asked first, so that an account that may not create tables can use existing ones.
+      transaction.execute(List.of("SELECT name FROM governor_queues WHERE 1 = 0"));
+    } catch (SQLException missing) {
+      for (String table : transaction.dialect().schema()) {
+        despiteRace(() -> transaction.execute(List.of(table)));
+      }
+    }
+    despiteRace(transaction::register);
+    commit(transaction, false, Transaction::recount);
+  }
+
+  /** Nodes that start together both find a thing missing. The loser's second try finds it made. */
+  private static void despiteRace(Step createIfMissing) throws SQLException {
+    try {
+      createIfMissing.run();
+    } catch (SQLException lost) {
+      createIfMissing.run();
+    }
+  }
+}

@@ -1,0 +1,15 @@
+package io.governor.redis;
+
+import io.governor.core.time.Ticker;
+import java.util.concurrent.atomic.LongAdder;
+
+/** What all of this node's shared limits have in common. */
+record Member(
+    int nodes,
+    Ticker ticker,
+    Link link,
+    Presence presence,
+    Leases leases,
+    KnownRefusals refusals,
+    LastCounts lastCounts,
+    LongAdder decidedAlone) {}
