@@ -15,6 +15,9 @@ final class Lane {
 
   private static final int SWAMPED_QUEUE = 16;
 
+  /** Demand at this many times what runs is a flood. */
+  private static final int FLOOD = 4;
+
   /** Demand at this share of capacity keeps an overload going: a short queue would serve less. */
   static final double NEARLY_FULL = 0.9;
 
@@ -132,8 +135,7 @@ final class Lane {
     }
     Line line = lines.get(ticket.rank);
     if (line.isOverloaded(now)) {
-      // Enough that a freed permit finds a taker, and at most one round of waiting.
-      return line.waiters.size() >= Math.max(running / 4, Math.max(1, Math.min(running, 4)));
+      return line.waiters.size() >= placesInOverload(now);
     }
     return ahead >= drainedIn(burstNanos(), now);
   }
@@ -199,6 +201,15 @@ final class Lane {
     int early = line.arrivedBetween(now - BURST_NANOS, now - BURST_NANOS / 2);
     int late = line.arrivedBetween(now - BURST_NANOS / 2, now);
     return Math.min(early, late) >= Math.max(drained, SWAMPED_QUEUE / 4.0);
+  }
+
+  /**
+   * Enough that a freed permit finds a taker, and at most one round of waiting. In a flood the next
+   * taker is never far, so a lane of few permits need not keep a whole round.
+   */
+  private int placesInOverload(long now) {
+    boolean flooded = demand(now) >= FLOOD * running;
+    return Math.max(running / 4, flooded ? 1 : Math.min(running, 4));
   }
 
   private long burstNanos() {

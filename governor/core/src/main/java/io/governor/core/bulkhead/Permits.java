@@ -101,8 +101,7 @@ final class Permits {
     if (lane.running == 0 || !(lane.isOverloaded(now) || asksForFarTooMuch(lane, now))) {
       return true;
     }
-    double headroom = headroomForQuickerLanes(lane, now);
-    return headroom == 0 || load + (withheld + 1L) * UNIT + headroom <= (long) rule.size() * UNIT;
+    return leavesRoomForQuickerLanes(lane, now);
   }
 
   /** Whether the lane is held to its useful concurrency. */
@@ -198,7 +197,7 @@ final class Permits {
    * requests waiting. An overloaded slow lane leaves them their demand and three standard
    * deviations of it, up to half of the bulkhead.
    */
-  private double headroomForQuickerLanes(Lane slow, long now) {
+  private boolean leavesRoomForQuickerLanes(Lane slow, long now) {
     double wanted = 0;
     long held = 0;
     for (Lane lane : active) {
@@ -212,7 +211,9 @@ final class Permits {
         held += lane.load;
       }
     }
-    return Math.max(0, Math.min(wanted, rule.size() * UNIT / 2.0) - held);
+    long size = (long) rule.size() * UNIT;
+    return wanted == 0
+        || load - held + (withheld + 1L) * UNIT + Math.min(wanted, size / 2.0) <= size;
   }
 
   private void bind(Lane lane, LaneRule laneRule) {

@@ -123,12 +123,14 @@ public final class Template {
   /** A lane once won is kept while its own traffic holds up, whatever else floods in. */
   synchronized void chooseLane(double allPerSecond, double allWork, boolean mayOwn, boolean calm) {
     boolean busy = usualPerSecond > BUSY_SHARE * allPerSecond || usualWork() > BUSY_SHARE * allWork;
-    if (busy && mayOwn) {
+    boolean surges = !calm && perSecond > SURGE * usualPerSecond + CHANCE_PER_SECOND;
+    // A surge that moved to a new lane would hold a share in both until the old one had drained.
+    if (busy && mayOwn && (hasOwnLane() || !surges)) {
       wonAtPerSecond = usualPerSecond;
     } else if (usualPerSecond < wonAtPerSecond / 4) {
       wonAtPerSecond = 0;
     }
-    boolean surges = !calm && perSecond > SURGE * usualPerSecond + CHANCE_PER_SECOND;
+
     String name = hasOwnLane() ? match : sharedLane(surges ? "surging" : "other");
     if (!name.equals(lane.name())) {
       lane = LaneRule.plain(name);
