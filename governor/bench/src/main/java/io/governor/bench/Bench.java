@@ -1,8 +1,10 @@
 package io.governor.bench;
 
 import io.governor.bench.cache.CacheCommand;
+import io.governor.bench.cli.CliCommand;
 import io.governor.bench.connections.ConnectionsCommand;
 import io.governor.bench.cost.CostCommand;
+import io.governor.bench.cost.FeaturesCommand;
 import io.governor.bench.gates.GatesCommand;
 import io.governor.bench.limits.DecisionsCommand;
 import io.governor.bench.limits.MemoryCommand;
@@ -31,6 +33,8 @@ import picocli.CommandLine.ScopeType;
       SurgeDemoCommand.class,
       OverloadCommand.class,
       CostCommand.class,
+      FeaturesCommand.class,
+      CliCommand.class,
       CurveCommand.class,
       ConnectionsCommand.class,
       CacheCommand.class,

@@ -22,7 +22,7 @@ import javax.naming.NamingException;
  * answers with the {@link Usage} so far.
  */
 @WebServlet(
-    urlPatterns = {"/order", "/checkout", "/report", "/page", "/catalogue", "/control"},
+    urlPatterns = {"/order/*", "/checkout", "/report", "/page", "/catalogue", "/control"},
     loadOnStartup = 1)
 public final class ShopServlet extends HttpServlet {
   private static final long serialVersionUID = 1;

@@ -2,6 +2,7 @@ package io.governor.bench.boot;
 
 import io.governor.bench.app.HikariPools;
 import io.governor.bench.app.Queries;
+import io.governor.bench.app.QueueServlet;
 import io.governor.bench.app.ShopServlet;
 import java.util.Properties;
 import javax.sql.DataSource;
@@ -31,5 +32,10 @@ public final class BootShop {
     boolean hidden = Boolean.getBoolean(Queries.OWN_POOL);
     var queries = new Queries(hidden ? HikariPools.fromSystemProperties() : bootsPool);
     return new ServletRegistrationBean<>(new ShopServlet(queries), ShopServlet.paths());
+  }
+
+  @Bean
+  ServletRegistrationBean<QueueServlet> enqueue() {
+    return new ServletRegistrationBean<>(new QueueServlet(), "/enqueue");
   }
 }

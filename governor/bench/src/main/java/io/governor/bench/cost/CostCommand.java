@@ -1,9 +1,8 @@
 package io.governor.bench.cost;
 
+import static io.governor.bench.cost.ProcessorTime.median;
 import static io.governor.bench.report.Target.figure;
 
-import io.governor.bench.load.LoadGenerator;
-import io.governor.bench.load.Result;
 import io.governor.bench.load.Traffic;
 import io.governor.bench.report.MarkdownTable;
 import io.governor.bench.report.Target;
@@ -15,7 +14,6 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
-import java.util.stream.IntStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -29,7 +27,6 @@ import picocli.CommandLine.Option;
 public final class CostCommand implements Callable<Integer> {
   private static final Duration ROUND = Duration.ofSeconds(2);
   private static final int CLIENTS = 100;
-  private static final int RAMP_STEPS = 10;
 
   @Option(names = "--subject", split = ",", paramLabel = "NAME", description = "Which to measure.")
   private List<Subject> subjects = List.of(Subject.values());
@@ -81,12 +78,14 @@ public final class CostCommand implements Callable<Integer> {
     try {
       for (Subject subject : subjects) {
         Subject.Started server = servers.computeIfAbsent(subject, s -> s.start(jvmOptions));
-        warm(subject, server);
+        System.err.println("warming " + subject);
+        server.time().warm(List.of(traffic(subject, Duration.ofSeconds(warmSeconds))));
       }
       for (int round = 0; round < rounds; round++) {
         for (var server : servers.entrySet()) {
-          sortedMicros.computeIfAbsent(server.getKey(), unused -> new double[rounds])[round] =
-              microsPerRequest(server.getKey(), server.getValue());
+          Subject subject = server.getKey();
+          sortedMicros.computeIfAbsent(subject, unused -> new double[rounds])[round] =
+              server.getValue().time().microsPerRequest(traffic(subject, ROUND), subject.refuses());
         }
       }
       sortedMicros.values().forEach(Arrays::sort);
@@ -95,41 +94,8 @@ public final class CostCommand implements Callable<Integer> {
     }
   }
 
-  /** Not a number unless nearly every request got the answer that is being timed. */
-  private double microsPerRequest(Subject subject, Subject.Started server) {
-    Duration before = server.processorTime().get();
-    Result result =
-        new LoadGenerator(server.port()).run(Duration.ZERO, traffic(subject, perSecond, ROUND));
-    Duration used = server.processorTime().get().minus(before);
-    long asMeant = subject.refuses() ? result.refused() : result.served();
-    if (asMeant < 0.99 * result.sent()) {
-      System.err.println("not timed, as too many answers were of another kind: " + result);
-      return Double.NaN;
-    }
-    return used.toNanos() / 1e3 / asMeant;
-  }
-
-  /**
-   * Raises the load in steps over the first half of the time. Code that is not yet compiled cannot
-   * take the full rate, and the compiler would then learn a storm of hang-ups as the usual case.
-   */
-  private void warm(Subject subject, Subject.Started server) {
-    System.err.println("warming " + subject);
-    Duration length = Duration.ofSeconds(warmSeconds);
-    Traffic step = traffic(subject, (double) perSecond / RAMP_STEPS, length);
-    List<Traffic> ramp =
-        IntStream.range(0, RAMP_STEPS)
-            .mapToObj(i -> step.startingAt(length.multipliedBy(i).dividedBy(2 * RAMP_STEPS)))
-            .toList();
-    new LoadGenerator(server.port()).run(length, ramp);
-  }
-
-  private static Traffic traffic(Subject subject, double rate, Duration length) {
-    return Traffic.of(subject.toString(), subject.path(), rate, length).withClients(CLIENTS);
-  }
-
-  private static double median(double[] sorted) {
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
+  private Traffic traffic(Subject subject, Duration length) {
+    return Traffic.of(subject.toString(), subject.path(), perSecond, length).withClients(CLIENTS);
   }
 
   private void judge(Verdicts verdicts, Subject ours, double times, Subject peer) {

@@ -6,10 +6,8 @@ import io.governor.bench.server.Database;
 import io.governor.bench.server.RunningServer;
 import io.governor.bench.server.Setup;
 import io.governor.testing.Nginx;
-import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A server doing one kind of work, whose processor time is measured. */
@@ -47,7 +45,7 @@ enum Subject {
       server { listen 127.0.0.1:%s backlog=4096; location / { limit_req zone=tight; empty_gif; } }
       """);
 
-  record Started(int port, Supplier<Duration> processorTime, Runnable stop) {}
+  record Started(ProcessorTime time, Runnable stop) {}
 
   final String description;
   private final @Nullable Contender javaServer;
@@ -62,12 +60,13 @@ enum Subject {
   Started start(List<String> jvmOptions) {
     if (javaServer == null) {
       Nginx nginx = Nginx.create(port -> rules.formatted(port));
-      return new Started(nginx.port(), nginx::processorTime, nginx::close);
+      return new Started(new ProcessorTime(nginx.port(), nginx::processorTime), nginx::close);
     }
     Setup setup = Setup.standard(Database.H2, 1, jvmOptions).withRules(bulkhead -> rules);
     // Only the catalogue queries. It is far too slow for the load unless the cache answers.
     RunningServer server = RunningServer.start(javaServer, setup, Work.querying(10));
-    return new Started(server.port(), server.process()::processorTime, server::close);
+    return new Started(
+        new ProcessorTime(server.port(), server.process()::processorTime), server::close);
   }
 
   String path() {

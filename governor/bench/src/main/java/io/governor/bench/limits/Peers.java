@@ -16,6 +16,8 @@ import io.github.bucket4j.distributed.ExpirationAfterWriteStrategy;
 import io.github.bucket4j.distributed.proxy.RemoteBucketBuilder;
 import io.github.bucket4j.distributed.proxy.optimization.Optimizations;
 import io.github.bucket4j.redis.jedis.Bucket4jJedis;
+import io.github.resilience4j.bulkhead.Bulkhead;
+import io.github.resilience4j.bulkhead.BulkheadConfig;
 import io.github.resilience4j.ratelimiter.RateLimiter;
 import io.github.resilience4j.ratelimiter.RateLimiterConfig;
 import jakarta.servlet.FilterConfig;
@@ -118,6 +120,18 @@ final class Peers {
             .build();
     RateLimiter limiter = RateLimiter.of("api", config);
     return new Decider(key -> limiter.acquirePermission());
+  }
+
+  static Decider resilience4jBulkhead(int permits) {
+    var bulkhead = Bulkhead.of("api", BulkheadConfig.custom().maxConcurrentCalls(permits).build());
+    return new Decider(
+        key -> {
+          boolean admitted = bulkhead.tryAcquirePermission();
+          if (admitted) {
+            bulkhead.onComplete();
+          }
+          return admitted;
+        });
   }
 
   private static Bandwidth bandwidth(Terms terms) {

@@ -1,9 +1,13 @@
 package io.governor.bench.limits;
 
+import io.governor.Bulkhead;
+import io.governor.Decision;
 import io.governor.Governor;
 import io.governor.Limit;
 import io.governor.core.conf.Words;
 import io.governor.testing.TempFolder;
+import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Whose limiter is measured: one of Governor's algorithms, or a peer. */
 public enum Subject {
@@ -16,8 +20,13 @@ public enum Subject {
   SENTINEL,
   TOMCAT,
   GUAVA,
-  RESILIENCE4J;
+  RESILIENCE4J,
+  BULKHEAD,
+  RESILIENCE4J_BULKHEAD;
 
+  private static final int PERMITS = 100;
+
+  /** Whether it is one of the limits that have targets. */
   boolean isGovernor() {
     return compareTo(SLIDING_LOG) <= 0;
   }
@@ -27,6 +36,8 @@ public enum Subject {
       case BUCKET4J_BATCHING -> terms.shared();
       case SENTINEL, TOMCAT -> terms.keyed() && !terms.shared();
       case GUAVA, RESILIENCE4J -> !terms.keyed() && !terms.shared();
+      case BULKHEAD, RESILIENCE4J_BULKHEAD ->
+          !terms.keyed() && !terms.shared() && terms.allowed() == Terms.PLENTY;
       default -> true;
     };
   }
@@ -46,6 +57,8 @@ public enum Subject {
       case TOMCAT -> Peers.tomcat(terms);
       case GUAVA -> Peers.guava(terms);
       case RESILIENCE4J -> Peers.resilience4j(terms);
+      case BULKHEAD -> bulkhead();
+      case RESILIENCE4J_BULKHEAD -> Peers.resilience4jBulkhead(PERMITS);
     };
   }
 
@@ -62,11 +75,33 @@ public enum Subject {
       // With the usual timeout, a stall of this machine would be timed as quick local decisions.
       conf += "cluster { redis = \"%s\", nodes = 1, timeout = 5s }".formatted(terms.redis());
     }
+    return under(
+        conf,
+        governor -> {
+          Limit limit = governor.limit("api");
+          return key -> limit.tryAcquire(key).admitted();
+        });
+  }
+
+  /** A permit is taken and given back. */
+  private static Decider bulkhead() {
+    return under(
+        "bulkheads.api.max = " + PERMITS,
+        governor -> {
+          Bulkhead bulkhead = governor.bulkhead("api");
+          return key -> {
+            try (Decision turn = bulkhead.tryAcquire()) {
+              return turn.admitted();
+            }
+          };
+        });
+  }
+
+  private static Decider under(String conf, Function<Governor, Predicate<String>> caller) {
     var folder = new TempFolder("limits");
     Governor governor = Governor.load(folder.write("governor.conf", conf));
-    Limit limit = governor.limit("api");
     return new Decider(
-        key -> limit.tryAcquire(key).admitted(),
+        caller.apply(governor),
         () -> {
           governor.close();
           folder.close();

@@ -55,6 +55,10 @@ public record Traffic(
     return new Traffic(name, method, other, perSecond, clients, start, stop, patience);
   }
 
+  public Traffic withRate(double other) {
+    return new Traffic(name, method, target, other, clients, start, stop, patience);
+  }
+
   public Traffic withClients(int count) {
     return new Traffic(name, method, target, perSecond, count, start, stop, patience);
   }

@@ -3,6 +3,7 @@ package io.governor.bench.server;
 import com.zaxxer.hikari.HikariDataSource;
 import io.governor.bench.app.HikariPools;
 import io.governor.bench.app.Queries;
+import io.governor.bench.app.QueueServlet;
 import io.governor.bench.app.ShopServlet;
 import io.governor.bench.app.Usage;
 import io.governor.bench.app.Work;
@@ -18,7 +19,13 @@ import org.slf4j.Logger;
 /** Lays the application out as an unpacked WAR. */
 final class Webapp {
   private static final List<Class<?>> CLASSES =
-      List.of(ShopServlet.class, Work.class, Usage.class, Queries.class, HikariPools.class);
+      List.of(
+          ShopServlet.class,
+          QueueServlet.class,
+          Work.class,
+          Usage.class,
+          Queries.class,
+          HikariPools.class);
   private static final List<Class<?>> POOL_LIBRARIES =
       List.of(HikariDataSource.class, Logger.class, Driver.class);
 
