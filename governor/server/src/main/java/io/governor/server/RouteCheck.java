@@ -15,9 +15,7 @@ final class RouteCheck {
 
   static List<String> of(Conf conf, List<App> apps) {
     var warnings = new ArrayList<String>();
-    List<Route> routes = conf.policy().routes();
-    for (int i = 0; i < routes.size(); i++) {
-      Route route = routes.get(i);
+    for (Route route : conf.policy().routes()) {
       String warning = "Warning: %s: route \"%s\" ".formatted(route.origin(), route.match());
       if (!apps.isEmpty() && apps.stream().noneMatch(app -> route.match().reaches(app.path()))) {
         warnings.add(
@@ -25,17 +23,10 @@ final class RouteCheck {
                 + "lies in no application: a match starts with the context path, such as "
                 + apps.get(0).path());
       }
-      if (route.bulkhead() != null) {
-        routes.subList(0, i).stream()
-            .filter(earlier -> earlier.bulkhead() != null && earlier.match().covers(route.match()))
-            .findFirst()
-            .filter(earlier -> !Objects.equals(earlier.bulkhead(), route.bulkhead()))
-            .ifPresent(
-                earlier ->
-                    warnings.add(
-                        warning
-                            + "never gets its bulkhead, since \"%s\" comes first"
-                                .formatted(earlier.match())));
+      Route giver = conf.policy().planForAllOf(route).routeWith(Route::bulkhead);
+      if (route.bulkhead() != null && giver != null && !route.bulkhead().equals(giver.bulkhead())) {
+        warnings.add(
+            warning + "never gets its bulkhead, since \"%s\" comes first".formatted(giver.match()));
       }
     }
     warnings.addAll(unusedLimits(conf));

@@ -140,8 +140,8 @@ public record Policy(
   }
 
   /** What applies to every request of a route: it may leave its bulkhead to a wider one. */
-  private Plan planForAllOf(Route route) {
-    return new Plan(routes.stream().filter(r -> r.match().covers(route.match())).toList());
+  public Plan planForAllOf(Route route) {
+    return new Plan(routeTable.covering(route.match()));
   }
 
   private void checkReserves(BulkheadRule bulkhead) {

@@ -83,7 +83,7 @@ public final class Match {
   }
 
   /** Whether every request that the other matches is known to match this. */
-  public boolean covers(Match other) {
+  boolean covers(Match other) {
     if (regex != null) {
       String only = other.literalPath();
       boolean same = other.regex != null && other.regex.pattern().equals(regex.pattern());

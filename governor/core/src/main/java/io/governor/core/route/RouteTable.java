@@ -1,5 +1,7 @@
 package io.governor.core.route;
 
+import static java.util.Comparator.comparingInt;
+
 import io.governor.core.http.Parameters;
 import io.governor.core.http.Request;
 import io.governor.core.http.RequestPaths;
@@ -11,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,6 +29,7 @@ public final class RouteTable<R> {
     final QueryTree<Entry<R>> here = new QueryTree<>();
     final QueryTree<Entry<R>> hereAndBelow = new QueryTree<>();
     final Map<String, QueryTree<Entry<R>>> belowBySuffix = new HashMap<>();
+    final List<Entry<R>> all = new ArrayList<>(1);
     int longestSuffix;
 
     QueryTree<Entry<R>> placeOf(Match match) {
@@ -35,6 +39,17 @@ public final class RouteTable<R> {
       }
       longestSuffix = Math.max(longestSuffix, suffix.length());
       return belowBySuffix.computeIfAbsent(suffix, absent -> new QueryTree<>());
+    }
+
+    /** Adds the routes of this node, and of all below it that the segments lead to. */
+    void gatherAlong(List<String> segments, List<Entry<R>> routes) {
+      routes.addAll(all);
+      if (!segments.isEmpty()) {
+        Stream.of(segments.get(0), Match.ANY_SEGMENT)
+            .distinct()
+            .flatMap(segment -> Stream.ofNullable(children.get(segment)))
+            .forEach(child -> child.gatherAlong(segments.subList(1, segments.size()), routes));
+      }
     }
   }
 
@@ -47,7 +62,9 @@ public final class RouteTable<R> {
       for (String segment : match.segments()) {
         node = node.children.computeIfAbsent(segment, absent -> new Node<>());
       }
-      node.placeOf(match).add(match.query(), new Entry<>(order, match, routes.get(order)));
+      var entry = new Entry<>(order, match, routes.get(order));
+      node.all.add(entry);
+      node.placeOf(match).add(match.query(), entry);
     }
   }
 
@@ -60,6 +77,17 @@ public final class RouteTable<R> {
       routes.add(entry.route());
     }
     return routes;
+  }
+
+  /** The routes known to match every request that this does, in the order of the conf. */
+  public List<R> covering(Match narrow) {
+    var candidates = new ArrayList<Entry<R>>();
+    root.gatherAlong(narrow.segments(), candidates);
+    return candidates.stream()
+        .filter(entry -> entry.match().covers(narrow))
+        .sorted(comparingInt(Entry::order))
+        .map(Entry::route)
+        .toList();
   }
 
   /** One request's walk through the tree. */

@@ -47,9 +47,12 @@ class RouteFuzzTest {
   @Property(seed = "2", tries = 200)
   void routeThatCoversAnotherMatchesAllThatItMatches(
       @ForAll("routes") List<Sample> routes, @ForAll("requests") PlainRequest request) {
+    var table = new RouteTable<>(routes, route -> Match.parse(route.text()));
     for (Sample narrow : routes.stream().filter(route -> route.matches(request)).toList()) {
       Match match = Match.parse(narrow.text());
-      assertThat(routes.stream().filter(wide -> Match.parse(wide.text()).covers(match)))
+      assertThat(table.covering(match))
+          .isEqualTo(
+              routes.stream().filter(wide -> Match.parse(wide.text()).covers(match)).toList())
           .contains(narrow)
           .allMatch(wide -> wide.matches(request));
     }
