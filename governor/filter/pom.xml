@@ -60,8 +60,10 @@
             <configuration>
               <outputFile>${project.build.directory}/governor-filter-all.jar</outputFile>
               <artifactSet>
-                <!-- Annotations, which nothing needs at run time. -->
                 <excludes>
+                  <!-- The protobuf format, which is never written. A container scans every class at each start. -->
+                  <exclude>io.prometheus:prometheus-metrics-exposition-formats</exclude>
+                  <!-- Annotations, which nothing needs at run time. -->
                   <exclude>org.jspecify</exclude>
                   <exclude>com.google.errorprone</exclude>
                 </excludes>
