@@ -1,7 +1,5 @@
 package io.governor.admin;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import io.governor.core.time.Threads;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -33,11 +31,6 @@ final class Attendants implements Executor, AutoCloseable {
 
   @Override
   public void close() {
-    threads.shutdownNow();
-    try {
-      threads.awaitTermination(5, SECONDS);
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    }
+    Threads.stop(threads);
   }
 }

@@ -1,7 +1,7 @@
 package io.governor.server;
 
 import java.io.IOException;
-import java.lang.reflect.InvocationTargetException;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Proxy;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -77,12 +77,10 @@ final class Libraries {
         Proxy.newProxyInstance(
             Libraries.class.getClassLoader(),
             new Class<?>[] {Driver.class},
-            (proxy, method, arguments) -> {
-              try {
-                return method.invoke(driver, arguments);
-              } catch (InvocationTargetException e) {
-                throw e.getTargetException();
-              }
-            });
+            (proxy, method, arguments) ->
+                MethodHandles.publicLookup()
+                    .unreflect(method)
+                    .bindTo(driver)
+                    .invokeWithArguments(arguments));
   }
 }

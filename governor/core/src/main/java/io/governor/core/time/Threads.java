@@ -1,5 +1,8 @@
 package io.governor.core.time;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 
 /** Governor's own threads. */
@@ -23,6 +26,16 @@ public final class Threads {
     thread.interrupt();
     try {
       thread.join(STOP_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /** Interrupts its threads, and waits a few seconds for them to end. */
+  public static void stop(ExecutorService executor) {
+    executor.shutdownNow();
+    try {
+      executor.awaitTermination(STOP_MILLIS, MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

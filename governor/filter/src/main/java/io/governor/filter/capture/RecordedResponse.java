@@ -9,7 +9,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import java.io.IOException;
 import java.io.PrintWriter;
-import java.lang.reflect.InvocationTargetException;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
@@ -178,13 +178,11 @@ final class RecordedResponse extends HttpServletResponseWrapper {
         Proxy.newProxyInstance(
             RecordedResponse.class.getClassLoader(),
             new Class<?>[] {HttpServletResponse.class},
-            (proxy, method, arguments) -> {
-              try {
-                return method.invoke(response, arguments);
-              } catch (InvocationTargetException e) {
-                throw e.getTargetException();
-              }
-            });
+            (proxy, method, arguments) ->
+                MethodHandles.publicLookup()
+                    .unreflect(method)
+                    .bindTo(response)
+                    .invokeWithArguments(arguments));
   }
 
   private static void addIfAbsent(List<Header> headers, String name, @Nullable String value) {
