@@ -4,15 +4,9 @@ import static jakarta.servlet.DispatcherType.ASYNC;
 import static jakarta.servlet.DispatcherType.FORWARD;
 import static jakarta.servlet.DispatcherType.REQUEST;
 
-import io.governor.core.gate.Gates;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
-import jakarta.servlet.ServletRegistration;
-import jakarta.servlet.http.HttpServlet;
-import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
-import java.io.IOException;
 import java.util.EnumSet;
 
 /** Puts one filter ahead of an application's own, and one behind. The context must be starting. */
@@ -42,9 +36,6 @@ final class Filters {
   private static void addFront(ServletContext context) {
     add(context, "io.governor.front", new GovernorFilter())
         .addMappingForUrlPatterns(EnumSet.of(REQUEST, ASYNC), /* isMatchAfter= */ false, "/*");
-    ServletRegistration.Dynamic gates = context.addServlet("io.governor.gates", new Nothing());
-    gates.setAsyncSupported(true);
-    gates.addMapping(Gates.PREFIX + "*");
   }
 
   /**
@@ -61,19 +52,5 @@ final class Filters {
     FilterRegistration.Dynamic registration = context.addFilter(name, filter);
     registration.setAsyncSupported(true);
     return registration;
-  }
-
-  /**
-   * Without a servlet for a path, a container runs no filter for it. An application may have no
-   * default servlet, and the gates' URLs would then be out of reach.
-   */
-  private static final class Nothing extends HttpServlet {
-    private static final long serialVersionUID = 1;
-
-    @Override
-    protected void service(HttpServletRequest request, HttpServletResponse response)
-        throws IOException {
-      response.sendError(HttpServletResponse.SC_NOT_FOUND);
-    }
   }
 }

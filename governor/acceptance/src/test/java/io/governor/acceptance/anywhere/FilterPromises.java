@@ -126,15 +126,6 @@ abstract class FilterPromises extends Promises {
 
   @Test
   @Order(LAST)
-  void gateIsWithinReachInAnApplicationWithNoDefaultServlet() throws IOException {
-    String conf = "gates.sale.captcha = off, routes = [{ match = \"/bare/buy\", gate = sale }]";
-
-    assertThat(deploy("bare", new Webapp().file(CONF, conf))).isEqualTo("started");
-    assertThat(site.http.post("/bare/.governor/gates/sale", "").body()).contains("/bare/buy;");
-  }
-
-  @Test
-  @Order(LAST)
   void listenerDeclaredFirstInstallsGovernorAndStopsItLast() throws IOException {
     Webapp app =
         Apps.with(

@@ -23,9 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The gates of one policy: hands out challenges and passes, and checks them. Thread-safe. */
 public final class Gates {
-  /** Where the gates' own URLs lie, in each application. */
-  public static final String PREFIX = "/.governor/";
-
+  private static final String PREFIX = "/.governor/";
   private static final String GATES = "gates/";
   private static final String STATE = "/state";
   private static final List<Header> JSON =
