@@ -110,13 +110,16 @@ final class ConnectionLayer {
     // If this thread was held up, by a collection perhaps, then so was the reading of sockets.
     long elapsed = Math.min(now - sweptAt, 2 * SWEEP_NANOS);
     sweptAt = now;
-    var readers = new Readers(Math.max(1, current.uploads() / 2), outOfThreads);
+    var readers = new Readers(outOfThreads);
     for (GovernedSocket socket : sockets) {
       Offence offence = socket.inspect(current, readers, now, elapsed);
       if (offence != null) {
         cut(socket, offence);
       }
     }
+    readers
+        .toCut(Math.max(1, current.uploads() / 2))
+        .forEach(socket -> cut(socket, Offence.SLOW_READING));
     if (++sweeps % SWEEPS_BETWEEN_THINNINGS == 0 && open() > current.crowded()) {
       thin(open() - current.crowded(), socket -> true);
     }

@@ -85,7 +85,9 @@ final class Exchange {
     }
   }
 
-  /** Brings the accounts up to date, and tells what the client has done wrong, if anything. */
+  /**
+   * Brings the accounts up to date, and tells if the body is too slow. A reader is judged later.
+   */
   @Nullable Offence inspect(ConnectionRules rules, Readers readers, long elapsedNanos) {
     if (body == null) {
       body = new Credit(rules.body(), 0);
@@ -102,6 +104,7 @@ final class Exchange {
     }
     reader.note(sent - unsent.remaining(), elapsedNanos);
     stalled = reader.isStalled();
-    return readers.isTooSlow(reader, socket, admission) ? Offence.SLOW_READING : null;
+    readers.add(socket, reader, admission);
+    return null;
   }
 }

@@ -152,7 +152,7 @@ final class GovernedAdapter extends CoyoteAdapter {
 
   /** A parked upgrade's handler may never start, so that request blocks its thread instead. */
   private static boolean canPark(GovernedRequest request, Admission admission) {
-    if (GovernedProtocol.socketOf(request.getCoyoteRequest()) != null) {
+    if (GovernedProtocol.isHttp1(request.getCoyoteRequest())) {
       // Java's client asks for h2c on every request. If Tomcat had agreed, this would be a stream.
       String upgrade = request.getHeader("Upgrade");
       return upgrade == null || upgrade.equals("h2c");
@@ -197,9 +197,7 @@ final class GovernedAdapter extends CoyoteAdapter {
     Response response = request.getResponse();
     org.apache.coyote.Response coyote = response.getCoyoteResponse();
     boolean disguised =
-        reply.status() == 503
-            && !stopping
-            && GovernedProtocol.socketOf(request.getCoyoteRequest()) != null;
+        reply.status() == 503 && !stopping && GovernedProtocol.isHttp1(request.getCoyoteRequest());
     protocol.disguise(disguised ? coyote : null);
     try {
       Replies.send(disguised ? new Reply(429, reply.headers(), reply.body()) : reply, response);

@@ -41,6 +41,10 @@ public final class GovernedProtocol extends Http11NioProtocol {
     return (SocketWrapperBase<?>) request.getNote(SOCKET_NOTE);
   }
 
+  static boolean isHttp1(Request request) {
+    return socketOf(request) != null;
+  }
+
   @Override
   public void setAdapter(Adapter tomcatsOwn) {
     super.setAdapter(adapter());

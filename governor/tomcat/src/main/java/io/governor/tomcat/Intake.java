@@ -23,7 +23,7 @@ final class Intake {
     this.endpoint = endpoint;
     org.apache.coyote.Request coyote = request.getCoyoteRequest();
     socket = GovernedSocket.of(coyote);
-    boolean multiplexed = GovernedProtocol.socketOf(coyote) == null;
+    boolean multiplexed = !GovernedProtocol.isHttp1(coyote);
     socket.activity.dropHeaders();
     socket.activity.beginRequest(multiplexed);
     exchange = multiplexed ? null : socket.beginExchange();

@@ -2,35 +2,51 @@ package io.governor.tomcat;
 
 import io.governor.core.admission.Admission;
 import io.governor.core.client.Address;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Judges, for one sweep, the clients that workers wait to write to. A {@link Reader} has the
- * benefit of the doubt for as long as what its request holds keeps nobody out.
+ * benefit of the doubt, unless it keeps others out and no address has more that do.
  */
 final class Readers {
+  private record Doubtful(GovernedSocket socket, Reader reader) {}
+
   private final SendQueues kernel = new SendQueues();
-  private final Map<Address, Integer> stillByClient = new HashMap<>();
-  private final int share;
+  private final List<GovernedSocket> slow = new ArrayList<>();
+  private final Map<Address, List<Doubtful>> inTheWay = new HashMap<>();
   private final boolean outOfThreads;
 
-  /** The share is how many of one address's readers may stand still in the way of others. */
-  Readers(int share, boolean outOfThreads) {
-    this.share = share;
+  Readers(boolean outOfThreads) {
     this.outOfThreads = outOfThreads;
   }
 
-  boolean isTooSlow(Reader reader, GovernedSocket socket, @Nullable Admission admission) {
-    if (!reader.looksSlow() && !reader.isStill()) {
-      return false;
-    }
-    if (outOfThreads || (admission != null && admission.keepsOthersOut())) {
+  void add(GovernedSocket socket, Reader reader, @Nullable Admission admission) {
+    if (reader.isSlow(() -> socket.undelivered(kernel))) {
+      slow.add(socket);
+    } else if ((reader.looksSlow() || reader.isStill())
+        && (outOfThreads || (admission != null && admission.keepsOthersOut()))) {
       Address client = admission == null ? socket.peer : admission.client().address();
-      return reader.looksSlow()
-          || stillByClient.merge(client.subscriber(), 1, Integer::sum) > share;
+      inTheWay
+          .computeIfAbsent(client.subscriber(), first -> new ArrayList<>())
+          .add(new Doubtful(socket, reader));
     }
-    return reader.isSlow(() -> socket.undelivered(kernel));
+  }
+
+  /** The share is how many of one address's readers may stand in the way while they have time. */
+  List<GovernedSocket> toCut(int share) {
+    var cut = new ArrayList<>(slow);
+    int most = inTheWay.values().stream().mapToInt(List::size).max().orElse(0);
+    for (List<Doubtful> held : inTheWay.values()) {
+      for (int i = 0; i < held.size(); i++) {
+        if (i >= share || (held.size() == most && held.get(i).reader().looksSlow())) {
+          cut.add(held.get(i).socket());
+        }
+      }
+    }
+    return cut;
   }
 }

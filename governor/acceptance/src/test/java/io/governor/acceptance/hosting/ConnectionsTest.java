@@ -155,6 +155,22 @@ class ConnectionsTest {
   }
 
   @Test
+  void addressWithMostReadersInTheWayLosesThemFirst() throws IOException {
+    configure(STRICT);
+    double before = refusals("min-rate.response");
+    RawConnection light = from(2).request(ENDLESS);
+    light.readHead();
+    for (int i = 0; i < 7; i++) {
+      from(3 + i / 3).request(ENDLESS).readHead();
+    }
+    await().during(Duration.ofSeconds(3)).until(() -> refusals("min-rate.response") == before);
+
+    eventually(() -> from(9).request("GET /").read().status() == 200);
+    light.skip(10 << 20);
+    assertThat(refusals("min-rate.response") - before).isBetween(3.0, 6.0);
+  }
+
+  @Test
   void oneAddressesStillReadersKeepOnlyTheirShareOfTheWorkers() throws IOException {
     configure(PATIENT);
     double before = refusals("min-rate.response");

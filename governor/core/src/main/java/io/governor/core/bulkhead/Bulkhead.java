@@ -99,7 +99,7 @@ public final class Bulkhead {
     return ticket.isAdmitted()
         && permits.active().stream()
             .filter(lane -> lane == ticket.lane || lane.running < lane.rule.max())
-            .anyMatch(lane -> lane.isShortOfPermits(now));
+            .anyMatch(lane -> lane.isShortOfPermits(now) && !permits.hasRoomFor(lane, now));
   }
 
   public synchronized BulkheadStatus status() {
