@@ -12,6 +12,7 @@ import io.governor.core.conf.Setting;
 import io.governor.core.conf.Sources;
 import io.governor.core.http.Request;
 import io.governor.core.pool.Borrower;
+import io.governor.core.pool.HikariSource;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.SystemScheduler;
 import io.governor.queue.DurableQueue;
@@ -32,7 +33,7 @@ public final class Node implements AutoCloseable {
   private final SystemScheduler reloadTimer = new SystemScheduler("reload");
   private final Host host;
   private final boolean dryRun;
-  private final Map<String, HikariDataSource> provided;
+  private final Map<String, HikariSource> provided = new LinkedHashMap<>();
   private final Reloader reloader;
   private final Conf atStart;
   private final Monitor monitor;
@@ -53,13 +54,13 @@ public final class Node implements AutoCloseable {
       ConfSource source, Host host, Map<String, HikariDataSource> provided, boolean dryRun) {
     this.host = host;
     this.dryRun = dryRun;
-    this.provided = new LinkedHashMap<>(provided);
+    provided.forEach((name, pool) -> this.provided.put(name, HikariSource.of(pool)));
     var sources = new Sources(source.file());
     atStart = read(source.reader().apply(sources));
     fit = host.fit(atStart);
     parts = new Parts(atStart.cluster(), borrower::get);
     try {
-      layers = parts.adopt(atStart, fit, provided);
+      layers = parts.adopt(atStart, fit, this.provided);
     } catch (RuntimeException e) {
       parts.close();
       throw e;
@@ -138,13 +139,16 @@ public final class Node implements AutoCloseable {
     return ready;
   }
 
-  /** Governs a pool that an application brings after the start, and returns what it should use. */
+  /**
+   * Takes over a pool that an application declares after the start, and returns what it should use.
+   */
   public synchronized Pool govern(String name, HikariDataSource pool) {
-    provided.put(name, pool);
+    provided.put(name, HikariSource.owning(pool));
     try {
       check(conf.whole()).apply();
     } catch (RuntimeException e) {
       provided.remove(name);
+      pool.close();
       throw e;
     }
     return Objects.requireNonNull(layers.pools().get(name));
@@ -201,7 +205,7 @@ public final class Node implements AutoCloseable {
 
   private Conf read(Setting whole) {
     var sizes = new LinkedHashMap<String, Integer>();
-    provided.forEach((name, pool) -> sizes.put(name, pool.getMaximumPoolSize()));
+    provided.forEach((name, pool) -> sizes.put(name, pool.size()));
     return Conf.read(whole, sizes, dryRun);
   }
 }

@@ -1,6 +1,7 @@
 package io.governor.runtime;
 
-import com.zaxxer.hikari.HikariDataSource;
+import static java.util.Objects.requireNonNullElseGet;
+
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.Failures;
 import io.governor.core.pool.Borrower;
@@ -23,14 +24,14 @@ final class Pools {
   /** Opens them all, or none. A database that is down is no obstacle; a missing driver is. */
   static Map<String, Pool> open(
       Collection<DatabaseRule> rules,
-      Map<String, HikariDataSource> provided,
+      Map<String, HikariSource> provided,
       Supplier<@Nullable Borrower> currentBorrower,
       Ticker clock) {
     var pools = new LinkedHashMap<String, Pool>();
     try {
       for (DatabaseRule rule : rules) {
-        HikariDataSource own = provided.get(rule.name());
-        ConnectionSource source = own == null ? source(rule) : HikariSource.of(own);
+        ConnectionSource source =
+            requireNonNullElseGet(provided.get(rule.name()), () -> source(rule));
         pools.put(rule.name(), new Pool(rule, source, currentBorrower, clock));
       }
       return pools;
@@ -40,7 +41,7 @@ final class Pools {
     }
   }
 
-  private static ConnectionSource source(DatabaseRule rule) {
+  private static HikariSource source(DatabaseRule rule) {
     try {
       return HikariSource.open(rule);
     } catch (RuntimeException e) {

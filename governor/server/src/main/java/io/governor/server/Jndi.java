@@ -3,7 +3,6 @@ package io.governor.server;
 import com.zaxxer.hikari.HikariDataSource;
 import io.governor.core.pool.Pool;
 import io.governor.runtime.Node;
-import java.util.ArrayList;
 import java.util.List;
 import javax.naming.NamingException;
 import javax.sql.DataSource;
@@ -15,14 +14,13 @@ import org.apache.tomcat.util.descriptor.web.ContextResource;
 import org.apache.tomcat.util.descriptor.web.ContextResourceLink;
 
 /** Puts governed pools into applications' JNDI: the conf's, and those that they declare. */
-final class Jndi implements AutoCloseable {
+final class Jndi {
   /** The name under which Tomcat guards its global naming context. */
   private static final String GLOBAL_CONTEXT = "/";
 
   private final StandardServer server;
   private final Node node;
   private final List<Pool> fromConf;
-  private final List<HikariDataSource> declared = new ArrayList<>();
 
   Jndi(StandardServer server, Node node) {
     this.server = server;
@@ -48,19 +46,13 @@ final class Jndi implements AutoCloseable {
         });
   }
 
-  /** Closes the declared pools, which the node leaves open. */
-  @Override
-  public void close() {
-    declared.forEach(HikariDataSource::close);
-  }
-
   private void governDeclared(Context context) {
     for (ContextResource resource : context.getNamingResources().findResources()) {
       if (DeclaredPool.isOne(resource)) {
         String name = nameFor(resource);
         HikariDataSource hikari =
             DeclaredPool.open(resource, name, context.getLoader().getClassLoader());
-        declared.add(hikari);
+
         Pool pool = node.govern(name, hikari);
         bind(pool);
         context.getNamingResources().removeResource(resource.getName());

@@ -43,7 +43,6 @@ final class Server implements AutoCloseable {
   private final URLClassLoader shared;
   private final Node node;
   private @Nullable Path work;
-  private @Nullable Jndi jndi;
 
   Server(Launch launch, URLClassLoader shared, boolean dryRun) {
     Registry.disableRegistry(); // An MBean for each processor makes a burst of connections slow.
@@ -64,7 +63,7 @@ final class Server implements AutoCloseable {
     tomcat.setBaseDir(work.toString());
     tomcat.enableNaming();
     container.applyTo(tomcat);
-    jndi = new Jndi((StandardServer) tomcat.getServer(), node);
+    var jndi = new Jndi((StandardServer) tomcat.getServer(), node);
     startApps(new Deployment(tomcat, governor, jndi, shared));
   }
 
@@ -119,9 +118,6 @@ final class Server implements AutoCloseable {
       }
     }
     node.close();
-    if (jndi != null) {
-      jndi.close();
-    }
   }
 
   private void startApps(Deployment deployment) {

@@ -20,6 +20,8 @@ import org.junit.jupiter.api.Test;
 class DatabaseFaultsTest {
   private static final String ORDER = "/order?sql=select+1";
 
+  private static final String DECLARED = "/inspect/query?name=jdbc/own&sql=select+1";
+
   private static Postgres postgres;
   private static Launcher server;
   private static Http http;
@@ -30,7 +32,14 @@ class DatabaseFaultsTest {
     postgres.stop();
     server =
         new Launcher()
-            .app("/", Webapp.probe().classes(Inspector.class))
+            .app(
+                "/",
+                Webapp.probe()
+                    .classes(Inspector.class)
+                    .file(
+                        "META-INF/context.xml",
+                        "<Context><Resource name='jdbc/own' type='javax.sql.DataSource' url='%s' username='postgres' maxTotal='2'/></Context>"
+                            .formatted(postgres.url())))
             .start(
                 """
                 databases.main { url = "%s", user = postgres, pool = 2, borrow-timeout = 1h }
@@ -109,11 +118,12 @@ class DatabaseFaultsTest {
       assertThat(answer.statusCode()).isEqualTo(503);
       assertThat(answer.headers().firstValue("Retry-After")).isPresent();
     }
+    eventually(() -> http.status(DECLARED) == 503);
     assertThat(http.status("/page")).isEqualTo(200);
   }
 
   private static void assertRecovery() {
-    eventually(() -> http.status(ORDER) == 200);
+    eventually(() -> http.status(ORDER) == 200 && http.status(DECLARED) == 200);
     eventually(() -> server.metric("governor_bulkhead_running") == 0);
   }
 }

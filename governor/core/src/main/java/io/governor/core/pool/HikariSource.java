@@ -32,7 +32,12 @@ public final class HikariSource implements ConnectionSource {
   public static HikariSource open(DatabaseRule rule) {
     Properties properties = defaults(rule.name(), rule.size());
     properties.putAll(requireNonNull(rule.connection()).properties());
-    return new HikariSource(new HikariDataSource(new HikariConfig(properties)), true);
+    return owning(new HikariDataSource(new HikariConfig(properties)));
+  }
+
+  /** Takes a pool over, which nobody else may use or close from now on. */
+  public static HikariSource owning(HikariDataSource pool) {
+    return new HikariSource(pool, true);
   }
 
   /** HikariCP's properties for a governed pool, ahead of the user's. */
@@ -50,6 +55,10 @@ public final class HikariSource implements ConnectionSource {
   /** Stands in front of the application's pool, which the application starts and closes. */
   public static HikariSource of(HikariDataSource applications) {
     return new HikariSource(applications, false);
+  }
+
+  public int size() {
+    return hikari.getMaximumPoolSize();
   }
 
   @Override
@@ -81,6 +90,7 @@ public final class HikariSource implements ConnectionSource {
       pool.getUnwrappedDataSource().getConnection().close();
       var config = new HikariConfig();
       old.copyStateTo(config);
+      config.setDataSource(pool.getUnwrappedDataSource()); // This thread may not see the driver.
       hikari = new HikariDataSource(config);
       // Closing waits out the old pool's pause, which requests need not.
       Threads.named("retire-pool").newThread(old::close).start();
