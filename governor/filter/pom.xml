@@ -39,6 +39,13 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
+        <configuration>
+          <sourceFileIncludes>
+            <include>io/governor/filter/AccountFilter.java</include>
+            <include>io/governor/filter/GovernorFilter.java</include>
+            <include>io/governor/filter/GovernorListener.java</include>
+          </sourceFileIncludes>
+        </configuration>
       </plugin>
       <plugin>
         <groupId>org.codehaus.mojo</groupId>
