@@ -43,12 +43,12 @@ final class RefusalSummary {
     List<Cause> causes = span.causes().stream().filter(which).toList();
     if (!causes.isEmpty()) {
       log.accept(
-          "%s %d in the last %d s, of %d offered: %s%s"
+          "%s %d in the last %d s%s: %s%s"
               .formatted(
                   opening,
                   span.refused(which),
                   Math.max(1, Math.round((double) span.nanos() / 1e9)),
-                  span.offered(),
+                  span.offered() == 0 ? "" : ", of " + span.offered() + " offered",
                   causes.stream()
                       .limit(MOST_CAUSES)
                       .map(cause -> describe(cause, span.refused(cause)))

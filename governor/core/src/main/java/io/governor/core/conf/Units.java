@@ -71,6 +71,11 @@ public final class Units {
     return BigDecimal.valueOf(nanos, 6).stripTrailingZeros().toPlainString() + "ms";
   }
 
+  /** A span as headers give it: rounded up, and at least one. */
+  public static long wholeSeconds(long nanos) {
+    return Math.max(1, -Math.floorDiv(-nanos, 1_000_000_000));
+  }
+
   private static Duration unit(String name) {
     return UNITS.stream()
         .filter(unit -> unit.names().contains(name.toLowerCase(Locale.ROOT)))

@@ -1,12 +1,13 @@
 package io.governor.core.http;
 
+import io.governor.core.conf.Units;
+
 /**
  * Why a request is turned away, and when it may come back.
  *
  * @param rule the name that the conf gives the limit, bulkhead, gate or route
  */
 public record Refusal(Layer layer, String rule, Reason reason, long retryAfterNanos) {
-  private static final long SECOND = 1_000_000_000;
 
   /** The kinds of refusal, each with its status. */
   public enum Reason {
@@ -47,11 +48,6 @@ public record Refusal(Layer layer, String rule, Reason reason, long retryAfterNa
 
   /** Rounded up, so that a client which waits this long is not early. */
   public long retryAfterSeconds() {
-    return wholeSeconds(retryAfterNanos);
-  }
-
-  /** A wait as headers give it: rounded up, and at least one. */
-  public static long wholeSeconds(long nanos) {
-    return Math.max(1, (nanos + SECOND - 1) / SECOND);
+    return Units.wholeSeconds(retryAfterNanos);
   }
 }

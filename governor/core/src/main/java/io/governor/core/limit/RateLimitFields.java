@@ -1,6 +1,6 @@
 package io.governor.core.limit;
 
-import io.governor.core.http.Refusal;
+import io.governor.core.conf.Units;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +23,7 @@ final class RateLimitFields {
     var items = new StringJoiner(", ");
     if (allowance != null) {
       // The draft's windows are whole seconds.
-      long seconds = Refusal.wholeSeconds(allowance.periodNanos());
+      long seconds = Units.wholeSeconds(allowance.periodNanos());
       double periods = (double) (seconds * SECOND) / (double) allowance.periodNanos();
       items.add(rateName + ";q=" + (long) (allowance.rate().count() * periods) + ";w=" + seconds);
     }
@@ -38,7 +38,7 @@ final class RateLimitFields {
   }
 
   String rateItem(long remaining, long resetNanos) {
-    long seconds = Refusal.wholeSeconds(resetNanos);
+    long seconds = Units.wholeSeconds(resetNanos);
     return rateName + ";a=" + remaining + ";w=" + seconds + ";r=" + remaining + ";t=" + seconds;
   }
 
