@@ -13,6 +13,7 @@ import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.filters.RateLimitFilter;
+import org.apache.catalina.servlets.DefaultServlet;
 import org.apache.catalina.startup.Tomcat;
 import org.apache.tomcat.util.descriptor.web.ContextResource;
 import org.apache.tomcat.util.descriptor.web.FilterDef;
@@ -37,6 +38,7 @@ public final class TomcatPeer {
     tomcat.enableNaming();
     tomcat.setAddDefaultWebXmlToWebapp(false);
     Context webapp = tomcat.addWebapp("", arguments[3]);
+    Tomcat.addServlet(webapp, "default", new DefaultServlet()).addMapping("/");
     ((StandardJarScanner) webapp.getJarScanner()).setScanClassPath(false);
     webapp.getNamingResources().addResource(pool());
     filterOf(peer, Integer.parseInt(arguments[2])).ifPresent(filter -> guard(webapp, filter));
