@@ -24,6 +24,18 @@ public final class Webapp {
     return new Webapp().classes(ProbeServlet.class);
   }
 
+  /** The declaration of a filter on every path. */
+  public static String filter(String name, String className) {
+    return """
+        <filter>
+          <filter-name>%s</filter-name><filter-class>%s</filter-class>
+          <async-supported>true</async-supported>
+        </filter>
+        <filter-mapping><filter-name>%1$s</filter-name><url-pattern>/*</url-pattern></filter-mapping>
+        """
+        .formatted(name, className);
+  }
+
   /** Adds these classes, with their nested ones. */
   public Webapp classes(Class<?>... types) {
     for (Class<?> type : types) {
@@ -63,6 +75,14 @@ public final class Webapp {
             Stream.of(users)
                 .map("<user username='%s' password='tea' roles='member'/>"::formatted)
                 .collect(joining("", "<tomcat-users>", "</tomcat-users>")));
+  }
+
+  /** Adds a {@code web.xml} with these declarations. */
+  public Webapp declaring(String... declarations) {
+    return file(
+        "WEB-INF/web.xml",
+        "<web-app xmlns='http://xmlns.jcp.org/xml/ns/javaee' version='4.0'>%s</web-app>"
+            .formatted(String.join("\n", declarations)));
   }
 
   public Webapp library(Path jar) {

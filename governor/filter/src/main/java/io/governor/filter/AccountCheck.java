@@ -6,6 +6,8 @@ import io.governor.core.admission.Admission;
 import io.governor.core.client.AccountSource;
 import io.governor.core.http.Reply;
 import jakarta.servlet.DispatcherType;
+import jakarta.servlet.FilterChain;
+import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpSession;
@@ -44,29 +46,37 @@ final class AccountCheck {
     return true;
   }
 
-  boolean isDueAheadOfFilters(Admission admission, HttpServletRequest request) {
-    return filtersServePages
-        && admission.awaitsAccount()
-        && request.getDispatcherType() == DispatcherType.REQUEST
-        && accountOf(admission, request) != null;
-  }
-
-  /** Looks at a request that has come back from the application's filters. */
-  void noteServed(Admission admission, HttpServletRequest request, HttpServletResponse response) {
-    if (!admission.awaitsAccount()
-        || response.getStatus() >= HttpServletResponse.SC_BAD_REQUEST
-        || request.isAsyncStarted()
-        || request.getMethod().equals("OPTIONS")) {
+  /** Runs a dispatch through the application's filters, and sees that it does not escape. */
+  void around(
+      Passage passage, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      throws IOException, ServletException {
+    Admission admission = passage.admission;
+    boolean due =
+        admission.awaitsAccount() && request.getDispatcherType() == DispatcherType.REQUEST;
+    String account = due ? accountOf(admission, request) : null;
+    if (account != null && filtersServePages && !passes(admission, request, response)) {
       return;
     }
-    if (accountOf(admission, request) != null) {
-      filtersServePages = true;
-    } else if (response.getStatus() == HttpServletResponse.SC_OK
-        && warned.compareAndSet(false, true)) {
+    passage.run(request, response, chain);
+    if (admission.awaitsAccount()
+        && !request.isAsyncStarted()
+        && !request.getMethod().equals("OPTIONS")) {
+      noteSkipped(admission, account, response.getStatus() / 100 == 2);
+    }
+  }
+
+  /** A filter that only redirects, as at a login, is let be until a client overdoes that. */
+  private void noteSkipped(Admission admission, @Nullable String account, boolean servedPage) {
+    if (account != null) {
+      if (!admission.chargeAfterwards(account) || servedPage) {
+        filtersServePages = true;
+      }
+    } else if (servedPage && warned.compareAndSet(false, true)) {
       LOG.warn(
-          "One of the application's filters answered a request itself, so its limits by account"
+          "A filter of {}/ answered a request itself, so its limits by account"
               + " were not checked. If that filter serves pages, as Struts does, declare {} just"
               + " ahead of it.",
+          admission.request().contextPath(),
           AccountFilter.class.getName());
     }
   }

@@ -55,7 +55,7 @@ public final class GovernorFilter implements Filter {
             && out instanceof HttpServletResponse response)) {
       chain.doFilter(in, out);
     } else if (request.getAttribute(Passage.ATTRIBUTE) instanceof Passage passage) {
-      run(passage, request, response, chain);
+      accounts.around(passage, request, response, chain);
     } else if (request.getDispatcherType() == DispatcherType.REQUEST) {
       admit(governor, request, response, chain);
     } else {
@@ -82,7 +82,7 @@ public final class GovernorFilter implements Filter {
       request.setAttribute(Passage.ATTRIBUTE, passage);
       Replies.setHeaders(admission.headers(), response);
       var watched = new WatchedResponse(response, passage);
-      run(
+      accounts.around(
           passage,
           new PresentedRequest(request, Presentation.of(admission), watched),
           watched,
@@ -93,17 +93,6 @@ public final class GovernorFilter implements Filter {
       } else {
         admission.close();
       }
-    }
-  }
-
-  private void run(
-      Passage passage, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
-      throws IOException, ServletException {
-    Admission admission = passage.admission;
-    if (!accounts.isDueAheadOfFilters(admission, request)
-        || AccountCheck.passes(admission, request, response)) {
-      passage.run(request, response, chain);
-      accounts.noteServed(admission, request, response);
     }
   }
 

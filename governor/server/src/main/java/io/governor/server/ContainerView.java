@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * they sight of its libraries, a framework that looks for HikariCP, H2 or a logger would find ours.
  */
 final class ContainerView extends ClassLoader {
-  private static final Pattern API = Pattern.compile("io/governor/(queue/)?[^/]+");
+  private static final Pattern API =
+      Pattern.compile("io/governor/((queue/)?[^/]+|filter/AccountFilter)");
   private static final Pattern CONTAINER =
       Pattern.compile(
           "(jakarta|org/apache/(catalina|coyote|el|jasper|juli|naming|tomcat(?!/jakartaee)))/.*"
@@ -26,7 +27,10 @@ final class ContainerView extends ClassLoader {
     super("container", ContainerView.class.getClassLoader());
   }
 
-  /** Whether the class is one of Governor's API, of which there must be one copy. */
+  /**
+   * Whether the class is one of Governor's API, or the filter that applications declare: of these
+   * there must be one copy.
+   */
   static boolean isApi(String className) {
     return className.startsWith("io.governor.") && API.matcher(pathOf(className)).matches();
   }

@@ -1,6 +1,7 @@
 package io.governor.server;
 
 import io.governor.filter.Installation;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,11 +9,13 @@ import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.catalina.Context;
 import org.apache.catalina.Wrapper;
 import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.loader.WebappLoader;
+import org.apache.catalina.startup.ContextConfig;
 import org.apache.catalina.startup.ExpandWar;
 import org.apache.catalina.startup.Tomcat;
 import org.apache.catalina.util.ContextName;
@@ -33,7 +36,11 @@ record Deployment(Tomcat tomcat, Installation governor, Jndi jndi, URLClassLoade
   private static final Logger LOG = LoggerFactory.getLogger(Deployment.class);
 
   StandardContext add(App app) {
-    var context = (StandardContext) tomcat.addWebapp(app.path(), folderOf(app).toString());
+    var config = new ContextConfig();
+    config.setCustomAuthenticators(Map.of(HttpServletRequest.FORM_AUTH, new FormLogin()));
+    var context =
+        (StandardContext)
+            tomcat.addWebapp(tomcat.getHost(), app.path(), folderOf(app).toString(), config);
     isolate(context);
     app.parameters()
         .forEach(

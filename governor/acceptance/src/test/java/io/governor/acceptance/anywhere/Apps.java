@@ -26,23 +26,7 @@ final class Apps {
 
   /** The site's servlets and filter, with these declarations. */
   static Webapp with(String... declarations) {
-    return Webapp.probe()
-        .classes(TricksServlet.class, OwnFilter.class)
-        .file(
-            "WEB-INF/web.xml",
-            "<web-app xmlns='http://xmlns.jcp.org/xml/ns/javaee' version='4.0'>%s</web-app>"
-                .formatted(String.join("\n", declarations)));
-  }
-
-  static String filter(String name, String className) {
-    return """
-        <filter>
-          <filter-name>%s</filter-name><filter-class>%s</filter-class>
-          <async-supported>true</async-supported>
-        </filter>
-        <filter-mapping><filter-name>%1$s</filter-name><url-pattern>/*</url-pattern></filter-mapping>
-        """
-        .formatted(name, className);
+    return Webapp.probe().classes(TricksServlet.class, OwnFilter.class).declaring(declarations);
   }
 
   static String listener(String className) {

@@ -100,9 +100,9 @@ abstract class FilterPromises extends Promises {
     Webapp app =
         Apps.with(
                 Apps.parameter("governor.conf", conf.toString()),
-                Apps.filter("own", OwnFilter.class.getName()),
-                Apps.filter("first", GovernorFilter.class.getName()),
-                Apps.filter("second", GovernorFilter.class.getName()))
+                Webapp.filter("own", OwnFilter.class.getName()),
+                Webapp.filter("first", GovernorFilter.class.getName()),
+                Webapp.filter("second", GovernorFilter.class.getName()))
             .file(CONF, "not read, since another is named");
 
     assertThat(deploy("by-hand", app)).isEqualTo("started");
@@ -116,7 +116,7 @@ abstract class FilterPromises extends Promises {
   @Order(LAST)
   void filterThatStartsAloneRefusesALimitByAccountThatItCouldNotCheck() throws IOException {
     Webapp app =
-        Apps.with(NO_INITIALIZERS, Apps.filter("governor", GovernorFilter.class.getName()))
+        Apps.with(NO_INITIALIZERS, Webapp.filter("governor", GovernorFilter.class.getName()))
             .file(CONF, TWO_PAGES + "limits.two.key = account");
 
     assertThat(deploy("alone", app)).isEqualTo("failed");

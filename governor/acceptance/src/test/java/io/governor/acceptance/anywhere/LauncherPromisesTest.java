@@ -2,6 +2,7 @@ package io.governor.acceptance.anywhere;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.acceptance.Webapp;
 import io.governor.filter.AccountFilter;
 import io.governor.filter.GovernorFilter;
 import io.governor.testing.Project;
@@ -15,8 +16,8 @@ class LauncherPromisesTest extends Promises {
   void start() {
     Apps.site().library(Project.filterJar()).writeFolder(site.folder.path().resolve("app"));
     Apps.with(
-            Apps.filter("front", GovernorFilter.class.getName()),
-            Apps.filter("rear", AccountFilter.class.getName()))
+            Webapp.filter("front", GovernorFilter.class.getName()),
+            Webapp.filter("rear", AccountFilter.class.getName()))
         .library(Project.filterJar())
         .file("WEB-INF/governor.conf", "routes = [{ match = \"/*\", switched-off = true }]")
         .writeFolder(site.folder.path().resolve("by-hand"));

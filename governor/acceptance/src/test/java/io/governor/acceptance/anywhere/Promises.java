@@ -156,11 +156,23 @@ abstract class Promises implements LifecyclePromises, CapacityPromises, LimitPro
   }
 
   @Test
+  @Order(AFTER_THE_EDIT + 1)
+  void filtersRedirectIsChargedAndLeavesRefusalsTheirHeaders() {
+    site.change(Rules.EDITED);
+    String[] session = signIn("pia");
+
+    assertThat(inTurn(2, "/basket/redirected", session)).containsOnly(302);
+    var refusal = site.get("/basket", session);
+    assertThat(refusal.statusCode()).isEqualTo(429);
+    assertThat(refusal.headers().allValues("Access-Control-Allow-Origin")).containsExactly("*");
+  }
+
+  @Test
   @Order(AFTER_THE_EDIT + 2)
   void filterThatServesPagesHasTheLimitsByAccountCheckedAheadOfItFromThenOn() {
     site.change(Rules.EDITED);
 
-    assertThat(inTurn(4, "/basket/answered", signIn("noor"))).containsExactly(200, 200, 200, 429);
+    assertThat(inTurn(3, "/basket/answered", signIn("noor"))).containsExactly(200, 200, 429);
     assertThat(inTurn(3, "/basket", signIn("omar"))).containsExactly(200, 200, 429);
   }
 

@@ -138,6 +138,16 @@ public final class Admission implements AutoCloseable {
     stage = Stage.LIMITS_AFTER_LOGIN;
   }
 
+  /**
+   * Charges the limits that waited for the account, for a request that was answered without them.
+   *
+   * @return whether they would have let it go at once
+   */
+  public boolean chargeAfterwards(String account) {
+    tolls.signIn(account);
+    return tolls.pay() instanceof Outcome.Passed;
+  }
+
   /** The account in which to note the request's borrows, or null if it is exempt. */
   public @Nullable Borrower borrower() {
     return seat == null ? null : seat.borrower;

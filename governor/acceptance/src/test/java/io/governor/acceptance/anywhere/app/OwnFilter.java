@@ -22,6 +22,8 @@ public final class OwnFilter extends HttpFilter {
     String path = request.getRequestURI();
     if (path.endsWith("/rewritten")) {
       request.getRequestDispatcher("/probe").forward(request, response);
+    } else if (path.endsWith("/redirected")) {
+      response.sendRedirect("elsewhere");
     } else if (path.endsWith("/answered")) {
       response.getWriter().print("by the filter");
     } else {
