@@ -49,13 +49,15 @@ class MetersTest {
       for (int i = 0; i < 100; i++) {
         meters.refused(refusal, false, () -> "mira\nINFO");
       }
+      meters.offered.add(second == 1 ? 0 : 420); // At first, only the Java API is called.
       summary.update(meters.totals(SECONDS.toNanos(second)));
     }
+    assertThat(log.get(0)).startsWith("Refused 100 in the last 1 s: ");
     assertThat(log)
         .hasSize(2)
         .last()
         .isEqualTo(
-            "Refused 1000 in the last 10 s, of 0 offered: 1000 by limit api (over-rate, mostly from"
+            "Refused 1000 in the last 10 s, of 4200 offered: 1000 by limit api (over-rate, mostly from"
                 + " \"mira\uFFFDINFO\")");
   }
 }
