@@ -145,7 +145,7 @@ public record Budget(
     return line(kind + rule.name(), new Allotment(rule.size(), reason, rule.origin()));
   }
 
-  private static String line(String name, Allotment allowance) {
-    return "  %-20s %6d  %s".formatted(name, allowance.value(), allowance.reason());
+  private static String line(String name, Allotment allotment) {
+    return "  %-20s %6d  %s".formatted(name, allotment.value(), allotment.reason());
   }
 }
