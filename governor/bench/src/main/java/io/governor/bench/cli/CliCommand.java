@@ -2,6 +2,7 @@ package io.governor.bench.cli;
 
 import io.governor.bench.app.Work;
 import io.governor.bench.report.MarkdownTable;
+import io.governor.bench.report.Median;
 import io.governor.bench.report.Target;
 import io.governor.bench.server.Contender;
 import io.governor.bench.server.Database;
@@ -18,7 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.ToLongFunction;
-import java.util.stream.LongStream;
+import java.util.stream.DoubleStream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -67,9 +68,9 @@ public final class CliCommand implements Callable<Integer> {
   private void row(String name, ToLongFunction<Size> nanos) {
     var row = new ArrayList<>(List.of(name));
     for (Size size : Size.values()) {
-      long[] runs =
-          LongStream.generate(() -> nanos.applyAsLong(size)).limit(rounds).sorted().toArray();
-      row.add(Target.figure(runs[rounds / 2] / 1e6));
+      double[] millis =
+          DoubleStream.generate(() -> nanos.applyAsLong(size) / 1e6).limit(rounds).toArray();
+      row.add(Target.figure(Median.of(millis)));
     }
     table.add(row);
   }

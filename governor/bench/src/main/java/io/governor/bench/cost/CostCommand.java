@@ -1,10 +1,10 @@
 package io.governor.bench.cost;
 
-import static io.governor.bench.cost.ProcessorTime.median;
 import static io.governor.bench.report.Target.figure;
 
 import io.governor.bench.load.Traffic;
 import io.governor.bench.report.MarkdownTable;
+import io.governor.bench.report.Median;
 import io.governor.bench.report.Target;
 import io.governor.bench.report.Verdicts;
 import java.time.Duration;
@@ -60,7 +60,7 @@ public final class CostCommand implements Callable<Integer> {
             table.add(
                 List.of(
                     subject.description,
-                    figure(median(micros)),
+                    figure(Median.of(micros)),
                     figure(micros[0]),
                     figure(micros[rounds - 1]))));
     var verdicts = new Verdicts("work");
@@ -103,7 +103,7 @@ public final class CostCommand implements Callable<Integer> {
     double[] reference = sortedMicros.get(peer);
     if (measured != null && reference != null) {
       String name = "us (" + Target.percent(times) + " of " + peer + ")";
-      Target target = Target.atMost(name, median(measured), times * median(reference));
+      Target target = Target.atMost(name, Median.of(measured), times * Median.of(reference));
       verdicts.add(List.of(target), ours);
     }
   }

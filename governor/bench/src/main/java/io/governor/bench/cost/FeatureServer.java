@@ -1,7 +1,7 @@
 package io.governor.bench.cost;
 
-import com.fasterxml.jackson.jr.ob.JSON;
 import io.governor.bench.app.Work;
+import io.governor.bench.gates.Buyer;
 import io.governor.bench.load.Traffic;
 import io.governor.bench.server.Contender;
 import io.governor.bench.server.Database;
@@ -10,10 +10,6 @@ import io.governor.bench.server.Setup;
 import io.governor.bench.server.Size;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,9 +59,9 @@ final class FeatureServer implements AutoCloseable {
       return traffic.withClients(size.clients);
     }
     if (hiddenPaths.isEmpty()) {
-      var http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
       hiddenPaths =
-          IntStream.range(0, PASS_HOLDERS).mapToObj(n -> passOf(traffic.name() + n, http)).toList();
+          IntStream.range(0, PASS_HOLDERS).mapToObj(n -> passOf(traffic.name() + n)).toList();
     }
     return traffic.withClients(PASS_HOLDERS).withTarget(hiddenPaths::get);
   }
@@ -79,15 +75,9 @@ final class FeatureServer implements AutoCloseable {
     return rules + size.padding();
   }
 
-  private String passOf(String account, HttpClient http) {
-    var gate = URI.create("http://127.0.0.1:" + server.port() + "/.governor/gates/sale?method=GET");
-    var request =
-        HttpRequest.newBuilder(gate)
-            .header("X-User", account)
-            .POST(HttpRequest.BodyPublishers.noBody());
+  private String passOf(String account) {
     try {
-      String answer = http.sendAsync(request.build(), BodyHandlers.ofString()).join().body();
-      return String.valueOf(JSON.std.mapFrom(answer).get("path"));
+      return new Buyer(server.port(), account, "198.18.0.1").pass("");
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -3,6 +3,7 @@ package io.governor.bench.cost;
 import static io.governor.bench.report.Target.figure;
 
 import io.governor.bench.report.MarkdownTable;
+import io.governor.bench.report.Median;
 import io.governor.bench.server.Contender;
 import io.governor.bench.server.Size;
 import io.governor.testing.Redis;
@@ -112,8 +113,7 @@ public final class FeaturesCommand implements Runnable {
       }
     }
     micros.forEach(
-        (row, byServer) ->
-            add(row, Arrays.stream(byServer).mapToDouble(ProcessorTime::median).toArray()));
+        (row, byServer) -> add(row, Arrays.stream(byServer).mapToDouble(Median::of).toArray()));
   }
 
   private double[][] newRow(String unused) {

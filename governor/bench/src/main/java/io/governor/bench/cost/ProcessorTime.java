@@ -4,7 +4,6 @@ import io.governor.bench.load.LoadGenerator;
 import io.governor.bench.load.Result;
 import io.governor.bench.load.Traffic;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -12,11 +11,6 @@ import java.util.stream.IntStream;
 /** The processor time of a whole server process, as it answers requests on a port. */
 record ProcessorTime(int port, Supplier<Duration> used) {
   private static final int RAMP_STEPS = 10;
-
-  static double median(double[] figures) {
-    double[] sorted = Arrays.stream(figures).sorted().toArray();
-    return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-  }
 
   /**
    * Raises the load in steps over the first half of the time. Code that is not yet compiled cannot

@@ -5,9 +5,9 @@ import io.governor.bench.server.Contender;
 import io.governor.bench.server.Database;
 import io.governor.bench.server.RunningServer;
 import io.governor.bench.server.Setup;
+import io.governor.core.conf.Words;
 import io.governor.testing.Nginx;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A server doing one kind of work, whose processor time is measured. */
@@ -79,6 +79,6 @@ enum Subject {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Words.of(this);
   }
 }

@@ -16,7 +16,7 @@ import java.util.HexFormat;
 import java.util.Map;
 
 /** One person at the gate. Any answer but a 2xx ends the purchase with an exception: no retries. */
-record Buyer(int port, String account, String address) {
+public record Buyer(int port, String account, String address) {
   static final String GATE = "/.governor/gates/sale";
 
   private static final int TIMEOUT_MILLIS = 2_000;
@@ -28,10 +28,14 @@ record Buyer(int port, String account, String address) {
   String buy() throws IOException, GeneralSecurityException {
     send("GET", GATE);
     Map<String, Object> challenge = JSON.std.mapFrom(send("GET", GATE + "?captcha=proof-of-work"));
-    String answer = "?method=GET&token=" + challenge.get("token") + "&answer=" + solve(challenge);
-    String path = text(JSON.std.mapFrom(send("POST", GATE + answer)), "path");
+    String path = pass("&token=" + challenge.get("token") + "&answer=" + solve(challenge));
     send("GET", path);
     return path;
+  }
+
+  /** Gets a hidden path. The answer is more of the query, and empty where there is no captcha. */
+  public String pass(String answer) throws IOException {
+    return text(JSON.std.mapFrom(send("POST", GATE + "?method=GET" + answer)), "path");
   }
 
   private static int solve(Map<String, Object> challenge) throws GeneralSecurityException {

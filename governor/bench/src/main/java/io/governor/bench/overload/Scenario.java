@@ -7,9 +7,9 @@ import io.governor.bench.app.Work;
 import io.governor.bench.load.Result;
 import io.governor.bench.load.Traffic;
 import io.governor.bench.server.Setup;
+import io.governor.core.conf.Words;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 
 /** The columns of the overload table: what each sends, and which figures it shows. */
 enum Scenario {
@@ -103,7 +103,7 @@ enum Scenario {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Words.of(this);
   }
 
   private static Plan processorBound(Sizes sizes) {

@@ -1,5 +1,6 @@
 package io.governor.bench.scale;
 
+import io.governor.bench.report.Median;
 import io.governor.core.admission.Admission;
 import io.governor.core.admission.Step;
 import io.governor.core.client.Address;
@@ -60,8 +61,11 @@ final class Trial implements AutoCloseable {
 
   /** The median of the later half of the rounds; the earlier half warms up. */
   double nanosPerRequest() {
-    List<Double> warm = nanosByRound.stream().skip(nanosByRound.size() / 2).sorted().toList();
-    return warm.get(warm.size() / 2);
+    return Median.of(
+        nanosByRound.stream()
+            .skip(nanosByRound.size() / 2)
+            .mapToDouble(Double::doubleValue)
+            .toArray());
   }
 
   double readMillis() {

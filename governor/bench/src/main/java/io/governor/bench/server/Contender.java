@@ -1,6 +1,6 @@
 package io.governor.bench.server;
 
-import java.util.Locale;
+import io.governor.core.conf.Words;
 
 /** A server under test. Its {@link #toString} is its name on the command line and in tables. */
 public enum Contender {
@@ -46,6 +46,6 @@ public enum Contender {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Words.of(this);
   }
 }

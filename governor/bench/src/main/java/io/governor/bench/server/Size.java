@@ -2,7 +2,7 @@ package io.governor.bench.server;
 
 import static java.util.stream.Collectors.joining;
 
-import java.util.Locale;
+import io.governor.core.conf.Words;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -39,7 +39,7 @@ public enum Size {
 
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT);
+    return Words.of(this);
   }
 
   private static String denied(Random random) {

@@ -5,6 +5,7 @@ import static io.governor.bench.report.Target.figure;
 import io.governor.bench.app.Work;
 import io.governor.bench.load.Traffic;
 import io.governor.bench.report.MarkdownTable;
+import io.governor.bench.report.Median;
 import io.governor.bench.report.Target;
 import io.governor.bench.report.Verdicts;
 import io.governor.bench.server.Contender;
@@ -141,6 +142,6 @@ public final class SoakCommand implements Callable<Integer> {
   }
 
   private static double median(List<Vitals> samples, ToDoubleFunction<Vitals> vital) {
-    return samples.stream().mapToDouble(vital).sorted().toArray()[samples.size() / 2];
+    return Median.of(samples.stream().mapToDouble(vital).toArray());
   }
 }
