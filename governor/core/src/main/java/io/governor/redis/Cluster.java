@@ -32,9 +32,9 @@ public final class Cluster implements AutoCloseable {
   private final Member member;
   private final SystemScheduler heart = new SystemScheduler("heartbeat");
   private final Set<String> causesLogged = new HashSet<>();
+  private final Set<String> adviceLogged = new HashSet<>();
   private volatile ClusterStatus status;
   private double epoch;
-  private boolean warnedOfEviction;
   private boolean closed;
 
   /** Does not connect until {@link #beat} is called. */
@@ -144,16 +144,26 @@ public final class Cluster implements AutoCloseable {
       }
       return;
     }
+    session.keepAlive();
     member.leases().renew(session, returning || answer.epoch() != epoch);
     epoch = answer.epoch();
-    if (answer.mark() > 0 && !warnedOfEviction) {
-      warnedOfEviction = true;
-      LOG.warn(
-          "Redis at {} has evicted keys. Each eviction may reset a count, and voids every gate's"
-              + " passes. Give it more memory, or set its maxmemory-policy to noeviction",
-          redis);
+    if (answer.mark() > 0) {
+      adviseOnce(
+          "has evicted keys. Each eviction may reset a count, and voids every gate's passes. Give"
+              + " it more memory, or set its maxmemory-policy to noeviction");
+    }
+    if (session.forbidsInfo()) {
+      adviseOnce(
+          "forbids INFO, so each new connection counts as a loss of its data, and voids every"
+              + " gate's passes. Add +info to the user's ACL");
     }
     report((int) answer.remaining(), null);
+  }
+
+  private void adviseOnce(String advice) {
+    if (adviceLogged.add(advice)) {
+      LOG.warn("Redis at {} {}", redis, advice);
+    }
   }
 
   private void report(int nodesHeard, @Nullable String failure) {

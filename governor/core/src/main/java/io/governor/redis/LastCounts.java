@@ -3,6 +3,7 @@ package io.governor.redis;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.util.function.LongConsumer;
+import java.util.function.LongPredicate;
 
 /**
  * What this node last saw in sliding logs with long windows, to go on from when Redis is lost or
@@ -15,9 +16,10 @@ final class LastCounts {
    * One key's count.
    *
    * @param alone whether this node's own log has taken it over
+   * @param untold how much of it this node admitted alone, and has yet to tell Redis
    */
-  record Count(long used, long time, double epoch, boolean alone) {
-    static final Count NONE = new Count(0, 0, 0, false);
+  record Count(long used, long time, double epoch, boolean alone, long untold) {
+    static final Count NONE = new Count(0, 0, 0, false, 0);
   }
 
   private final Cache<String, Count> counts =
@@ -30,7 +32,7 @@ final class LastCounts {
   }
 
   void saw(String key, long used, double epoch, long now) {
-    counts.put(key, new Count(used, now, epoch, false));
+    counts.put(key, new Count(used, now, epoch, false, 0));
   }
 
   /** Passes the count on, once for each time that Redis is lost. Other threads wait for that. */
@@ -46,7 +48,7 @@ final class LastCounts {
               if (!count.alone()) {
                 taker.accept(count.used());
               }
-              return new Count(count.used(), count.time(), count.epoch(), true);
+              return new Count(count.used(), count.time(), count.epoch(), true, count.untold());
             });
   }
 
@@ -55,7 +57,20 @@ final class LastCounts {
         .asMap()
         .merge(
             key,
-            new Count(cost, now, 0, true),
-            (old, added) -> new Count(old.used() + cost, now, old.epoch(), old.alone()));
+            new Count(cost, now, 0, true, cost),
+            (old, added) ->
+                new Count(old.used() + cost, now, old.epoch(), old.alone(), old.untold() + cost));
+  }
+
+  /** Offers what was admitted alone until the teller takes it, and never again. */
+  void tellUntold(String key, LongPredicate teller) {
+    counts
+        .asMap()
+        .computeIfPresent(
+            key,
+            (same, count) ->
+                count.untold() > 0 && teller.test(count.untold())
+                    ? new Count(count.used(), count.time(), count.epoch(), count.alone(), 0)
+                    : count);
   }
 }

@@ -40,6 +40,8 @@ final class Session implements AutoCloseable {
   /** Redis's clock less ours, in microseconds. Not a number until Redis has answered. */
   private volatile double clockOffset = Double.NaN;
 
+  private boolean forbidsInfo;
+
   /** Connects, or else starts as a session that has failed. */
   Session(Endpoint redis, ClusterSettings settings, Script script, Ticker ticker, Clock wallClock) {
     this.script = script;
@@ -51,7 +53,8 @@ final class Session implements AutoCloseable {
       while (lines.size() < settings.connections()) {
         lines.add(new Line(redis.connect((int) setup.toMillis()), this::exchange));
       }
-      ask(new Call("hello", Keys.PREFIX), setup.multipliedBy(2));
+      Answer hello = ask(new Call("hello", Keys.PREFIX), setup.multipliedBy(2));
+      forbidsInfo = hello != null && !hello.admitted();
     } catch (RuntimeException e) {
       fail(e);
     }
@@ -60,6 +63,11 @@ final class Session implements AutoCloseable {
   /** Why the session has ended, or null while it has not. */
   @Nullable String failure() {
     return failure.get();
+  }
+
+  /** Whether the script may not ask Redis which run it is. For the thread that opened this. */
+  boolean forbidsInfo() {
+    return forbidsInfo;
   }
 
   /** The answer, or null if there is none within the timeout. */
@@ -72,10 +80,15 @@ final class Session implements AutoCloseable {
     return failure() == null && offer(lineOf(call), call);
   }
 
+  /** Uses every connection, so that neither Redis nor a proxy closes one for being idle. */
+  void keepAlive() {
+    lines.forEach(line -> offer(line, new Call("ping", Keys.PREFIX)));
+  }
+
   /** Waits until the calls that are on their way have arrived. */
   void flush() {
     for (Line line : lines) {
-      var last = new Call("hello", Keys.PREFIX);
+      var last = new Call("ping", Keys.PREFIX);
       if (failure() == null && offer(line, last)) {
         await(last, timeout);
       }

@@ -5,6 +5,7 @@ import static io.governor.redis.Call.micros;
 import io.governor.core.limit.Allowance;
 import io.governor.core.limit.Verdict;
 import io.governor.redis.LastCounts.Count;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -96,6 +97,9 @@ final class SharedLog {
     long now = member.ticker().nanos();
     Count seen =
         isShort ? Count.NONE : member.lastCounts().find(stored, allowance.periodNanos(), now);
+    if (seen.untold() > 0) {
+      tellAdmittedAlone(stored, allowance, now - seen.time());
+    }
     var call =
         new Call(
             "sliding_log",
@@ -117,6 +121,23 @@ final class SharedLog {
           .saw(stored, allowance.capacity() - answer.remaining(), answer.epoch(), now);
     }
     return answer;
+  }
+
+  /** However long the outage was, one window of it holds no more than this node's part. */
+  private void tellAdmittedAlone(String stored, Allowance allowance, long ageNanos) {
+    double capacity = (double) allowance.capacity();
+    double part = Math.max(1, Math.floor(capacity / member.nodes()));
+    double period = micros(allowance.periodNanos());
+    LongFunction<Call> addition =
+        untold ->
+            new Call(
+                "add_to_log",
+                stored,
+                Math.min((double) untold, part),
+                micros(ageNanos),
+                capacity,
+                period);
+    member.lastCounts().tellUntold(stored, untold -> member.link().tell(addition.apply(untold)));
   }
 
   private Verdict holdAlone(String stored, Allowance allowance, long slots) {

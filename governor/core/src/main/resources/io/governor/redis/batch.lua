@@ -19,22 +19,30 @@ local function voidPasses()
   saveEpoch()
 end
 
-local function startEpoch(run)
-  epoch.start, epoch.run = now, run
-  voidPasses()
-end
-
 -- Where INFO is forbidden, there is no such field.
 local function info(section, field)
   local text = redis.pcall('INFO', section)
   return type(text) == 'string' and text:match(field .. ':(%w+)') or ''
 end
 
--- A Redis that is short of memory may have evicted the record of a pass.
-local lookedForEvictions = false
-local function noticeEvictions()
-  local evicted = not lookedForEvictions and tonumber(info('stats', 'evicted_keys'))
-  lookedForEvictions = true
+local function startEpoch()
+  epoch.start, epoch.run = now, info('server', 'run_id')
+  voidPasses()
+end
+
+-- Another run of Redis may have loaded an old snapshot, or be a replica that was behind. That is
+-- as bad as no data. Behind a proxy it can take over between any two batches of one connection.
+-- And a Redis that is short of memory may have evicted the record of a pass.
+local lookedForLoss = false
+local function noticeLoss()
+  if lookedForLoss then
+    return
+  end
+  lookedForLoss = true
+  if info('server', 'run_id') ~= epoch.run then
+    startEpoch()
+  end
+  local evicted = tonumber(info('stats', 'evicted_keys'))
   if evicted and evicted ~= epoch.evicted then
     epoch.evicted = evicted
     voidPasses()
@@ -54,7 +62,7 @@ if savedEpoch then
   end
 else
   epoch.shift, epoch.evicted = 0, 0
-  startEpoch('')
+  startEpoch()
 end
 
 -- A Redis that has hung still finds old batches in its sockets. Their callers have gone on.
@@ -88,7 +96,7 @@ end
 local DONE = admit(0, 0, 0)
 
 local function answerAll()
-  local answers = { struct.pack('<dd', now, epoch.start) }
+  local answers = {}
   for i, key in ipairs(KEYS) do
     local name, times, a, b, c, d, e, f, g, h, j = struct.unpack('<sdddddddddd', ARGV[i + 1])
     -- Equal charges are first tried as one, with no wait. Their cost is a, and the capacity c.
@@ -105,5 +113,5 @@ local function answerAll()
   for key, lifetime in pairs(lifetimes) do
     redis.call('SET', key, values[key], 'PX', millis(lifetime))
   end
-  return table.concat(answers)
+  return struct.pack('<dd', now, epoch.start) .. table.concat(answers)
 end

@@ -78,16 +78,22 @@ function calls.renew_hold(key, lease, slots, period)
   redis.call('PEXPIRE', key .. 'held', millis(LEASE + period))
 end
 
+-- Logs what has already been admitted, whether or not it fits.
+function calls.add_to_log(key, amount, age, capacity, period)
+  local log = readLog(key, period)
+  append(log, now - age, amount, capacity, period)
+  writeLog(key, log, period)
+end
+
 function calls.start_window(key, lease, used, capacity, period)
   redis.call('HDEL', key .. 'held', lease)
-  local log = readLog(key, period)
-  append(log, now, used, capacity, period)
-  writeLog(key, log, period)
+  calls.add_to_log(key, used, 0, capacity, period)
 end
 
 -- With a lease, the cost is held and not logged. `nodes` is 0 for a long window, whose caller
 -- brings the last count that it saw instead.
 function calls.sliding_log(key, cost, maxWait, capacity, period, lease, nodes, seen, age, seenEpoch)
+  noticeLoss()
   local log, room = readLog(key, period), capacity
   if nodes > 0 then
     local unknown = epoch.start + period - now

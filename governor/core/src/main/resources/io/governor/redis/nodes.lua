@@ -15,24 +15,22 @@ local function nodesInStep(period)
   return count
 end
 
--- Another run of Redis may have loaded an old snapshot, or be a replica that was behind. That is
--- as bad as no data. Where INFO is forbidden, only an empty Redis is noticed.
+-- Opens a session, and answers whether Redis tells one of its runs from another. If it does not,
+-- any new connection may have led to another run.
 function calls.hello()
-  local run = info('server', 'run_id')
-  if epoch.run ~= '' and epoch.run ~= run then
-    startEpoch(run)
+  noticeLoss()
+  if epoch.run == '' then
+    startEpoch()
+    return refuse(0, 0)
   end
-  epoch.run = run
-  saveEpoch()
 end
+
+function calls.ping() end
 
 function calls.beat(_, node, sinceAlone)
   redis.call('HSET', NODES, node, struct.pack('<dd', min(now, sent), now - sinceAlone))
   redis.call('PEXPIRE', NODES, millis(SILENCE))
-  if epoch.run == '' then
-    calls.hello()
-  end
-  noticeEvictions()
+  noticeLoss()
   saveEpoch()
   return admit(0, nodesInStep(), 0, epoch.evicted)
 end

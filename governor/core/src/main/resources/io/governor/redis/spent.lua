@@ -1,6 +1,6 @@
 -- A gate's token has its count of uses, and the time when that may be forgotten.
 function calls.spend(key, allowed, issued, lifetime)
-  noticeEvictions()
+  noticeLoss()
   local uses = values[key] and struct.unpack('<d', values[key]) or 0
   if uses >= allowed or issued <= epoch.wallClock then
     return refuse(0, 0)

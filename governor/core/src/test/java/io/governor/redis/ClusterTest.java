@@ -6,12 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.governor.core.conf.ConfFile;
+import io.governor.core.gate.SpentRecord.Outcome;
 import io.governor.core.limit.Limiter;
 import io.governor.core.limit.Limiters;
 import io.governor.core.limit.Limits;
 import io.governor.runtime.Logged;
 import io.governor.testing.Redis;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -20,6 +22,7 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import redis.clients.jedis.Jedis;
 import redis.clients.jedis.args.ClientType;
@@ -118,6 +121,22 @@ class ClusterTest {
       awaitConnected(cluster, false);
       server.thaw();
       awaitConnected(cluster, true);
+    }
+  }
+
+  @Test
+  void noConnectionIsIdleLongEnoughForRedisToCloseIt() {
+    try (var server = Redis.create("--timeout", "1");
+        var cluster = start(server.url(), PATIENT + ", connections = 2");
+        var idle = new Jedis("127.0.0.1", server.port())) {
+      idle.clientSetname("idle");
+      await().atMost(30, SECONDS).until(() -> !server.cli("client", "list").contains("name=idle"));
+
+      Instant issued = Instant.now();
+      assertThat(IntStream.range(0, 20))
+          .map(id -> cluster.spentRecord().spend("pass" + id, 1, issued, issued.plusSeconds(60)))
+          .containsOnly(Outcome.ACCEPTED);
+      assertThat(cluster.status().lastError()).isNull();
     }
   }
 

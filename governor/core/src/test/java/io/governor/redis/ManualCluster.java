@@ -80,7 +80,12 @@ final class ManualCluster implements AutoCloseable {
 
   /** Starts a node of a cluster of so many. */
   Member start(int nodes) {
-    String conf = "redis = \"%s\", nodes = %d, timeout = 5s".formatted(server.url(), nodes);
+    return start(nodes, server.url());
+  }
+
+  /** Starts a node that has another way to Redis. */
+  Member start(int nodes, String url) {
+    String conf = "redis = \"%s\", nodes = %d, timeout = 5s".formatted(url, nodes);
     var member = new Member(ClusterSettings.read(ConfFile.parse(conf)));
     members.add(member);
     member.rejoin();

@@ -136,6 +136,18 @@ class OutageTest {
   }
 
   @Test
+  void whatANodeAdmittedAloneCountsInALongLogOnceRedisIsBack() {
+    Limiter limiter = one.limit(LONG_LOG);
+    assertThat(admitted(limiter, "ana", 30)).isEqualTo(30);
+    one.cutOff();
+    assertThat(admitted(limiter, "ana", 99)).isEqualTo(20);
+    assertThat(admitted(two.limit(LONG_LOG), "ana", 25)).isEqualTo(25);
+
+    one.rejoin();
+    assertThat(admitted(limiter, "ana", 99)).isEqualTo(90 - 30 - 20 - 25);
+  }
+
+  @Test
   void settingRedissClockBackChangesNothing() {
     Limiter limiter = one.limit("rate = \"1/s\"");
     assertThat(admitted(limiter, "ana", 2)).isOne();

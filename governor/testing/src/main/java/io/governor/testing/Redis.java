@@ -13,21 +13,25 @@ import org.jspecify.annotations.Nullable;
 public final class Redis extends LocalServer {
   private final Path program;
   private final @Nullable String password;
+  private final List<String> options;
   private @Nullable Certificate certificate;
 
-  private Redis(Path program, @Nullable String password) {
+  private Redis(Path program, @Nullable String password, List<String> options) {
     super("redis", "TERM", "KILL");
     this.program = program;
     this.password = password;
+    this.options = options;
   }
 
-  /** Creates and starts a server with no password and no TLS. */
-  public static Redis create() {
-    return create(null, /* tls= */ false);
+  /** Creates and starts a server with no TLS, and with these options of {@code redis-server}. */
+  public static Redis create(String... options) {
+    var server = new Redis(Programs.require("redis-server"), null, List.of(options));
+    server.firstStart(() -> {});
+    return server;
   }
 
   public static Redis create(@Nullable String password, boolean tls) {
-    var server = new Redis(Programs.require("redis-server"), password);
+    var server = new Redis(Programs.require("redis-server"), password, List.of());
     server.firstStart(
         () -> server.certificate = tls ? Certificate.createIn(server.folder.path()) : null);
     return server;
@@ -44,9 +48,19 @@ public final class Redis extends LocalServer {
     return Objects.requireNonNull(certificate, "this server has no TLS");
   }
 
+  /** Runs {@code redis-cli} on a server that has no password and no TLS, and gives its output. */
+  public String cli(String... arguments) {
+    var command = new ArrayList<>(List.of(Programs.require("redis-cli").toString()));
+    command.addAll(List.of("-p", "" + port()));
+    command.addAll(List.of(arguments));
+    return ChildProcess.run(command).strip();
+  }
+
   @Override
   List<String> command() {
-    var command = new ArrayList<>(List.of(program.toString(), "--bind", "127.0.0.1", "--save", ""));
+    var command = new ArrayList<>(List.of(program.toString()));
+    command.addAll(options);
+    command.addAll(List.of("--bind", "127.0.0.1", "--save", "", "--repl-diskless-sync-delay", "0"));
     if (password != null) {
       command.addAll(List.of("--requirepass", password));
     }
