@@ -15,6 +15,7 @@
     <module>governor/testing</module>
     <module>governor/core</module>
     <module>governor/bundle</module>
+    <module>governor/servlet</module>
     <module>governor/filter</module>
     <module>governor/tomcat</module>
     <module>governor/server</module>
@@ -59,6 +60,11 @@
       <dependency>
         <groupId>io.governor</groupId>
         <artifactId>governor-tomcat</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.governor</groupId>
+        <artifactId>governor-servlet</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>io.governor</groupId>
-      <artifactId>governor-core</artifactId>
+      <artifactId>governor-servlet</artifactId>
     </dependency>
     <dependency>
       <groupId>jakarta.servlet</groupId>

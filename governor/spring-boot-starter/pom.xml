@@ -20,6 +20,10 @@
   <dependencies>
     <dependency>
       <groupId>io.governor</groupId>
+      <artifactId>governor-filter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.governor</groupId>
       <artifactId>governor-tomcat</artifactId>
       <!-- The application chooses its server: Tomcat on its class path could change that choice. -->
       <exclusions>

@@ -16,7 +16,7 @@
   <dependencies>
     <dependency>
       <groupId>io.governor</groupId>
-      <artifactId>governor-filter</artifactId>
+      <artifactId>governor-servlet</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.tomcat.embed</groupId>

@@ -2,7 +2,8 @@ package io.governor.filter;
 
 import io.governor.core.admission.Admission;
 import io.governor.core.cache.Fill;
-import io.governor.filter.capture.Capture;
+import io.governor.servlet.Passage;
+import io.governor.servlet.capture.Capture;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;

@@ -2,6 +2,7 @@ package io.governor.filter;
 
 import io.governor.runtime.ConfSource;
 import io.governor.runtime.Node;
+import io.governor.servlet.Installation;
 import jakarta.servlet.ServletContext;
 import java.nio.file.Path;
 import java.util.Map;

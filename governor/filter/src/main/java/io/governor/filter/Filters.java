@@ -10,10 +10,10 @@ import jakarta.servlet.ServletContext;
 import java.util.EnumSet;
 
 /** Puts one filter ahead of an application's own, and one behind. The context must be starting. */
-final class Filters {
+public final class Filters {
   private Filters() {}
 
-  static void addTo(ServletContext context) {
+  public static void addTo(ServletContext context) {
     addFront(context);
     addRear(context);
   }

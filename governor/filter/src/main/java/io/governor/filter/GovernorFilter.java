@@ -2,6 +2,11 @@ package io.governor.filter;
 
 import io.governor.core.admission.Admission;
 import io.governor.core.http.Reply;
+import io.governor.servlet.Installation;
+import io.governor.servlet.Passage;
+import io.governor.servlet.Presentation;
+import io.governor.servlet.Replies;
+import io.governor.servlet.ServletView;
 import jakarta.servlet.AsyncEvent;
 import jakarta.servlet.AsyncListener;
 import jakarta.servlet.DispatcherType;

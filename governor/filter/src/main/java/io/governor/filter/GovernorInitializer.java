@@ -1,5 +1,6 @@
 package io.governor.filter;
 
+import io.governor.servlet.Installation;
 import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletContext;
 import jakarta.servlet.ServletContextEvent;

@@ -3,6 +3,7 @@ package io.governor.filter;
 import static java.util.Objects.requireNonNullElseGet;
 
 import io.governor.core.gate.HiddenPaths;
+import io.governor.servlet.Presentation;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletResponse;

@@ -1,5 +1,6 @@
 package io.governor.filter;
 
+import io.governor.servlet.Passage;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import org.jspecify.annotations.Nullable;

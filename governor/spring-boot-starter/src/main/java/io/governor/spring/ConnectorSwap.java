@@ -2,8 +2,8 @@ package io.governor.spring;
 
 import static java.util.Objects.requireNonNull;
 
-import io.governor.filter.Installation;
 import io.governor.runtime.Host;
+import io.governor.servlet.Installation;
 import io.governor.tomcat.Budget;
 import io.governor.tomcat.GovernedConnector;
 import io.governor.tomcat.Machine;

@@ -1,6 +1,7 @@
 package io.governor.spring;
 
-import io.governor.filter.Installation;
+import io.governor.filter.Filters;
+import io.governor.servlet.Installation;
 import jakarta.servlet.ServletContext;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -15,7 +16,7 @@ record FilterInstaller(Installation installation, Foothold foothold)
   @Override
   public void onStartup(ServletContext context) {
     installation.announceIn(context);
-    installation.addFiltersTo(context);
+    Filters.addTo(context);
     installation.warnOfRoutesOutside(context);
     LOG.info(String.join(System.lineSeparator(), foothold.describe(context.getServerInfo())));
   }

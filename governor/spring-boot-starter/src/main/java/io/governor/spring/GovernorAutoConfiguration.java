@@ -1,9 +1,9 @@
 package io.governor.spring;
 
 import io.governor.Governor;
-import io.governor.filter.Installation;
 import io.governor.runtime.Host;
 import io.governor.runtime.Node;
+import io.governor.servlet.Installation;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

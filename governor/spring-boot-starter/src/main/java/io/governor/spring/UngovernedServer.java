@@ -1,6 +1,6 @@
 package io.governor.spring;
 
-import io.governor.filter.Installation;
+import io.governor.servlet.Installation;
 import jakarta.servlet.ServletContext;
 import org.springframework.boot.autoconfigure.condition.ConditionOutcome;
 import org.springframework.boot.autoconfigure.condition.SpringBootCondition;

@@ -1,6 +1,6 @@
 package io.governor.tomcat;
 
-import io.governor.filter.Installation;
+import io.governor.servlet.Installation;
 import java.time.Duration;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.Request;

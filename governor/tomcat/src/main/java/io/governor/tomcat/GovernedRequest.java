@@ -1,7 +1,7 @@
 package io.governor.tomcat;
 
 import io.governor.core.admission.Admission;
-import io.governor.filter.Passage;
+import io.governor.servlet.Passage;
 import org.apache.catalina.Context;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.Request;

@@ -1,6 +1,6 @@
 package io.governor.tomcat;
 
-import io.governor.filter.Passage;
+import io.governor.servlet.Passage;
 import org.apache.catalina.connector.Response;
 import org.jspecify.annotations.Nullable;
 

@@ -24,11 +24,11 @@ class ImportsTest {
           List.of("io.governor.redis..", "io.governor.queue..", "io.governor.admin.."),
           List.of("io.governor.runtime.."),
           List.of("io.governor"),
-          List.of("io.governor.filter.."),
-          List.of("io.governor.tomcat.."),
+          List.of("io.governor.servlet.."),
+          List.of("io.governor.filter..", "io.governor.tomcat.."),
           List.of("io.governor.server..", "io.governor.spring.."));
 
-  private static final int FILTER_ROW = 4;
+  private static final int SERVLET_ROW = 4;
   private static final String[] TOMCAT = {
     "org.apache.catalina..", "org.apache.coyote..", "org.apache.tomcat.."
   };
@@ -41,7 +41,7 @@ class ImportsTest {
     product =
         new ClassFileImporter()
             .importPaths(
-                Stream.of("core", "filter", "tomcat", "server", "spring-boot-starter")
+                Stream.of("core", "servlet", "filter", "tomcat", "server", "spring-boot-starter")
                     .map(module -> Project.built("governor/" + module + "/target/classes"))
                     .toList());
   }
@@ -71,7 +71,7 @@ class ImportsTest {
   void coreKnowsNoServletOrTomcatClass() {
     noClasses()
         .that()
-        .resideInAnyPackage(partsBefore(FILTER_ROW))
+        .resideInAnyPackage(partsBefore(SERVLET_ROW))
         .should()
         .dependOnClassesThat(
             resideInAnyPackage(TOMCAT).or(resideInAnyPackage("jakarta..", "javax.servlet..")))
@@ -82,7 +82,7 @@ class ImportsTest {
   void filterKnowsNoTomcatClass() {
     noClasses()
         .that()
-        .resideInAPackage("io.governor.filter..")
+        .resideInAnyPackage("io.governor.servlet..", "io.governor.filter..")
         .should()
         .dependOnClassesThat(resideInAnyPackage(TOMCAT))
         .check(product);

@@ -1,4 +1,4 @@
-package io.governor.filter;
+package io.governor.servlet;
 
 import io.governor.Governor;
 import io.governor.core.http.RequestPaths;
@@ -24,11 +24,11 @@ public record Installation(Node node, BlockingShell shell) {
   }
 
   /** The application's installation, if it is of this copy of Governor. */
-  static @Nullable Installation of(ServletContext context) {
+  public static @Nullable Installation of(ServletContext context) {
     return context.getAttribute(ATTRIBUTE) instanceof Installation own ? own : null;
   }
 
-  static void withdrawFrom(ServletContext context) {
+  public static void withdrawFrom(ServletContext context) {
     context.removeAttribute(ATTRIBUTE);
     context.removeAttribute(Governor.class.getName());
   }
@@ -51,10 +51,5 @@ public record Installation(Node node, BlockingShell shell) {
             path);
       }
     }
-  }
-
-  /** Puts one filter ahead of the application's, and one behind. The context must be starting. */
-  public void addFiltersTo(ServletContext context) {
-    Filters.addTo(context);
   }
 }

@@ -1,4 +1,4 @@
-package io.governor.filter.capture;
+package io.governor.servlet.capture;
 
 import io.governor.core.http.Header;
 import io.governor.core.http.Reply;

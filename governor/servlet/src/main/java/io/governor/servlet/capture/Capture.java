@@ -1,4 +1,4 @@
-package io.governor.filter.capture;
+package io.governor.servlet.capture;
 
 import io.governor.core.cache.Fill;
 import io.governor.core.http.Header;

@@ -1,12 +1,12 @@
-package io.governor.filter;
+package io.governor.servlet;
 
 import io.governor.core.admission.Admission;
 import io.governor.core.cache.Fill;
 import io.governor.core.http.Reply;
 import io.governor.core.pool.Borrower;
-import io.governor.filter.capture.Capture;
-import io.governor.filter.capture.Redirects;
 import io.governor.runtime.Node;
+import io.governor.servlet.capture.Capture;
+import io.governor.servlet.capture.Redirects;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -23,7 +23,7 @@ public final class Passage {
 
   private static final String EVENT_STREAM = "text/event-stream";
 
-  final Admission admission;
+  public final Admission admission;
   private final Node node;
   private boolean inApplication;
   private boolean streaming;
@@ -46,7 +46,7 @@ public final class Passage {
   }
 
   /** Runs one dispatch of the request, with the connections that it borrows counted as its own. */
-  void run(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+  public void run(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
       throws IOException, ServletException {
     if (inApplication && request.getDispatcherType() != DispatcherType.ASYNC) {
       chain.doFilter(request, response); // A second Governor filter, or a forward.

@@ -1,4 +1,4 @@
-package io.governor.filter.capture;
+package io.governor.servlet.capture;
 
 import java.io.PrintWriter;
 import java.io.Writer;

@@ -1,4 +1,4 @@
-package io.governor.filter.capture;
+package io.governor.servlet.capture;
 
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

@@ -1,4 +1,4 @@
-package io.governor.filter;
+package io.governor.servlet;
 
 import io.governor.core.admission.Admission;
 import io.governor.core.admission.Step;
