@@ -16,6 +16,10 @@
   <dependencies>
     <dependency>
       <groupId>io.governor</groupId>
+      <artifactId>governor-filter</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.governor</groupId>
       <artifactId>governor-tomcat</artifactId>
     </dependency>
     <dependency>

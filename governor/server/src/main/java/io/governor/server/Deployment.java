@@ -1,6 +1,7 @@
 package io.governor.server;
 
-import io.governor.filter.Installation;
+import io.governor.filter.Filters;
+import io.governor.servlet.Installation;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.File;
 import java.io.IOException;
@@ -55,7 +56,7 @@ record Deployment(Tomcat tomcat, Installation governor, Jndi jndi, URLClassLoade
     context.addServletContainerInitializer(
         (classes, servletContext) -> {
           governor.announceIn(servletContext);
-          governor.addFiltersTo(servletContext);
+          Filters.addTo(servletContext);
         },
         null);
     return context;
