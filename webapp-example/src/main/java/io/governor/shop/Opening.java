@@ -4,7 +4,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** Makes the tables and fills them, in SQL that H2, PostgreSQL and MySQL all accept. */
+/** Makes the tables and fills them, in SQL that SQLite, H2, PostgreSQL and MySQL accept. */
 final class Opening {
   static final long BALANCE_CENTS = 1_000_00;
 

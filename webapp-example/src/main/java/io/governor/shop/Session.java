@@ -25,6 +25,10 @@ record Session(Connection connection) {
   <T> T transaction(Database.Work<T> work) throws SQLException {
     connection.setAutoCommit(false);
     try {
+      if (isSqlite()) {
+        // SQLite has one lock for all writers, which a transaction waits for only at its start.
+        execute("UPDATE shop_items SET stock = stock WHERE FALSE");
+      }
       T result = work.run(this);
       connection.commit();
       return result;
@@ -46,7 +50,8 @@ record Session(Connection connection) {
   }
 
   <T> List<T> query(String sql, Collection<?> arguments, Row<T> row) throws SQLException {
-    try (PreparedStatement statement = connection.prepareStatement(sql)) {
+    String text = isSqlite() ? sql.replace(" FOR UPDATE", "") : sql;
+    try (PreparedStatement statement = connection.prepareStatement(text)) {
       bind(statement, arguments);
       try (ResultSet rows = statement.executeQuery()) {
         var found = new ArrayList<T>();
@@ -67,6 +72,10 @@ record Session(Connection connection) {
       }
       statement.executeBatch();
     }
+  }
+
+  private boolean isSqlite() throws SQLException {
+    return connection.getMetaData().getDatabaseProductName().equals("SQLite");
   }
 
   private static void bind(PreparedStatement statement, Collection<?> arguments)
