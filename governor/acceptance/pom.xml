@@ -15,6 +15,7 @@
 
   <properties>
     <boot.version>4.2.0</boot.version>
+    <selenium.version>4.53.0</selenium.version>
     <tomcat9.version>9.0.125</tomcat9.version>
     <tomcat10.version>10.1.59</tomcat10.version>
   </properties>
@@ -44,7 +45,13 @@
     <dependency>
       <groupId>org.seleniumhq.selenium</groupId>
       <artifactId>selenium-chrome-driver</artifactId>
-      <version>4.53.0</version>
+      <version>${selenium.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-firefox-driver</artifactId>
+      <version>${selenium.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>
