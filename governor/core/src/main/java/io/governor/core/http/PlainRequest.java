@@ -59,6 +59,11 @@ public record PlainRequest(
   }
 
   @Override
+  public List<String> headerNames() {
+    return allHeaders.stream().map(Header::name).toList();
+  }
+
+  @Override
   public InputStream body() {
     return InputStream.nullInputStream();
   }

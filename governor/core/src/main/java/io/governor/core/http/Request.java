@@ -33,6 +33,11 @@ public interface Request {
   /** Every line of the header, in order. */
   List<String> headers(String name);
 
+  /** The names of its headers, in any letter case. A name may be repeated. */
+  default List<String> headerNames() {
+    return List.of();
+  }
+
   /** The body. Reading blocks, and takes the body from the application. */
   InputStream body() throws IOException;
 
