@@ -1,6 +1,5 @@
 package io.governor.runtime;
 
-import com.zaxxer.hikari.HikariDataSource;
 import io.governor.admin.AdminServer;
 import io.governor.admin.AdminSettings;
 import io.governor.admin.Monitor;
@@ -12,7 +11,7 @@ import io.governor.core.conf.Setting;
 import io.governor.core.conf.Sources;
 import io.governor.core.http.Request;
 import io.governor.core.pool.Borrower;
-import io.governor.core.pool.HikariSource;
+import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.SystemScheduler;
 import io.governor.queue.DurableQueue;
@@ -23,17 +22,21 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A running Governor: the conf in force, reloaded when it is saved. Thread-safe. */
 public final class Node implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
   private final ThreadLocal<@Nullable Borrower> borrower = new ThreadLocal<>();
   private final Parts parts;
   private final SystemScheduler reloadTimer = new SystemScheduler("reload");
   private final Host host;
   private final boolean dryRun;
-  private final Map<String, HikariSource> provided = new LinkedHashMap<>();
+  private final Map<String, ConnectionSource> provided = new LinkedHashMap<>();
   private final Reloader reloader;
   private final Conf atStart;
   private final Monitor monitor;
@@ -42,19 +45,23 @@ public final class Node implements AutoCloseable {
   private volatile Host.Fit fit;
   private volatile Layers layers;
   private volatile boolean ready;
+  private Map<String, Integer> sizesFollowed;
 
   /**
    * Reads the conf and puts it into effect.
    *
-   * @param provided the application's own pools, by the name that the conf knows them by
+   * @param provided the application's own pools, by the name that the conf knows them by; each is
+   *     one that {@link ConnectionSource#of(DataSource)} takes
    * @param dryRun whether to act as if the conf said {@code mode = dry-run}
    * @throws ConfException if the conf is wrong, in which case nothing is left running
    */
   public Node(
-      ConfSource source, Host host, Map<String, HikariDataSource> provided, boolean dryRun) {
+      ConfSource source, Host host, Map<String, ? extends DataSource> provided, boolean dryRun) {
     this.host = host;
     this.dryRun = dryRun;
-    provided.forEach((name, pool) -> this.provided.put(name, HikariSource.of(pool)));
+    provided.forEach(
+        (name, pool) -> this.provided.put(name, ConnectionSource.of(pool).orElseThrow()));
+    sizesFollowed = providedSizes();
     var sources = new Sources(source.file());
     atStart = read(source.reader().apply(sources));
     fit = host.fit(atStart);
@@ -140,10 +147,13 @@ public final class Node implements AutoCloseable {
   }
 
   /**
-   * Takes over a pool that an application declares after the start, and returns what it should use.
+   * Stands in front of a pool that an application declares after the start.
+   *
+   * @param name one that no database or bulkhead has yet
+   * @return what the application should borrow from
    */
-  public synchronized Pool govern(String name, HikariDataSource pool) {
-    provided.put(name, HikariSource.owning(pool));
+  public synchronized Pool govern(String name, ConnectionSource pool) {
+    provided.put(name, pool);
     try {
       check(conf.whole()).apply();
     } catch (RuntimeException e) {
@@ -174,6 +184,23 @@ public final class Node implements AutoCloseable {
   /** Under the lock, so that no pool is governed between an edit's check and its effect. */
   private synchronized void reloadIfSaved() {
     reloader.poll();
+    followResizedPools();
+  }
+
+  /** The application may resize its pools while it runs, as through JMX. */
+  private void followResizedPools() {
+    Map<String, Integer> sizes = providedSizes();
+    if (!sizes.equals(sizesFollowed)) {
+      sizesFollowed = sizes;
+      try {
+        check(conf.whole()).apply();
+      } catch (RuntimeException e) {
+        LOG.error(
+            "The pools now have the sizes {}, which the conf does not fit. {}",
+            sizes,
+            e.getMessage());
+      }
+    }
   }
 
   /** Does all that can fail without changing anything. */
@@ -204,8 +231,12 @@ public final class Node implements AutoCloseable {
   }
 
   private Conf read(Setting whole) {
+    return Conf.read(whole, providedSizes(), dryRun);
+  }
+
+  private Map<String, Integer> providedSizes() {
     var sizes = new LinkedHashMap<String, Integer>();
     provided.forEach((name, pool) -> sizes.put(name, pool.size()));
-    return Conf.read(whole, sizes, dryRun);
+    return sizes;
   }
 }

@@ -21,8 +21,8 @@ import io.governor.core.limit.Limiters;
 import io.governor.core.page.Wording;
 import io.governor.core.policy.Policy;
 import io.governor.core.pool.Borrower;
+import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.DatabaseRule;
-import io.governor.core.pool.HikariSource;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.Processors;
 import io.governor.core.time.SystemScheduler;
@@ -73,7 +73,7 @@ final class Parts implements AutoCloseable {
   }
 
   /** Puts a conf into effect. All that can fail comes first. */
-  Layers adopt(Conf conf, Host.Fit fit, Map<String, HikariSource> provided) {
+  Layers adopt(Conf conf, Host.Fit fit, Map<String, ConnectionSource> provided) {
     if (conf.cluster().hasRedis() && cluster == null) {
       throw conf.top().section("cluster").mistake("joining a cluster needs a restart");
     }

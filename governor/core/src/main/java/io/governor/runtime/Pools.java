@@ -24,7 +24,7 @@ final class Pools {
   /** Opens them all, or none. A database that is down is no obstacle; a missing driver is. */
   static Map<String, Pool> open(
       Collection<DatabaseRule> rules,
-      Map<String, HikariSource> provided,
+      Map<String, ConnectionSource> provided,
       Supplier<@Nullable Borrower> currentBorrower,
       Ticker clock) {
     var pools = new LinkedHashMap<String, Pool>();

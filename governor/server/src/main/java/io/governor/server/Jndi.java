@@ -1,6 +1,7 @@
 package io.governor.server;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.governor.core.pool.HikariSource;
 import io.governor.core.pool.Pool;
 import io.governor.runtime.Node;
 import java.util.List;
@@ -53,7 +54,7 @@ final class Jndi {
         HikariDataSource hikari =
             DeclaredPool.open(resource, name, context.getLoader().getClassLoader());
 
-        Pool pool = node.govern(name, hikari);
+        Pool pool = node.govern(name, HikariSource.owning(hikari));
         bind(pool);
         context.getNamingResources().removeResource(resource.getName());
         link(context, resource.getName(), pool);

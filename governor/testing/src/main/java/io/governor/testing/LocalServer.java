@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * files across {@link #stop} and {@link #start}. Whoever creates it closes it. Not thread-safe.
  */
 public abstract sealed class LocalServer implements AutoCloseable
-    permits Postgres, MariaDb, Redis, Nginx {
+    permits Postgres, PgBouncer, MariaDb, Redis, Nginx {
   final TempFolder folder;
   private final int port = Ports.free();
   private final String stopSignal;

@@ -42,7 +42,7 @@ class DatabaseFaultsTest {
                             .formatted(postgres.url())))
             .start(
                 """
-                databases.main { url = "%s", user = postgres, pool = 2, borrow-timeout = 1h }
+                databases.main { url = "%s", user = postgres, pool = 2, borrow-timeout = 1h, hang-timeout = 2s }
                 routes = [{ match = "/order", bulkhead = main }]
                 """
                     .formatted(postgres.url()));
@@ -65,6 +65,7 @@ class DatabaseFaultsTest {
     postgres.stop();
     eventually(() -> http.status(ORDER) == 503);
     assertOutage();
+    eventually(() -> http.status(DECLARED) == 503);
     postgres.start();
     assertRecovery();
   }
@@ -118,7 +119,6 @@ class DatabaseFaultsTest {
       assertThat(answer.statusCode()).isEqualTo(503);
       assertThat(answer.headers().firstValue("Retry-After")).isPresent();
     }
-    eventually(() -> http.status(DECLARED) == 503);
     assertThat(http.status("/page")).isEqualTo(200);
   }
 

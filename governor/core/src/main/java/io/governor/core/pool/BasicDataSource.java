@@ -45,7 +45,7 @@ public abstract class BasicDataSource implements DataSource {
   }
 
   @Override
-  public boolean isWrapperFor(Class<?> type) {
+  public boolean isWrapperFor(Class<?> type) throws SQLException {
     return type.isInstance(this);
   }
 }

@@ -2,37 +2,70 @@ package io.governor.core.pool;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
-/** Lets the lender of a connection know when it is closed. */
+/**
+ * Lets the lender of a connection know when it fails and when it is closed. Its statements and
+ * metadata lead back to the watched connection. Result sets are left bare, for speed.
+ */
 public final class Connections {
-  private Connections() {}
+  private final Connection watched;
+  private final Consumer<SQLException> onFailure;
+  private final Runnable onClose;
 
-  /** A connection that acts as the real one, and runs the two tasks around each close or abort. */
-  public static Connection onClose(Connection real, Runnable before, Runnable after) {
+  private Connections(Connection real, Consumer<SQLException> onFailure, Runnable onClose) {
+    this.onFailure = onFailure;
+    this.onClose = onClose;
+    watched = (Connection) proxy(Connection.class, real);
+  }
+
+  /**
+   * A connection that acts as the real one.
+   *
+   * @param onFailure is told of each exception before the caller is
+   * @param onClose runs after each close or abort
+   */
+  public static Connection watch(
+      Connection real, Consumer<SQLException> onFailure, Runnable onClose) {
+    return new Connections(real, onFailure, onClose).watched;
+  }
+
+  private Object proxy(Class<?> type, Object real) {
     InvocationHandler handler =
-        (proxy, method, arguments) -> {
-          String name = method.getName();
-          if (name.equals("equals")) {
-            return proxy == arguments[0];
-          }
-          boolean closes = name.equals("close") || name.equals("abort");
-          if (closes) {
-            before.run();
-          }
-          try {
-            return method.invoke(real, arguments);
-          } catch (InvocationTargetException e) {
-            throw e.getTargetException();
-          } finally {
-            if (closes) {
-              after.run();
-            }
-          }
-        };
-    return (Connection)
-        Proxy.newProxyInstance(
-            Connections.class.getClassLoader(), new Class<?>[] {Connection.class}, handler);
+        (proxy, method, arguments) ->
+            method.getName().equals("equals")
+                ? (Object) (proxy == arguments[0])
+                : call(real, method, arguments);
+    return Proxy.newProxyInstance(
+        Connections.class.getClassLoader(), new Class<?>[] {type}, handler);
+  }
+
+  private @Nullable Object call(Object real, Method method, Object[] arguments) throws Throwable {
+    try {
+      Object result = method.invoke(real, arguments);
+      Class<?> type = method.getReturnType();
+      if (type == Connection.class) {
+        return watched;
+      }
+      boolean leadsBack = Statement.class.isAssignableFrom(type) || type == DatabaseMetaData.class;
+      return leadsBack && result != null ? proxy(type, result) : result;
+    } catch (InvocationTargetException e) {
+      if (e.getTargetException() instanceof SQLException failure) {
+        onFailure.accept(failure);
+      }
+      throw e.getTargetException();
+    } finally {
+      if (method.getDeclaringClass() == Connection.class
+          && (method.getName().equals("close") || method.getName().equals("abort"))) {
+        onClose.run();
+      }
+    }
   }
 }

@@ -21,12 +21,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * One entry of {@code databases}: a pool, and the bulkhead in front of it.
  *
+ * @param hangTimeout after how long a silent database is taken to hang; null for never
  * @param connection how to connect; null if the application brings the pool
  */
 public record DatabaseRule(
-    BulkheadRule bulkhead, Duration borrowTimeout, String jndi, @Nullable Connection connection) {
+    BulkheadRule bulkhead,
+    Duration borrowTimeout,
+    @Nullable Duration hangTimeout,
+    String jndi,
+    @Nullable Connection connection) {
+  static final int LARGEST_POOL = 10_000;
+
   private static final int HIKARI_DEFAULT_SIZE = 10;
-  private static final int LARGEST_POOL = 10_000;
   private static final Duration DEFAULT_BORROW_TIMEOUT = Duration.ofSeconds(30);
   private static final Pattern H2_FILE = Pattern.compile("jdbc:h2:(?!mem:|tcp:|ssl:)");
   private static final Pattern H2_EXIT_SETTING =
@@ -76,6 +82,7 @@ public record DatabaseRule(
             "wait",
             "queue",
             "borrow-timeout",
+            "hang-timeout",
             "mode",
             "hikari");
     Connection connection = null;
@@ -97,6 +104,7 @@ public record DatabaseRule(
     return new DatabaseRule(
         BulkheadRule.forPool(name, setting.origin(), size, Waiting.read(block), mode),
         block.find("borrow-timeout").map(Setting::duration).orElse(DEFAULT_BORROW_TIMEOUT),
+        block.find("hang-timeout").map(DatabaseRule::hangTimeout).orElse(null),
         block
             .find("jndi")
             .map(s -> s.text().replaceFirst("^java:/?comp/env/", ""))
@@ -110,6 +118,13 @@ public record DatabaseRule(
 
   public int size() {
     return bulkhead.size();
+  }
+
+  private static Duration hangTimeout(Setting setting) {
+    if (setting.duration().toSeconds() < 1) {
+      throw setting.mistake("expected at least 1s; without this key, no query is aborted");
+    }
+    return setting.duration();
   }
 
   private static Connection readConnection(Block block) {

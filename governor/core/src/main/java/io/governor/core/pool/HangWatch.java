@@ -1,72 +1,79 @@
 package io.governor.core.pool;
 
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.governor.core.time.Threads;
 import io.governor.core.time.Ticker;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices a database that hangs under requests which hold its connections. No borrow fails then, so
- * nothing else would. Slow queries look the same from here, so when none has come back for a while
- * the database is pinged, and only if that hangs too are the requests' connections aborted.
+ * Applies {@code hang-timeout}. When no connection has come back for half of it, the database is
+ * pinged, and if that gets no answer in the other half, the requests' connections are aborted.
+ *
+ * <p>It is off unless the conf asks for it, since a busy PgBouncer keeps a ping waiting just as a
+ * hung database does.
  */
 final class HangWatch implements AutoCloseable {
-  private static final long LOOK_MILLIS = 250;
-  private static final long QUIET_NANOS = SECONDS.toNanos(1);
-  private static final long OUTAGE_AFTER_SECONDS = 1;
-  private static final long THEN_ABORT_AFTER_SECONDS = 2;
+  private static final long LOOK_MILLIS = 100;
+
+  /** A ping that fails later than this has timed out, which is no answer. */
+  private static final long REFUSAL_NANOS = SECONDS.toNanos(1);
 
   private final String database;
   private final ConnectionSource source;
-  private final Slots slots;
   private final Outage outage;
   private final Ticker clock;
-  private volatile long heardAt;
-  private volatile @Nullable Thread watcher;
-  private boolean closed;
 
-  HangWatch(String database, ConnectionSource source, Slots slots, Outage outage, Ticker clock) {
+  /** The requests' leases that have a turn, so there are no more than the pool's size. */
+  private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
+
+  private volatile long halfTimeoutNanos;
+  private volatile long heardAt;
+  private @Nullable Thread watcher;
+
+  HangWatch(String database, ConnectionSource source, Outage outage, Ticker clock) {
     this.database = database;
     this.source = source;
-    this.slots = slots;
     this.outage = outage;
     this.clock = clock;
     heardAt = clock.nanos();
   }
 
-  /** Starts the watch, unless it runs. A pool that no request uses needs none. */
-  void start() {
-    if (watcher == null) {
-      startThread();
+  /** Sets the timeout. Null turns the watch off. */
+  synchronized void configure(@Nullable Duration timeout) {
+    halfTimeoutNanos = timeout == null ? 0 : timeout.toNanos() / 2;
+    if (timeout == null) {
+      close();
+    } else if (watcher == null) {
+      watcher = Threads.named("watch-" + database).newThread(this::watch);
+      watcher.start();
     }
   }
 
-  /** A connection has come back, so the database answered a moment ago. */
-  void noteReturned(long now) {
-    heardAt = now;
+  void add(Lease lease) {
+    if (halfTimeoutNanos > 0 && lease.borrower != null) {
+      leases.add(lease);
+    }
+  }
+
+  void remove(Lease lease) {
+    if (leases.remove(lease) && lease.wasAnswered()) {
+      heardAt = clock.nanos();
+    }
   }
 
   @Override
-  public void close() {
-    Thread last;
-    synchronized (this) {
-      closed = true;
-      last = watcher;
-    }
-    if (last != null) {
-      Threads.stop(last);
-    }
-  }
-
-  private synchronized void startThread() {
-    if (watcher == null && !closed) {
-      Thread thread = Threads.named("watch-" + database).newThread(this::watch);
-      watcher = thread;
-      thread.start();
+  public synchronized void close() {
+    if (watcher != null) {
+      Threads.stop(watcher);
+      watcher = null;
     }
   }
 
@@ -83,38 +90,42 @@ final class HangWatch implements AutoCloseable {
     }
   }
 
-  /** The requests' connections that have been out for a while, if none has come back meanwhile. */
+  /** The leases that have been out for a while, if none has come back meanwhile. */
   private List<Lease> overdue() {
-    long since = clock.nanos() - QUIET_NANOS;
+    long since = clock.nanos() - halfTimeoutNanos;
     return heardAt - since > 0
         ? List.of()
-        : slots.leases().stream().filter(lease -> lease.isWithRequestSince(since)).toList();
+        : leases.stream().filter(lease -> since - lease.gotAt >= 0).toList();
   }
 
   /** Waits for its ping's end, which the login timeout bounds, so there is one at a time. */
   private void ping() throws InterruptedException {
     var answered = new CountDownLatch(1);
-    Threads.named("ping-" + database).newThread(() -> pingAndTell(answered)).start();
-    if (answered.await(OUTAGE_AFTER_SECONDS, SECONDS)) {
+    Thread ping = Threads.named("ping-" + database).newThread(() -> pingAndTell(answered));
+    ping.start();
+    if (answered.await(halfTimeoutNanos, NANOSECONDS)) {
       heardAt = clock.nanos();
       return;
     }
-    if (!overdue().isEmpty()) {
-      outage.begin("it does not answer");
-    }
-    if (!answered.await(THEN_ABORT_AFTER_SECONDS, SECONDS)) {
-      overdue().forEach(Lease::abort);
-      answered.await();
-    }
+    do {
+      for (Lease lease : overdue()) {
+        outage.begin("it does not answer");
+        leases.remove(lease);
+        lease.abort();
+      }
+      ping.join(LOOK_MILLIS);
+    } while (ping.isAlive());
   }
 
   private void pingAndTell(CountDownLatch answered) {
+    long startedAt = clock.nanos();
     try {
       source.ping();
-    } catch (SQLException | RuntimeException refused) {
-      // That is an answer too: a database that is full or has stopped does not hang.
-    } finally {
       answered.countDown();
+    } catch (SQLException | RuntimeException e) {
+      if (clock.nanos() - startedAt < REFUSAL_NANOS) {
+        answered.countDown(); // A database that is full or has stopped does not hang.
+      }
     }
   }
 }

@@ -8,18 +8,12 @@ import com.zaxxer.hikari.pool.HikariPool;
 import io.governor.core.time.Threads;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
 import java.util.Properties;
+import javax.sql.DataSource;
 
 /** A HikariCP pool: one that Governor makes from the conf, or the application's own. */
 public final class HikariSource implements ConnectionSource {
-  private static final long PROBE_MILLIS = 500;
-
-  /** Longer than {@link HangWatch} waits, which would take giving up for an answer. */
-  private static final long PING_MILLIS = 5000;
-
-  /** A connection that a hung server holds is given up within this time. */
-  private static final long VALIDATION_MILLIS = 1000;
-
   private final boolean owned;
   private volatile HikariDataSource hikari;
 
@@ -45,9 +39,6 @@ public final class HikariSource implements ConnectionSource {
     var properties = new Properties();
     properties.setProperty("poolName", "governor-" + name);
     properties.setProperty("initializationFailTimeout", "-1");
-    properties.setProperty("validationTimeout", Long.toString(VALIDATION_MILLIS));
-    // Also the limit on logging in. Borrowing has a timeout of its own for each call.
-    properties.setProperty("connectionTimeout", "5000");
     properties.setProperty("maximumPoolSize", Integer.toString(size));
     return properties;
   }
@@ -57,6 +48,12 @@ public final class HikariSource implements ConnectionSource {
     return new HikariSource(applications, false);
   }
 
+  @Override
+  public DataSource dataSource() {
+    return hikari;
+  }
+
+  @Override
   public int size() {
     return hikari.getMaximumPoolSize();
   }
@@ -64,51 +61,57 @@ public final class HikariSource implements ConnectionSource {
   @Override
   public Connection borrow(long timeoutMillis) throws SQLException {
     HikariDataSource current = hikari;
-    return current.getHikariPoolMXBean() instanceof HikariPool started && !current.isClosed()
-        ? started.getConnection(timeoutMillis)
-        : current.getConnection();
+    try {
+      return current.getHikariPoolMXBean() instanceof HikariPool started && !current.isClosed()
+          ? started.getConnection(timeoutMillis)
+          : current.getConnection();
+    } catch (SQLTransientConnectionException e) {
+      throw current.isRunning() ? new StillTrying(e) : e;
+    }
+  }
+
+  @Override
+  public void probe() throws SQLException {
+    ping();
+  }
+
+  /** By a new connection beside the pool, once that has started. */
+  @Override
+  public void ping() throws SQLException {
+    try (Connection connection =
+        hikari.getHikariPoolMXBean() instanceof HikariPool pool
+            ? connectBeside(pool)
+            : hikari.getConnection()) {
+      connection.isValid(0);
+    }
   }
 
   /**
-   * HikariCP pauses for up to five seconds between attempts to connect. Once the database takes a
-   * connection made by hand, a fresh pool is quicker than waiting for the old one to notice.
+   * HikariCP pauses for up to five seconds between attempts to connect, so a fresh pool is quicker
+   * than the old one. Closing a pool aborts its connections, so one that serves somebody is kept.
    */
   @Override
-  public void recover() throws SQLException {
-    try {
-      borrow(PROBE_MILLIS).close();
-    } catch (SQLException e) {
-      HikariDataSource old = hikari;
-      boolean backingOff = e.getCause() != null;
-      if (!owned || !backingOff || !(old.getHikariPoolMXBean() instanceof HikariPool pool)) {
-        throw e;
-      }
-      // Closing a pool aborts its connections, so one that still serves somebody is kept.
-      if (pool.getActiveConnections() > 0) {
-        throw e;
-      }
-      pool.getUnwrappedDataSource().getConnection().close();
+  public void recover() {
+    HikariDataSource old = hikari;
+    if (owned
+        && old.getHikariPoolMXBean() instanceof HikariPool pool
+        && pool.getTotalConnections() == 0) {
       var config = new HikariConfig();
       old.copyStateTo(config);
       config.setDataSource(pool.getUnwrappedDataSource()); // This thread may not see the driver.
       hikari = new HikariDataSource(config);
       // Closing waits out the old pool's pause, which requests need not.
       Threads.named("retire-pool").newThread(old::close).start();
-      borrow(PROBE_MILLIS).close();
     }
   }
 
-  /** By an idle connection if there is one, or else by a new one beside the pool. */
+  /**
+   * HikariCP knows only some drivers' ways to say that a connection is lost, and under load it
+   * never validates one.
+   */
   @Override
-  public void ping() throws SQLException {
-    if (hikari.getHikariPoolMXBean() instanceof HikariPool pool) {
-      try (Connection connection =
-          pool.getIdleConnections() > 0
-              ? pool.getConnection(PING_MILLIS)
-              : pool.getUnwrappedDataSource().getConnection()) {
-        connection.isValid((int) (PING_MILLIS / 1000));
-      }
-    }
+  public void discard(Connection lost) {
+    hikari.evictConnection(lost);
   }
 
   @Override
@@ -131,5 +134,13 @@ public final class HikariSource implements ConnectionSource {
     if (owned) {
       hikari.close();
     }
+  }
+
+  /** A data source that HikariCP was given may lack the credentials. */
+  private Connection connectBeside(HikariPool pool) throws SQLException {
+    DataSource driver = pool.getUnwrappedDataSource();
+    return hikari.getUsername() == null
+        ? driver.getConnection()
+        : driver.getConnection(hikari.getUsername(), hikari.getPassword());
   }
 }

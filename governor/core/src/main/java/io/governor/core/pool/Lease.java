@@ -28,7 +28,7 @@ final class Lease {
   Connection lend(Connection real, long now) {
     gotAt = now;
     connection = real;
-    return Connections.onClose(real, this::noteIfBroken, this::end);
+    return Connections.watch(real, this::noteFailure, this::end);
   }
 
   boolean isClosedUnderneath() {
@@ -43,10 +43,6 @@ final class Lease {
   /** Whether it had a connection, and the pool has not failed its request. */
   boolean wasAnswered() {
     return connection != null && (borrower == null || borrower.refusal() == null);
-  }
-
-  boolean isWithRequestSince(long since) {
-    return borrower != null && connection != null && since - gotAt >= 0;
   }
 
   /** Fails the request's query from another thread. Some drivers take their time over that. */
@@ -72,10 +68,13 @@ final class Lease {
     }
   }
 
-  /** HikariCP closes a connection by itself when a statement finds it broken. */
-  private void noteIfBroken() {
-    if (borrower != null && !ended.get() && isClosedUnderneath()) {
-      borrower.failed(pool.unavailable());
+  private void noteFailure(SQLException failure) {
+    Connection real = connection;
+    if (real != null && !ended.get() && SqlFailures.isLostConnection(failure)) {
+      pool.lost(real);
+      if (borrower != null) {
+        borrower.failed(pool.unavailable());
+      }
     }
   }
 }

@@ -7,7 +7,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Whether a database is out of reach. While it is, one thread tries it until it answers. */
+/**
+ * Whether a database is out of reach. Slowness is no proof of that, so a suspicion only starts a
+ * thread that tries to connect. The outage lasts from that thread's first failure to its success.
+ */
 final class Outage implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Outage.class);
   private static final long PAUSE_MILLIS = 200;
@@ -27,12 +30,19 @@ final class Outage implements AutoCloseable {
     return cause;
   }
 
+  /** Finds out, in the background, whether the database can be reached. */
+  synchronized void suspect() {
+    if (prober == null && !closed) {
+      prober = Threads.named("probe-" + database).newThread(this::probe);
+      prober.start();
+    }
+  }
+
   synchronized void begin(String why) {
     if (cause == null && !closed) {
       cause = why;
       LOG.warn("Database {} is out of reach, so requests that need it get 503: {}", database, why);
-      prober = Threads.named("probe-" + database).newThread(this::probe);
-      prober.start();
+      suspect();
     }
   }
 
@@ -53,6 +63,7 @@ final class Outage implements AutoCloseable {
       while (!closed && !answers()) {
         Thread.sleep(PAUSE_MILLIS);
       }
+      end();
     } catch (InterruptedException closing) {
       Thread.currentThread().interrupt();
     }
@@ -60,13 +71,25 @@ final class Outage implements AutoCloseable {
 
   private boolean answers() {
     try {
-      source.recover();
-      cause = null;
-      LOG.info("Database {} is back", database);
+      source.probe();
+      if (cause != null) {
+        source.recover();
+      }
       return true;
     } catch (SQLException | RuntimeException e) {
-      LOG.debug("Database {} is still out of reach: {}", database, Failures.rootMessage(e));
+      if (SqlFailures.isFull(e)) {
+        return true; // The connections that the pool has go on serving.
+      }
+      begin(Failures.rootMessage(e));
       return false;
+    }
+  }
+
+  private synchronized void end() {
+    prober = null;
+    if (cause != null && !closed) {
+      cause = null;
+      LOG.info("Database {} is back", database);
     }
   }
 }

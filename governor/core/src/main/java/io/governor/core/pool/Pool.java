@@ -2,7 +2,6 @@ package io.governor.core.pool;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.governor.core.conf.Failures;
 import io.governor.core.conf.Units;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
@@ -13,6 +12,7 @@ import java.sql.SQLTransientConnectionException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * {@code borrow-timeout}. Thread-safe. It outlives reloads, and its maker closes it.
  */
 public final class Pool extends BasicDataSource implements AutoCloseable {
-  /** With a turn in hand, a connection is there or being made. This long means trouble. */
-  private static final long ATTEMPT_MILLIS = 1000;
+  /** How often a thread that waits for a login looks whether an outage has begun. */
+  private static final long ATTEMPT_MILLIS = 500;
 
   private final ConnectionSource source;
   private final Supplier<@Nullable Borrower> currentBorrower;
@@ -32,7 +32,6 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
   private final AtomicInteger strays = new AtomicInteger();
   private final LongAdder failures = new LongAdder();
   private volatile DatabaseRule rule;
-  private volatile long lastLentAt;
 
   /** The supplier tells which request, if any, the calling thread serves. */
   public Pool(
@@ -46,8 +45,8 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     this.clock = clock;
     slots = new Slots(rule.size(), clock);
     outage = new Outage(rule.name(), source);
-    watch = new HangWatch(rule.name(), source, slots, outage, clock);
-    lastLentAt = clock.nanos();
+    watch = new HangWatch(rule.name(), source, outage, clock);
+    watch.configure(rule.hangTimeout());
   }
 
   public DatabaseRule rule() {
@@ -59,6 +58,7 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     rule = newRule;
     source.resize(newRule.size());
     slots.resize(newRule.size());
+    watch.configure(newRule.hangTimeout());
   }
 
   @Override
@@ -68,7 +68,6 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
       strays.incrementAndGet();
     } else {
       borrower.asks(this);
-      watch.start();
     }
     var lease = new Lease(this, borrower, clock.nanos());
     boolean lent = false;
@@ -76,6 +75,13 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
       Connection connection = lend(lease);
       lent = true;
       return connection;
+    } catch (SQLException e) {
+      // Anything else, such as a missing driver, is the application's error to report.
+      if (borrower != null
+          && (e instanceof SQLTransientConnectionException || SqlFailures.isLostConnection(e))) {
+        borrower.failed(unavailable());
+      }
+      throw e;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new SQLException("interrupted while waiting for pool " + rule.name(), e);
@@ -83,11 +89,29 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
       if (!lent) {
         failures.increment();
         lease.end();
-        if (borrower != null) {
-          borrower.failed(unavailable());
-        }
       }
     }
+  }
+
+  /** Another user's connection is the real pool's business, and takes no turn. */
+  @Override
+  public Connection getConnection(String user, String password) throws SQLException {
+    return source.dataSource().getConnection(user, password);
+  }
+
+  @Override
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    DataSource real = source.dataSource();
+    if (type.isInstance(this) || type.isInstance(real)) {
+      return type.cast(type.isInstance(this) ? this : real);
+    }
+    return real.unwrap(type);
+  }
+
+  @Override
+  public boolean isWrapperFor(Class<?> type) throws SQLException {
+    DataSource real = source.dataSource();
+    return type.isInstance(this) || type.isInstance(real) || real.isWrapperFor(type);
   }
 
   /** Why the database is taken to be out of reach, or null if it is not. */
@@ -124,11 +148,14 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     return strays.get();
   }
 
+  void lost(Connection real) {
+    source.discard(real);
+    outage.suspect();
+  }
+
   void returned(Lease lease) {
     slots.giveBack(lease);
-    if (lease.wasAnswered()) {
-      watch.noteReturned(clock.nanos());
-    }
+    watch.remove(lease);
     if (lease.borrower == null) {
       strays.decrementAndGet();
     } else {
@@ -144,18 +171,17 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
       case TIMED_OUT -> throw failure("no connection within " + Units.show(rule.borrowTimeout()));
       case DEADLOCK -> throw failure("every connection is held by a thread that waits for another");
     }
+    watch.add(lease);
     while (true) {
       failRequestInOutage(lease);
-      long startedAt = clock.nanos();
       try {
-        Connection real = source.borrow(ATTEMPT_MILLIS);
-        lastLentAt = clock.nanos();
-        return lease.lend(real, lastLentAt);
-      } catch (SQLTransientConnectionException e) {
-        if (startedAt - lastLentAt >= 0) {
-          outage.begin(e.getCause() == null ? "it does not answer" : Failures.rootMessage(e));
+        return lease.lend(source.borrow(ATTEMPT_MILLIS), clock.nanos());
+      } catch (SQLException e) {
+        boolean stillTrying = e instanceof ConnectionSource.StillTrying;
+        if (stillTrying ? e.getCause() != null : SqlFailures.isLostConnection(e)) {
+          outage.suspect();
         }
-        if (clock.nanos() - lease.askedAt >= timeoutNanos) {
+        if (!stillTrying || clock.nanos() - lease.askedAt >= timeoutNanos) {
           throw e;
         }
       }

@@ -93,11 +93,29 @@ class PoolTest {
   }
 
   @Test
-  void connectionClosedThroughItsStatementComesBack() throws Exception {
+  void connectionClosedThroughItsStatementComesBackAndIsNoFailure() throws Exception {
     open(1, "1min");
-    pool.getConnection().createStatement().getConnection().close();
-    elsewhere(pool::getConnection).get().close();
+    var borrower = new Borrower(pool, null);
+    request.set(borrower);
+    Connection connection = pool.getConnection();
+    connection.createStatement().getConnection().close();
     assertThat(pool.inUse()).isZero();
+    assertThatThrownBy(connection::createStatement).isInstanceOf(SQLException.class);
+    connection.close();
+    assertThat(borrower.refusal()).isNull();
+  }
+
+  @Test
+  void connectionClosedThroughItsResultComesBackAndIsNoFailure() throws Exception {
+    open(1, "1min");
+    var borrower = new Borrower(pool, null);
+    request.set(borrower);
+    Connection connection = pool.getConnection();
+    connection.createStatement().executeQuery("select 1").getStatement().getConnection().close();
+    elsewhere(pool::getConnection).get().close();
+    connection.close();
+    assertThat(pool.inUse()).isZero();
+    assertThat(borrower.refusal()).isNull();
   }
 
   @Test
