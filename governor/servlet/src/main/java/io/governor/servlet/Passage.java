@@ -4,6 +4,7 @@ import io.governor.core.admission.Admission;
 import io.governor.core.cache.Fill;
 import io.governor.core.http.Reply;
 import io.governor.core.pool.Borrower;
+import io.governor.core.pool.SqlFailures;
 import io.governor.runtime.Node;
 import io.governor.servlet.capture.Capture;
 import io.governor.servlet.capture.Redirects;
@@ -61,7 +62,7 @@ public final class Passage {
         answerPoolFailure(request, response);
       }
     } catch (IOException | ServletException | RuntimeException e) {
-      if (!answerPoolFailure(request, response)) {
+      if (!SqlFailures.isFromJdbc(e) || !answerPoolFailure(request, response)) {
         throw e;
       }
     } finally {
