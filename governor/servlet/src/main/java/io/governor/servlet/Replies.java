@@ -23,8 +23,13 @@ public final class Replies {
 
   /** Sets the first line of each name, and adds the rest. */
   public static void setHeaders(List<Header> headers, HttpServletResponse response) {
+    // Where the application's own filter has said which origins may read, its word stands.
+    boolean originsAreSet = response.containsHeader("Access-Control-Allow-Origin");
     for (int i = 0; i < headers.size(); i++) {
       Header header = headers.get(i);
+      if (originsAreSet && header.name().startsWith("Access-Control-Allow-")) {
+        continue;
+      }
       if (isRepeated(headers, i)) {
         response.addHeader(header.name(), header.value());
       } else {

@@ -109,6 +109,11 @@ public final class ServletView implements Request {
   }
 
   @Override
+  public List<String> headerNames() {
+    return Collections.list(request.getHeaderNames());
+  }
+
+  @Override
   public InputStream body() throws IOException {
     return request.getInputStream();
   }

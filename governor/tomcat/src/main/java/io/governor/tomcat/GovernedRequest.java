@@ -2,9 +2,12 @@ package io.governor.tomcat;
 
 import io.governor.core.admission.Admission;
 import io.governor.servlet.Passage;
+import org.apache.catalina.Container;
 import org.apache.catalina.Context;
+import org.apache.catalina.Valve;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.Request;
+import org.apache.catalina.valves.RequestFilterValve;
 import org.jspecify.annotations.Nullable;
 
 /** A request that carries its admission. Tomcat reuses the object, after {@link #recycle}. */
@@ -24,8 +27,16 @@ final class GovernedRequest extends Request {
     super(connector, coyoteRequest);
   }
 
+  /** Whether the container may keep a client from the path, which a cached page would get round. */
   boolean isUnderConstraint() {
     Context context = getContext();
+    for (Container level = context; level != null; level = level.getParent()) {
+      for (Valve valve = level.getPipeline().getFirst(); valve != null; valve = valve.getNext()) {
+        if (valve instanceof RequestFilterValve) {
+          return true;
+        }
+      }
+    }
     return context.findConstraints().length > 0
         && context.getRealm().findSecurityConstraints(this, context) != null;
   }
