@@ -120,7 +120,7 @@
       </exclusions>
     </dependency>
 
-    <!-- Only the Spring Boot application sees these: they go to boot-lib, not into the manifest. -->
+    <!-- Only the Spring Boot applications see these: they go to boot-lib, not into the manifest. -->
     <dependency>
       <groupId>io.governor</groupId>
       <artifactId>governor-spring-boot-starter</artifactId>
@@ -141,10 +141,14 @@
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
-      <artifactId>spring-boot-starter-jdbc</artifactId>
+      <artifactId>spring-boot-starter-data-jpa</artifactId>
       <version>${boot.version}</version>
       <scope>provided</scope>
       <exclusions>
+        <exclusion>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-aspects</artifactId>
+        </exclusion>
         <exclusion>
           <groupId>org.springframework.boot</groupId>
           <artifactId>spring-boot-starter-logging</artifactId>

@@ -9,8 +9,6 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
 import java.sql.SQLException;
 import javax.naming.NamingException;
 
@@ -19,16 +17,34 @@ import javax.naming.NamingException;
  *
  * <p>{@code /order}, {@code /checkout} and the cacheable {@code /catalogue} run one query, {@code
  * /report} a slow one, and {@code /page} none. {@code /control} sets how long these take, and
- * answers with the {@link Usage} so far.
+ * answers with the {@link Usage} so far. A request with a query string does the {@link Steps} that
+ * it lists instead, on any path.
  */
 @WebServlet(
-    urlPatterns = {"/order/*", "/checkout", "/report", "/page", "/catalogue", "/control"},
+    urlPatterns = {
+      "/order/*",
+      "/checkout",
+      "/report",
+      "/page",
+      "/catalogue",
+      "/control",
+      "/product",
+      "/poll",
+      "/vendor",
+      "/list",
+      "/items/*",
+      "/search",
+      "/render",
+      "/export"
+    },
+    asyncSupported = true,
     loadOnStartup = 1)
 public final class ShopServlet extends HttpServlet {
   private static final long serialVersionUID = 1;
   private static final byte[] OK = "ok\n".getBytes(US_ASCII);
 
   private final transient Queries queries;
+  private final transient Steps steps;
   private transient volatile Work work = Work.NONE;
 
   public ShopServlet() throws NamingException {
@@ -37,6 +53,7 @@ public final class ShopServlet extends HttpServlet {
 
   public ShopServlet(Queries queries) {
     this.queries = queries;
+    steps = new Steps(queries);
   }
 
   /** For servers that are given the servlet in code, and so do not read its annotation. */
@@ -57,26 +74,43 @@ public final class ShopServlet extends HttpServlet {
       throws IOException, ServletException {
     byte[] body = OK;
     try {
-      switch (request.getServletPath()) {
-        case "/page" -> sleep(work.pageMillis());
-        case "/report" -> queries.run(work.reportMillis());
-        case "/control" -> body = control(request.getParameter("work"));
-        case "/catalogue" -> {
-          response.setHeader("Cache-Control", "public");
-          order(work);
-        }
-        default -> order(work);
+      if (request.getServletPath().equals("/control")) {
+        body = control(request.getParameter("work"));
+      } else if (request.getQueryString() != null) {
+        steps.run(request);
+      } else {
+        serve(request.getServletPath(), response);
       }
     } catch (SQLException | InterruptedException e) {
       throw new ServletException(e);
     }
-    response.setContentLength(body.length);
-    response.getOutputStream().write(body);
+    if (!request.isAsyncStarted()) {
+      response.setContentLength(body.length);
+      response.getOutputStream().write(body);
+    }
+  }
+
+  @Override
+  public void destroy() {
+    steps.stop();
+  }
+
+  private void serve(String path, HttpServletResponse response)
+      throws SQLException, InterruptedException {
+    switch (path) {
+      case "/page" -> sleep(work.pageMillis());
+      case "/report" -> queries.run(work.reportMillis());
+      case "/catalogue" -> {
+        response.setHeader("Cache-Control", "public");
+        order(work);
+      }
+      default -> order(work);
+    }
   }
 
   private void order(Work current) throws SQLException, InterruptedException {
     sleep(current.outsideMillis());
-    compute(current.computeMillis());
+    Processor.compute(current.computeMillis());
     if (current.queryMillis() > 0) {
       queries.run(current.queryMillis());
     }
@@ -84,27 +118,12 @@ public final class ShopServlet extends HttpServlet {
 
   private byte[] control(String newWork) {
     work = Work.parse(newWork);
-    return queries.usage().format().getBytes(US_ASCII);
+    return queries.usage(steps.running()).format().getBytes(US_ASCII);
   }
 
   private static void sleep(int millis) throws InterruptedException {
     if (millis > 0) {
       Thread.sleep(millis);
-    }
-  }
-
-  /** Uses up processor time, not wall time: like real work, it takes longer among rivals. */
-  private static void compute(int millis) {
-    if (millis > 0) {
-      ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-      long doneNanos = threads.getCurrentThreadCpuTime() + millis * 1_000_000L;
-      while (threads.getCurrentThreadCpuTime() < doneNanos) {
-        // Reading a thread's clock enters the scheduler, so most of the time passes between reads.
-        long lapNanos = System.nanoTime();
-        while (System.nanoTime() - lapNanos < 50_000) {
-          Thread.onSpinWait();
-        }
-      }
     }
   }
 }

@@ -9,20 +9,28 @@ import javax.sql.DataSource;
 import org.springframework.boot.SpringApplication;
 import org.springframework.boot.SpringBootConfiguration;
 import org.springframework.boot.autoconfigure.EnableAutoConfiguration;
+import org.springframework.boot.data.jpa.autoconfigure.DataJpaRepositoriesAutoConfiguration;
+import org.springframework.boot.hibernate.autoconfigure.HibernateJpaAutoConfiguration;
 import org.springframework.boot.web.servlet.ServletRegistrationBean;
 import org.springframework.context.annotation.Bean;
 
 /** The application on Spring Boot, with Boot's own pool. The starter is only on its class path. */
 @SpringBootConfiguration(proxyBeanMethods = false)
-@EnableAutoConfiguration
+@EnableAutoConfiguration(
+    exclude = {HibernateJpaAutoConfiguration.class, DataJpaRepositoriesAutoConfiguration.class})
 public final class BootShop {
   public static void main(String[] arguments) {
+    run(BootShop.class, arguments);
+  }
+
+  /** Starts an application on the database that the system properties name. */
+  public static void run(Class<?> configuration, String[] arguments) {
     Properties pool = HikariPools.settings();
     var settings = new Properties();
     settings.put("spring.datasource.url", pool.get("jdbcUrl"));
     settings.put("spring.datasource.username", pool.get("username"));
     settings.put("spring.datasource.hikari.maximum-pool-size", pool.get("maximumPoolSize"));
-    var application = new SpringApplication(BootShop.class);
+    var application = new SpringApplication(configuration);
     application.setDefaultProperties(settings);
     application.run(arguments);
   }

@@ -15,6 +15,8 @@ final class Connection {
   final ResponseReader response = new ResponseReader();
   boolean busy;
   int client;
+  String target = "";
+  int retriesLeft;
   long plannedNanos;
 
   private @Nullable Connection older;

@@ -12,11 +12,12 @@ import java.util.List;
 import java.util.function.Consumer;
 
 /**
- * Open-loop HTTP/1.1 load on a loopback port, from the calling thread alone.
+ * HTTP/1.1 load on a loopback port, from the calling thread alone.
  *
- * <p>Every request has a planned send time that does not depend on the server, and its latency runs
- * from then. A server that stalls is therefore charged for all who arrive during the stall, as it
- * would be by real visitors. Arrivals are seeded, so two servers meet the same requests.
+ * <p>Unless its stream is a closed loop, every request has a planned send time that does not depend
+ * on the server, and its latency runs from then. A server that stalls is therefore charged for all
+ * who arrive during the stall, as it would be by real visitors. Arrivals are seeded, so two servers
+ * meet the same requests.
  */
 public final class LoadGenerator {
   private final InetSocketAddress server;

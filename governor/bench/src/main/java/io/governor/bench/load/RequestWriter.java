@@ -21,10 +21,10 @@ final class RequestWriter {
   }
 
   /** The client's request, good until the next call. */
-  ByteBuffer requestOf(int client) {
+  ByteBuffer requestOf(int client, String target) {
     int address = firstAddress + client;
     length = 0;
-    add(traffic.method()).add(" ").add(traffic.target().apply(client));
+    add(traffic.method()).add(" ").add(target);
     add(" HTTP/1.1\r\nHost: localhost\r\nX-User: ").add(traffic.name()).add(client);
     add("\r\nX-Forwarded-For: 198.").add(18 + ((address >> 16) & 1));
     add(".").add((address >> 8) & 255).add(".").add(address & 255);

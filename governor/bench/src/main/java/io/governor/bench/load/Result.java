@@ -1,6 +1,8 @@
 package io.governor.bench.load;
 
+import java.time.Duration;
 import java.util.Locale;
+import java.util.SortedMap;
 
 /**
  * What became of one stream's requests. Each that was sent is served (2xx in time), refused (429 or
@@ -9,6 +11,7 @@ import java.util.Locale;
  * @param seconds the length of the counted part of the stream
  * @param p99Millis of the served requests, from the planned send time; NaN if none was served
  * @param lagMillis the generator's own p99 delay in sending, which the latencies include
+ * @param timeline the same figures for each period of the run, by its start, settling included
  */
 public record Result(
     String name,
@@ -22,7 +25,8 @@ public record Result(
     double p50Millis,
     double p99Millis,
     double refusalP99Millis,
-    double lagMillis) {
+    double lagMillis,
+    SortedMap<Duration, Result> timeline) {
 
   public double offeredPerSecond() {
     return sent / seconds;

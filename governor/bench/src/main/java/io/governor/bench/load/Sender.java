@@ -12,6 +12,8 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Queue;
 import java.util.SplittableRandom;
 
 /**
@@ -27,16 +29,21 @@ final class Sender {
   private final Selector selector;
   private final RequestWriter requests;
   private final SplittableRandom random;
-  private final long countFromNanos;
+  private final SplittableRandom targets;
   private final long stopNanos;
   private final long patienceNanos;
-  private final Tally counted = new Tally();
-  private final Tally settling = new Tally();
+  private final Timeline timeline;
+  // It holds at most one entry for each request that was under way.
+  private final Queue<FollowUp> followUps = new ArrayDeque<>();
   private final Connection.Line idle = new Connection.Line();
   private final Connection.Line busy = new Connection.Line();
   private final byte[] input = new byte[16 * 1024];
   private final ByteBuffer inputBuffer = ByteBuffer.allocateDirect(input.length);
   private long nextNanos;
+  private int usersJoined;
+
+  /** A request that is due because another has ended: a retry, or a closed loop's next. */
+  private record FollowUp(long plannedNanos, int client, String target, int retriesLeft) {}
 
   Sender(
       Traffic traffic, int number, InetSocketAddress server, Selector selector, Duration settle) {
@@ -46,35 +53,42 @@ final class Sender {
     requests = new RequestWriter(traffic, number);
     random = new SplittableRandom(number);
     nextNanos = traffic.start().toNanos();
-    countFromNanos = Math.max(nextNanos, settle.toNanos());
     stopNanos = traffic.stop().toNanos();
-    patienceNanos = traffic.patience().toNanos();
+    // The seed follows the length, so that a scenario does not repeat the paths of its warm-up.
+    targets = new SplittableRandom(stopNanos + number);
+    patienceNanos = traffic.habits().patience().toNanos();
+    timeline = new Timeline(Math.max(nextNanos, settle.toNanos()), stopNanos);
   }
 
   boolean isFinished() {
-    return nextNanos >= stopNanos && busy.oldest() == null;
+    return nextNanos >= stopNanos && busy.oldest() == null && followUps.isEmpty();
   }
 
   boolean isDue(long nowNanos) {
-    return nextNanos <= nowNanos && nextNanos < stopNanos;
+    return !followUps.isEmpty() || (nextNanos <= nowNanos && nextNanos < stopNanos);
   }
 
   Result result() {
-    return counted.result(traffic.name(), Math.max(1, stopNanos - countFromNanos) / 1e9);
+    return timeline.result(traffic.name());
   }
 
   void sendDue(long nowNanos) {
     for (int i = 0; i < SENDS_PER_TURN && isDue(nowNanos); i++) {
-      tallyFor(nextNanos).sent(nowNanos - nextNanos);
-      send(nextNanos);
-      nextNanos += (long) (-Math.log(1 - random.nextDouble()) * 1e9 / traffic.perSecond());
+      FollowUp next = followUps.peek();
+      if (next == null || next.plannedNanos() > nextNanos) {
+        sendArrival(nowNanos);
+      } else {
+        followUps.remove();
+        send(next.plannedNanos(), next.client(), next.target(), next.retriesLeft(), nowNanos);
+      }
     }
   }
 
   void hangUpOnOverdue(long nowNanos) {
     Connection oldest;
     while ((oldest = busy.oldest()) != null && nowNanos - oldest.plannedNanos > patienceNanos) {
-      tallyFor(oldest.plannedNanos).late();
+      timeline.at(oldest.plannedNanos).late();
+      followUp(oldest, false, nowNanos);
       drop(oldest);
     }
   }
@@ -88,33 +102,63 @@ final class Sender {
         write(connection);
       }
     } catch (IOException e) {
-      fail(connection);
+      fail(connection, nowNanos);
     }
   }
 
-  private void send(long plannedNanos) {
+  private void sendArrival(long nowNanos) {
+    int client = traffic.habits().closedLoop() ? usersJoined++ : random.nextInt(traffic.clients());
+    send(nextNanos, client, targetOf(client), traffic.habits().retries(), nowNanos);
+    nextNanos += (long) (-Math.log(1 - random.nextDouble()) * 1e9 / traffic.perSecond());
+    if (usersJoined == traffic.clients()) {
+      nextNanos = stopNanos;
+    }
+  }
+
+  /** Plans what the client does now that its request has ended. */
+  private void followUp(Connection ended, boolean served, long nowNanos) {
+    if (nowNanos >= stopNanos) {
+      return;
+    }
+    if (!served && ended.retriesLeft > 0) {
+      followUps.add(new FollowUp(nowNanos, ended.client, ended.target, ended.retriesLeft - 1));
+    } else if (traffic.habits().closedLoop()) {
+      followUps.add(
+          new FollowUp(nowNanos, ended.client, targetOf(ended.client), traffic.habits().retries()));
+    }
+  }
+
+  private String targetOf(int client) {
+    return traffic.target().next(client, targets);
+  }
+
+  private void send(long plannedNanos, int client, String target, int retriesLeft, long nowNanos) {
+    Tally tally = timeline.at(plannedNanos);
+    tally.sent(nowNanos - plannedNanos);
     Connection connection = idle.newest();
     if (connection != null) {
       idle.remove(connection);
     } else {
       try {
         connection = new Connection(this, SocketChannel.open(StandardProtocolFamily.INET));
-        tallyFor(plannedNanos).connected();
+        tally.connected();
       } catch (IOException outOfDescriptors) {
-        tallyFor(plannedNanos).failed();
+        tally.failed();
         return;
       }
     }
     connection.busy = true;
     connection.plannedNanos = plannedNanos;
-    connection.client = random.nextInt(traffic.clients());
+    connection.client = client;
+    connection.target = target;
+    connection.retriesLeft = retriesLeft;
     busy.add(connection);
     try {
       if (connection.channel.isConnected() || connect(connection)) {
         write(connection);
       }
     } catch (IOException e) {
-      fail(connection);
+      fail(connection, nowNanos);
     }
   }
 
@@ -130,7 +174,7 @@ final class Sender {
 
   private void write(Connection connection) throws IOException {
     connection.response.expectAnswerTo(traffic.method());
-    ByteBuffer request = requests.requestOf(connection.client);
+    ByteBuffer request = requests.requestOf(connection.client, connection.target);
     connection.channel.write(request);
     if (request.hasRemaining()) {
       throw new IOException("an empty socket buffer did not take a whole request");
@@ -142,7 +186,7 @@ final class Sender {
     if (length < 0 && connection.busy && connection.response.endsAtClose()) {
       finish(connection, nowNanos);
     } else if (length < 0 || !connection.busy) {
-      fail(connection);
+      fail(connection, nowNanos);
     } else {
       inputBuffer.get(0, input, 0, length);
       if (connection.response.read(input, length)) {
@@ -153,10 +197,13 @@ final class Sender {
 
   private void finish(Connection connection, long nowNanos) {
     long tookNanos = nowNanos - connection.plannedNanos;
+    int status = connection.response.status();
     if (tookNanos > patienceNanos) {
-      tallyFor(connection.plannedNanos).late();
+      timeline.at(connection.plannedNanos).late();
+      followUp(connection, false, nowNanos);
     } else {
-      tallyFor(connection.plannedNanos).answered(connection.response.status(), tookNanos);
+      timeline.at(connection.plannedNanos).answered(status, tookNanos);
+      followUp(connection, Tally.serves(status), nowNanos);
     }
     if (connection.response.keepsConnection()) {
       busy.remove(connection);
@@ -167,9 +214,10 @@ final class Sender {
     }
   }
 
-  private void fail(Connection connection) {
+  private void fail(Connection connection, long nowNanos) {
     if (connection.busy) {
-      tallyFor(connection.plannedNanos).failed();
+      timeline.at(connection.plannedNanos).failed();
+      followUp(connection, false, nowNanos);
     }
     drop(connection);
   }
@@ -177,9 +225,5 @@ final class Sender {
   private void drop(Connection connection) {
     (connection.busy ? busy : idle).remove(connection);
     connection.close();
-  }
-
-  private Tally tallyFor(long plannedNanos) {
-    return plannedNanos >= countFromNanos ? counted : settling;
   }
 }

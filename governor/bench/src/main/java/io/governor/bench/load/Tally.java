@@ -1,6 +1,7 @@
 package io.governor.bench.load;
 
 import java.time.Duration;
+import java.util.SortedMap;
 import org.HdrHistogram.Histogram;
 
 /** Counts one stream's outcomes without allocating. */
@@ -18,8 +19,12 @@ final class Tally {
     lag.recordValue(Math.min(lagNanos, LONGEST_NANOS));
   }
 
+  static boolean serves(int status) {
+    return status / 100 == 2;
+  }
+
   void answered(int status, long tookNanos) {
-    if (status / 100 == 2) {
+    if (serves(status)) {
       served.recordValue(Math.min(tookNanos, LONGEST_NANOS));
     } else if (status == 429 || status == 503) {
       refused.recordValue(Math.min(tookNanos, LONGEST_NANOS));
@@ -40,7 +45,16 @@ final class Tally {
     connects++;
   }
 
-  Result result(String name, double seconds) {
+  void add(Tally other) {
+    lag.add(other.lag);
+    served.add(other.served);
+    refused.add(other.refused);
+    late += other.late;
+    failed += other.failed;
+    connects += other.connects;
+  }
+
+  Result result(String name, double seconds, SortedMap<Duration, Result> timeline) {
     return new Result(
         name,
         seconds,
@@ -53,7 +67,8 @@ final class Tally {
         millisAt(served, 50),
         millisAt(served, 99),
         millisAt(refused, 99),
-        millisAt(lag, 99));
+        millisAt(lag, 99),
+        timeline);
   }
 
   private static double millisAt(Histogram times, double percentile) {

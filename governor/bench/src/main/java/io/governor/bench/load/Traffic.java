@@ -1,28 +1,46 @@
 package io.governor.bench.load;
 
 import java.time.Duration;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.random.RandomGenerator;
 
 /**
  * One stream of requests, with Poisson arrivals. Each comes from one of its clients, picked at
  * random: client 7 of the stream {@code people} sends {@code X-User: people7} and an {@code
  * X-Forwarded-For} of its own.
  *
- * @param target the path and query that a client asks for, by the client's number, in ASCII
  * @param start when the first request may be sent, from the start of the run
  * @param stop when the last may be sent
- * @param patience how long a client waits for its answer before it hangs up
+ * @param habits what a client does once it has sent a request
  */
 public record Traffic(
     String name,
     String method,
-    IntFunction<String> target,
+    Paths target,
     double perSecond,
     int clients,
     Duration start,
     Duration stop,
-    Duration patience) {
+    Habits habits) {
   private static final int MAX_PER_SECOND = 1_000_000;
+  private static final int USERS_JOINING_PER_SECOND = 2_000;
+
+  /** Chooses the path and query that a client asks for, in ASCII. */
+  @FunctionalInterface
+  public interface Paths {
+    String next(int client, RandomGenerator random);
+  }
+
+  /**
+   * How a stream's clients behave.
+   *
+   * @param patience how long a client waits for its answer before it hangs up
+   * @param retries how often it sends a request again, at once, that was not served
+   * @param closedLoop whether each client arrives only once, and then asks again as soon as it has
+   *     an answer or has hung up
+   */
+  public record Habits(Duration patience, int retries, boolean closedLoop) {}
 
   public Traffic {
     if (!(perSecond > 0 && perSecond <= MAX_PER_SECOND)) {
@@ -39,35 +57,64 @@ public record Traffic(
     return new Traffic(
         name,
         "GET",
-        client -> path,
+        (client, random) -> path,
         perSecond,
         5_000,
         Duration.ZERO,
         length,
-        Duration.ofSeconds(1));
+        new Habits(Duration.ofSeconds(1), 0, false));
   }
 
   public Traffic withMethod(String other) {
-    return new Traffic(name, other, target, perSecond, clients, start, stop, patience);
+    return new Traffic(name, other, target, perSecond, clients, start, stop, habits);
   }
 
+  /** Each client asks for the path and query that its number gives. */
   public Traffic withTarget(IntFunction<String> other) {
-    return new Traffic(name, method, other, perSecond, clients, start, stop, patience);
+    return with((client, random) -> other.apply(client));
+  }
+
+  /** The path and query are drawn anew for each request, in the same order in every run. */
+  public Traffic withRandomTarget(Function<RandomGenerator, String> other) {
+    return with((client, random) -> other.apply(random));
   }
 
   public Traffic withRate(double other) {
-    return new Traffic(name, method, target, other, clients, start, stop, patience);
+    return new Traffic(name, method, target, other, clients, start, stop, habits);
   }
 
   public Traffic withClients(int count) {
-    return new Traffic(name, method, target, perSecond, count, start, stop, patience);
+    return new Traffic(name, method, target, perSecond, count, start, stop, habits);
   }
 
   public Traffic startingAt(Duration other) {
-    return new Traffic(name, method, target, perSecond, clients, other, stop, patience);
+    return new Traffic(name, method, target, perSecond, clients, other, stop, habits);
+  }
+
+  public Traffic stoppingAt(Duration other) {
+    return new Traffic(name, method, target, perSecond, clients, start, other, habits);
   }
 
   public Traffic withPatience(Duration other) {
+    return with(new Habits(other, habits.retries(), habits.closedLoop()));
+  }
+
+  public Traffic withRetries(int count) {
+    return with(new Habits(habits.patience(), count, habits.closedLoop()));
+  }
+
+  /** This many users join within moments, and each keeps one request under way. */
+  public Traffic inClosedLoop(int users) {
+    return with(new Habits(habits.patience(), habits.retries(), true))
+        .withClients(users)
+        .withRate(USERS_JOINING_PER_SECOND);
+  }
+
+  private Traffic with(Paths other) {
+    return new Traffic(name, method, other, perSecond, clients, start, stop, habits);
+  }
+
+  private Traffic with(Habits other) {
     return new Traffic(name, method, target, perSecond, clients, start, stop, other);
   }
 }

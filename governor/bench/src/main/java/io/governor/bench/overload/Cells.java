@@ -1,21 +1,23 @@
 package io.governor.bench.overload;
 
+import io.governor.bench.report.Target;
 import io.governor.bench.server.Contender;
-import io.governor.bench.server.Setup;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.function.BiFunction;
 
-/** Measures each cell of the table once, when it is first asked for, and reports progress. */
+/** Measures and judges each cell once, when it is first asked for, and reports progress. */
 final class Cells {
-  private final Sizes sizes;
-  private final Setup standard;
-  private final boolean checkRecovery;
+  private final BiFunction<Contender, Scenario, Trial> trials;
+  private final boolean judging;
+  private final boolean timeline;
   private final Map<Contender, Map<Scenario, Cell>> measured = new EnumMap<>(Contender.class);
 
-  Cells(Sizes sizes, Setup standard, boolean checkRecovery) {
-    this.checkRecovery = checkRecovery;
-    this.sizes = sizes;
-    this.standard = standard;
+  Cells(BiFunction<Contender, Scenario, Trial> trials, boolean judging, boolean timeline) {
+    this.trials = trials;
+    this.judging = judging;
+    this.timeline = timeline;
   }
 
   Cell get(Contender contender, Scenario scenario) throws InterruptedException {
@@ -23,19 +25,20 @@ final class Cells {
         measured.computeIfAbsent(contender, unused -> new EnumMap<>(Scenario.class));
     Cell cell = row.get(scenario);
     if (cell == null) {
-      Setup setup = scenario.adapt(standard);
-      cell =
-          Cell.measure(
-              contender,
-              setup,
-              scenario.plan(sizes),
-              sizes.warm(),
-              checkRecovery && Targets.apply(contender, scenario));
+      Trial trial = trials.apply(contender, scenario);
+      cell = trial.run();
+      if (judging && scenario.judges(contender)) {
+        var targets = new ArrayList<Target>();
+        for (Goal goal : trial.plan().goals) {
+          targets.add(goal.judge(cell, this));
+        }
+        cell = cell.judged(targets);
+      }
       row.put(scenario, cell);
-      System.err.printf(
-          "%s, %s: %s ms of processor time%n",
-          contender, scenario, cell.processorTime().toMillis());
-      cell.results().forEach(result -> System.err.println("  " + result));
+      System.err.println(Figures.line(scenario, cell));
+      if (timeline) {
+        System.err.print(Figures.timeline(cell));
+      }
     }
     return cell;
   }

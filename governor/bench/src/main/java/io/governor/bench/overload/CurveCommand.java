@@ -52,8 +52,7 @@ public final class CurveCommand implements Callable<Integer> {
         var points = new ArrayList<>(List.of(new Chart.Point(0, 0)));
         for (double load : loads.stream().sorted().toList()) {
           Plan plan = Plan.of(sizes, sizes.orders(load));
-          Result result =
-              Cell.measure(contender, options.setupOn(postgres), plan, sizes.warm(), false).main();
+          Result result = new Trial(contender, options.setupOn(postgres), plan).run().main();
           System.out.println(contender + ": " + result);
           points.add(new Chart.Point(load * sizes.idealPerSecond(), result.servedPerSecond()));
         }

@@ -1,124 +1,139 @@
 package io.governor.bench.overload;
 
-import static io.governor.bench.report.Target.figure;
-import static io.governor.bench.report.Target.percent;
+import static io.governor.bench.server.Contender.BOOT;
+import static io.governor.bench.server.Contender.GOVERNOR;
+import static io.governor.bench.server.Contender.GOVERNOR_BY_HAND;
+import static io.governor.bench.server.Contender.GRADIENT2;
+import static io.governor.bench.server.Contender.SEMAPHORE;
+import static io.governor.bench.server.Contender.STARTER;
+import static io.governor.bench.server.Contender.STOCK;
 
-import io.governor.bench.app.Work;
-import io.governor.bench.load.Result;
-import io.governor.bench.load.Traffic;
-import io.governor.bench.server.Setup;
+import io.governor.bench.server.Contender;
 import io.governor.core.conf.Words;
-import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 
-/** The columns of the overload table: what each sends, and which figures it shows. */
+/** Every scenario by name, and the servers that it is meant for. */
 enum Scenario {
-  CALM,
-  SURGE,
-  BURST,
-  FLOOD,
-  SLOWDOWN,
-  NEIGHBOUR,
-  ROOMY,
-  POOLLESS,
-  PRIORITY,
-  HIDDEN_POOL,
-  PROCESSOR_BOUND;
+  CALM(Group.FIRST_TABLE),
+  SURGE(Group.FIRST_TABLE),
+  BURST(Group.FIRST_TABLE),
+  FLOOD(Group.FIRST_TABLE),
+  SLOWDOWN(Group.FIRST_TABLE),
+  NEIGHBOUR(Group.FIRST_TABLE),
+  ROOMY(Group.FIRST_TABLE),
+  POOLLESS(Group.FIRST_TABLE),
+  PRIORITY(Group.FIRST_TABLE),
+  HIDDEN_POOL(Group.FIRST_TABLE),
+  PROCESSOR_BOUND(Group.FIRST_TABLE),
+  CLOSED_LOOP(Group.HEALTHY),
+  QUICK_LOOP(Group.HEALTHY),
+  LONG_POLLS(Group.HEALTHY),
+  STALL(Group.HEALTHY),
+  LONG_TAIL(Group.HEALTHY),
+  LONG_CALLS(Group.HEALTHY),
+  SLOW_VENDOR(Group.FAULTS),
+  HANG(Group.FAULTS),
+  POOL_HANG(Group.FAULTS),
+  CACHE_LOST(Group.FAULTS),
+  HOT_ROW(Group.FAULTS),
+  HOG(Group.FAULTS),
+  PROCESSOR(Group.SHORTAGES),
+  HEAP(Group.SHORTAGES),
+  BIG_POOL(Group.SHORTAGES),
+  QUICK_SURGE(Group.SHORTAGES),
+  COLD(Group.SHORTAGES),
+  RETRIES(Group.SHORTAGES),
+  TENANTS(Group.SHORTAGES);
 
-  static final int SLOWDOWN_FACTOR = 4;
+  enum Group {
+    FIRST_TABLE,
+    HEALTHY,
+    FAULTS,
+    SHORTAGES;
+
+    @Override
+    public String toString() {
+      return Words.of(this);
+    }
+  }
+
+  final Group group;
+
+  Scenario(Group group) {
+    this.group = group;
+  }
 
   Plan plan(Sizes sizes) {
-    int query = sizes.queryMillis();
-    Plan calm = Plan.of(sizes, sizes.orders(Sizes.CALM));
     return switch (this) {
-      case CALM -> calm;
-      case SURGE, HIDDEN_POOL -> Plan.of(sizes, sizes.orders(Sizes.SURGE));
-      case BURST ->
-          Plan.of(
-                  sizes,
-                  Traffic.of(
-                      "orders", "/order", 4 * sizes.idealPerSecond(), Duration.ofMillis(100)))
-              .countedFromTheStart();
-      case FLOOD ->
-          Plan.of(
-              sizes,
-              sizes.traffic("people", "/order", 0.25),
-              sizes.traffic("scripts", "/order", 2.5).withClients(20));
-      case SLOWDOWN -> calm.suddenly(Work.querying(SLOWDOWN_FACTOR * query));
-      case NEIGHBOUR ->
-          Plan.of(
-              sizes,
-              sizes.orders(0.25),
-              sizes.traffic("pages", "/page", 0.25),
-              sizes.traffic("reports", "/report", 0.1));
-      case ROOMY -> calm.always(new Work(query, 4 * query, 0, 0));
-      // These pages have nothing to do with the pool, so their rate does not follow its size.
-      case POOLLESS ->
-          Plan.of(sizes, Traffic.of("pages", "/page", 1300, sizes.length()))
-              .always(new Work(query, 0, 0, 100));
-      case PRIORITY ->
-          Plan.of(
-              sizes, sizes.traffic("checkouts", "/checkout", 0.5), sizes.orders(Sizes.SURGE - 0.5));
-      case PROCESSOR_BOUND -> processorBound(sizes);
+      case CALM -> FirstTable.calm(sizes);
+      case SURGE -> FirstTable.surge(sizes);
+      case BURST -> FirstTable.burst(sizes);
+      case FLOOD -> FirstTable.flood(sizes);
+      case SLOWDOWN -> FirstTable.slowdown(sizes);
+      case NEIGHBOUR -> FirstTable.neighbour(sizes);
+      case ROOMY -> FirstTable.roomy(sizes);
+      case POOLLESS -> FirstTable.poolless(sizes);
+      case PRIORITY -> FirstTable.priority(sizes);
+      case HIDDEN_POOL -> FirstTable.hiddenPool(sizes);
+      case PROCESSOR_BOUND -> FirstTable.processorBound(sizes);
+      case CLOSED_LOOP -> Healthy.closedLoop(sizes);
+      case QUICK_LOOP -> Healthy.quickLoop(sizes);
+      case LONG_POLLS -> Healthy.longPolls(sizes);
+      case STALL -> Healthy.stall(sizes);
+      case LONG_TAIL -> Healthy.longTail(sizes);
+      case LONG_CALLS -> Healthy.longCalls(sizes);
+      case SLOW_VENDOR -> Faults.slowVendor(sizes);
+      case HANG -> Faults.hang(sizes);
+      case POOL_HANG -> Faults.poolHang(sizes);
+      case CACHE_LOST -> Faults.cacheLost(sizes);
+      case HOT_ROW -> Faults.hotRow(sizes);
+      case HOG -> Faults.hog(sizes);
+      case PROCESSOR -> Shortages.processor(sizes);
+      case HEAP -> Shortages.heap(sizes);
+      case BIG_POOL -> Shortages.bigPool(sizes);
+      case QUICK_SURGE -> Shortages.quickSurge(sizes);
+      case COLD -> Shortages.cold(sizes);
+      case RETRIES -> Shortages.retries(sizes);
+      case TENANTS -> Shortages.tenants(sizes);
     };
   }
 
-  Setup adapt(Setup standard) {
-    return switch (this) {
-      case HIDDEN_POOL, PROCESSOR_BOUND -> standard.withOwnPool();
-      case PRIORITY -> standard.withRules(Scenario::withCriticalCheckout);
-      default -> standard;
-    };
+  /** Real traffic meets a conf with no routes. */
+  boolean isRealTraffic() {
+    return group != Group.FIRST_TABLE;
   }
 
-  String heading() {
-    return this
-        + switch (this) {
-          case CALM, PRIORITY -> ", share (p99 ms)";
-          case BURST, ROOMY, POOLLESS -> ", share";
-          case FLOOD -> ", people / served in all";
-          case NEIGHBOUR -> ", orders (p99 ms) / pages / reports";
-          case SURGE, SLOWDOWN, HIDDEN_POOL, PROCESSOR_BOUND -> ", served (p99 ms)";
-        };
+  /** The servers that it runs on unless others are named. */
+  List<Contender> contenders() {
+    if (!isRealTraffic()) {
+      return Arrays.stream(Contender.values())
+          .filter(contender -> !contender.onlyRefuses() && contender != BOOT)
+          .toList();
+    }
+    return this == QUICK_LOOP || this == QUICK_SURGE
+        ? List.of(STOCK, SEMAPHORE, GRADIENT2, GOVERNOR, BOOT, STARTER)
+        : List.of(STOCK, SEMAPHORE, GRADIENT2, GOVERNOR_BY_HAND, GOVERNOR);
   }
 
-  String figures(Cell cell) {
-    Result main = cell.main();
-    String share = percent(main.share());
-    String p99 = main.served() == 0 ? "" : " (" + figure(main.p99Millis()) + ")";
-    List<Result> all = cell.results();
-    return switch (this) {
-      case CALM, PRIORITY -> share + p99;
-      case BURST, ROOMY, POOLLESS -> share;
-      case FLOOD -> share + " / " + figure(cell.servedPerSecond());
-      case NEIGHBOUR ->
-          String.join(
-              " / ",
-              share + p99,
-              percent(all.get(1).share()),
-              figure(all.get(2).servedPerSecond()));
-      case SURGE, SLOWDOWN, HIDDEN_POOL, PROCESSOR_BOUND -> figure(main.servedPerSecond()) + p99;
+  /** Whether this server is a form of Governor that is meant to meet the targets. */
+  boolean judges(Contender contender) {
+    return switch (contender) {
+      case GOVERNOR, STARTER -> true;
+      // Only the conf can say what is critical.
+      case GOVERNOR_LEARNED -> this != PRIORITY && this != TENANTS;
+      // A filter can neither wait without a thread nor see when the pool is idle.
+      case FILTER ->
+          switch (this) {
+            case CALM, SURGE, FLOOD, SLOWDOWN, NEIGHBOUR, PRIORITY -> true;
+            default -> false;
+          };
+      default -> false;
     };
   }
 
   @Override
   public String toString() {
     return Words.of(this);
-  }
-
-  private static Plan processorBound(Sizes sizes) {
-    int computeMillis = Math.max(1, sizes.queryMillis() / 2);
-    double idealPerSecond = Runtime.getRuntime().availableProcessors() * 1000.0 / computeMillis;
-    // Calm is lower than elsewhere: the compiler and the load generator need the processors too.
-    return Plan.of(
-            sizes, Traffic.of("orders", "/order", Sizes.SURGE * idealPerSecond, sizes.length()))
-        .always(new Work(0, 0, computeMillis, 0))
-        .calmAt(idealPerSecond / 2);
-  }
-
-  private static String withCriticalCheckout(String bulkhead) {
-    return Setup.standardRules(bulkhead)
-        + "routes += { match = \"/checkout\", bulkhead = %s, priority = critical }"
-            .formatted(bulkhead);
   }
 }

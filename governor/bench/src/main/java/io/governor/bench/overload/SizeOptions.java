@@ -6,6 +6,7 @@ import io.governor.testing.Postgres;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
 /** The options that the commands on PostgreSQL share. */
@@ -16,8 +17,10 @@ final class SizeOptions {
   @Option(names = "--query-ms", description = "An order's query time. Rates follow the capacity.")
   private int queryMillis = 10;
 
-  @Option(names = "--warm", description = "Seconds of calm traffic for each fresh server.")
-  private int warmSeconds = 8;
+  @Option(
+      names = "--warm",
+      description = "Seconds of calm traffic for each fresh server: 8, or 6 before real traffic.")
+  private @Nullable Integer warm;
 
   @Option(names = "--settle", description = "Seconds of a scenario before counting starts.")
   private int settleSeconds = 3;
@@ -32,6 +35,14 @@ final class SizeOptions {
   private List<String> jvmOptions = new ArrayList<>();
 
   Sizes sizes() {
+    return warmedFor(warm == null ? 8 : warm);
+  }
+
+  Sizes realTrafficSizes() {
+    return warmedFor(warm == null ? 6 : warm);
+  }
+
+  private Sizes warmedFor(int warmSeconds) {
     if (pool < 1 || queryMillis < 1 || seconds < 1 || warmSeconds < 0 || settleSeconds < 0) {
       throw new IllegalArgumentException(
           "--pool, --query-ms and --seconds must be at least 1, and --warm and --settle at least 0");

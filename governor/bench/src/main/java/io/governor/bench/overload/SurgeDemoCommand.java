@@ -41,8 +41,7 @@ public final class SurgeDemoCommand implements Callable<Integer> {
     System.out.printf(
         "%n%s (about %s seconds):%n", title, SIZES.warm().plus(SIZES.length()).toSeconds() + 3);
     Setup setup = Setup.standard(Database.H2, SIZES.pool(), List.of());
-    Result result =
-        Cell.measure(contender, setup, Scenario.SURGE.plan(SIZES), SIZES.warm(), false).main();
+    Result result = new Trial(contender, setup, Scenario.SURGE.plan(SIZES)).run().main();
     line("served", result.served(), result, result.p99Millis());
     line("told when to come back", result.refused(), result, result.refusalP99Millis());
     line("left with no answer", result.late() + result.failed(), result, Double.NaN);

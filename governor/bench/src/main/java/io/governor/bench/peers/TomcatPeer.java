@@ -82,6 +82,7 @@ public final class TomcatPeer {
     var definition = new FilterDef();
     definition.setFilterName("peer");
     definition.setFilter(filter);
+    definition.setAsyncSupported("true");
     return definition;
   }
 

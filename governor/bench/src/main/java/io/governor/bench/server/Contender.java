@@ -15,8 +15,10 @@ public enum Contender {
   BY_HAND(Kind.TOMCAT),
   GOVERNOR(Kind.LAUNCHER),
   GOVERNOR_LEARNED(Kind.LAUNCHER),
+  GOVERNOR_BY_HAND(Kind.LAUNCHER),
   FILTER(Kind.FILTER),
   FILTER_503(Kind.FILTER),
+  BOOT(Kind.BOOT),
   STARTER(Kind.STARTER),
   RATE_LIMIT_FILTER(Kind.TOMCAT),
   BUCKET4J_FILTER(Kind.TOMCAT);
@@ -26,6 +28,7 @@ public enum Contender {
     JETTY,
     LAUNCHER,
     FILTER,
+    BOOT,
     STARTER
   }
 
@@ -36,7 +39,12 @@ public enum Contender {
   }
 
   public boolean isGovernor() {
-    return kind != Kind.TOMCAT && kind != Kind.JETTY;
+    return kind != Kind.TOMCAT && kind != Kind.JETTY && kind != Kind.BOOT;
+  }
+
+  /** The same server with no limiter. */
+  public Contender bare() {
+    return kind == Kind.STARTER ? BOOT : STOCK;
   }
 
   /** These two refuse nearly everything, and are there to time a refusal. */

@@ -1,5 +1,7 @@
 package io.governor.bench.server;
 
+import static java.util.stream.Collectors.joining;
+
 import io.governor.bench.app.HikariPools;
 import io.governor.bench.app.Queries;
 import io.governor.bench.peers.JettyPeer;
@@ -14,6 +16,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** One contender's files and command line. */
 final class Deployment {
@@ -71,8 +74,10 @@ final class Deployment {
         Files.write(folder.resolve("next"), lines), confFile, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  List<String> javaArguments() {
-    var arguments = new ArrayList<>(List.of("-Xmx512m"));
+  List<String> command() throws IOException {
+    var arguments = new ArrayList<>(setup.nice() ? List.of("nice") : List.<String>of());
+    arguments.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    arguments.add("-Xmx512m");
     arguments.addAll(properties());
     arguments.addAll(setup.jvmOptions());
     String bench = Project.built("governor/bench/target/bench.jar").toString();
@@ -92,19 +97,28 @@ final class Deployment {
               List.of("-cp", bench, JettyPeer.class.getName(), Integer.toString(port), pool);
           case LAUNCHER ->
               List.of("-jar", Project.launcherJar().toString(), "run", confFile.toString());
-          case STARTER ->
+          case BOOT, STARTER ->
               List.of(
                   "-cp",
-                  bench
-                      + File.pathSeparator
-                      + Project.built("governor/bench/target/boot-lib")
-                      + "/*",
+                  bench + File.pathSeparator + bootLibraries(),
                   // By name, because Spring is not on this JVM's class path.
-                  "io.governor.bench.boot.BootShop",
+                  setup.jpa() ? "io.governor.bench.jpa.JpaShop" : "io.governor.bench.boot.BootShop",
                   "--server.address=127.0.0.1",
                   "--server.port=" + port);
         });
     return arguments;
+  }
+
+  /** Spring Boot's class path, which holds the starter only for a server that is governed. */
+  private String bootLibraries() throws IOException {
+    try (Stream<Path> jars = Files.list(Project.built("governor/bench/target/boot-lib"))) {
+      return jars.filter(
+              jar ->
+                  contender.isGovernor() || !jar.getFileName().toString().startsWith("governor-"))
+          .map(Path::toString)
+          .sorted()
+          .collect(joining(File.pathSeparator));
+    }
   }
 
   private List<String> properties() {

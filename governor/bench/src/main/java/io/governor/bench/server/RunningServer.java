@@ -1,6 +1,7 @@
 package io.governor.bench.server;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import io.governor.bench.app.Usage;
 import io.governor.bench.app.Work;
@@ -8,7 +9,7 @@ import io.governor.bench.load.LoadGenerator;
 import io.governor.bench.load.Result;
 import io.governor.bench.load.Traffic;
 import io.governor.bench.report.Target;
-import io.governor.testing.JavaProcess;
+import io.governor.testing.ChildProcess;
 import io.governor.testing.TempFolder;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,7 +19,8 @@ import java.net.Proxy;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
@@ -30,17 +32,21 @@ public final class RunningServer implements AutoCloseable {
       Pattern.compile(
           "^governor_bulkhead_(?:running|waiting)(?:\\{.*})? (\\S+)$", Pattern.MULTILINE);
   private static final Duration RECOVERY = Duration.ofSeconds(2);
+  private static final Duration LONGEST_FAULT = Duration.ofSeconds(45);
+  private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
   private static final int TIMEOUT_MILLIS = 2_000;
 
   private final TempFolder folder;
   private final Deployment deployment;
-  private final JavaProcess process;
+  private final ChildProcess process;
   private final boolean profiled;
 
   private RunningServer(Contender contender, Setup setup, TempFolder folder) throws IOException {
     this.folder = folder;
     deployment = new Deployment(contender, setup, folder.path());
-    process = JavaProcess.start(folder.path(), Map.of(), deployment.javaArguments());
+    process =
+        new ChildProcess(
+            new ProcessBuilder(deployment.command()).directory(folder.path().toFile()));
     profiled = !setup.jvmOptions().isEmpty();
   }
 
@@ -69,7 +75,7 @@ public final class RunningServer implements AutoCloseable {
     return new LoadGenerator(deployment.port);
   }
 
-  public JavaProcess process() {
+  public ChildProcess process() {
     return process;
   }
 
@@ -79,18 +85,20 @@ public final class RunningServer implements AutoCloseable {
    * @return its use of the database so far
    */
   public Usage set(Work work) {
-    var answer = new StringBuilder();
+    var answer = new AtomicReference<Optional<Usage>>(Optional.empty());
     process.awaitWhileAlive(
         "answer " + work.controlPath(),
-        () -> {
-          try {
-            answer.append(get(deployment.port, work.controlPath()));
-            return true;
-          } catch (IOException notYet) {
-            return false;
-          }
-        });
-    return Usage.parse(answer.toString());
+        () -> answer.updateAndGet(last -> trySet(work)).isPresent());
+    return requireNonNull(answer.get()).orElseThrow();
+  }
+
+  /** As {@link #set}, but asks only once. Empty if that was refused or not answered in time. */
+  public Optional<Usage> trySet(Work work) {
+    try {
+      return Optional.of(Usage.parse(get(deployment.port, work.controlPath())));
+    } catch (IOException notNow) {
+      return Optional.empty();
+    }
   }
 
   /** Saves Governor's conf with other rules, as an operator would. */
@@ -104,19 +112,30 @@ public final class RunningServer implements AutoCloseable {
 
   /** Governor's meters, in the Prometheus format. */
   public String metrics() {
-    try {
-      return get(deployment.adminPort, "/metrics");
-    } catch (IOException e) {
-      throw new UncheckedIOException("the admin port gave no metrics", e);
-    }
+    return admin("/metrics");
+  }
+
+  /** Governor's status, as JSON. */
+  public String status() {
+    return admin("/status");
   }
 
   /** Sends calm traffic of the length it chooses, and checks that Governor is its old self. */
   public List<Target> recovery(Function<Duration, Traffic> calm) throws InterruptedException {
-    Result after = load().run(RECOVERY, calm.apply(RECOVERY.plusSeconds(1)));
-    return List.of(
-        Target.share("calm traffic served 2 s later", after.share(), 1),
-        Target.atMost("permits not back", permitsOut(), 0));
+    return recoveryUnder(calm.andThen(List::of));
+  }
+
+  /** Sends calm traffic until the fault's last request has ended, and then checks the recovery. */
+  public List<Target> recoveryFromFault(Work calmWork, Function<Duration, List<Traffic>> calm)
+      throws InterruptedException {
+    long startNanos = System.nanoTime();
+    while (trySet(calmWork).filter(usage -> usage.running() == 0).isEmpty()) {
+      if (System.nanoTime() - startNanos > LONGEST_FAULT.toNanos()) {
+        return List.of(new Target("the fault's requests", "never ended", "ended", false));
+      }
+      load().run(BETWEEN_LOOKS, calm.apply(BETWEEN_LOOKS));
+    }
+    return recoveryUnder(calm);
   }
 
   @Override
@@ -127,6 +146,24 @@ public final class RunningServer implements AutoCloseable {
     }
     process.close();
     folder.close();
+  }
+
+  private List<Target> recoveryUnder(Function<Duration, List<Traffic>> calm)
+      throws InterruptedException {
+    List<Result> after = load().run(RECOVERY, calm.apply(RECOVERY.plusSeconds(1)));
+    double served = (double) after.stream().mapToLong(Result::served).sum();
+    long sent = after.stream().mapToLong(Result::sent).sum();
+    return List.of(
+        Target.share("calm traffic served 2 s later", served / sent, 1),
+        Target.atMost("permits not back", permitsOut(), 0));
+  }
+
+  private String admin(String path) {
+    try {
+      return get(deployment.adminPort, path);
+    } catch (IOException e) {
+      throw new UncheckedIOException("the admin port did not answer " + path, e);
+    }
   }
 
   /** The requests that Governor's bulkheads still count as running or waiting after a second. */

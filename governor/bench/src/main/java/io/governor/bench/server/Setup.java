@@ -7,6 +7,8 @@ import java.util.function.UnaryOperator;
  * All that a server is started with.
  *
  * @param ownPool whether the application hides a pool of its own instead of using the server's
+ * @param jpa whether Spring Boot runs the application that is written with JPA
+ * @param nice whether the server yields the processors to the load generator
  * @param rules Governor's routes and limits, given the name of the pool's bulkhead; peers ignore it
  * @param jvmOptions come after the default heap of 512 MB, so they can override it
  */
@@ -14,6 +16,8 @@ public record Setup(
     Database database,
     int pool,
     boolean ownPool,
+    boolean jpa,
+    boolean nice,
     UnaryOperator<String> rules,
     List<String> jvmOptions) {
 
@@ -26,15 +30,31 @@ public record Setup(
   }
 
   public static Setup standard(Database database, int pool, List<String> jvmOptions) {
-    return new Setup(database, pool, false, Setup::standardRules, jvmOptions);
+    return new Setup(database, pool, false, false, false, Setup::standardRules, jvmOptions);
   }
 
   public Setup withRules(UnaryOperator<String> other) {
-    return new Setup(database, pool, ownPool, other, jvmOptions);
+    return new Setup(database, pool, ownPool, jpa, nice, other, jvmOptions);
+  }
+
+  public Setup withMoreRules(String lines) {
+    return withRules(bulkhead -> rules.apply(bulkhead) + "\n" + lines);
+  }
+
+  public Setup withPool(int other) {
+    return new Setup(database, other, ownPool, jpa, nice, rules, jvmOptions);
+  }
+
+  public Setup withJpa() {
+    return new Setup(database, pool, ownPool, true, nice, rules, jvmOptions);
+  }
+
+  public Setup niced() {
+    return new Setup(database, pool, ownPool, jpa, true, rules, jvmOptions);
   }
 
   /** The pool is hidden in the application, so there is no bulkhead for a route to name. */
   public Setup withOwnPool() {
-    return new Setup(database, pool, true, bulkhead -> "", jvmOptions);
+    return new Setup(database, pool, true, jpa, nice, bulkhead -> "", jvmOptions);
   }
 }

@@ -2,9 +2,11 @@ package io.governor.bench.server;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.governor.bench.app.HikariPools;
+import io.governor.bench.app.Processor;
 import io.governor.bench.app.Queries;
 import io.governor.bench.app.QueueServlet;
 import io.governor.bench.app.ShopServlet;
+import io.governor.bench.app.Steps;
 import io.governor.bench.app.Usage;
 import io.governor.bench.app.Work;
 import io.governor.testing.Project;
@@ -22,6 +24,8 @@ final class Webapp {
       List.of(
           ShopServlet.class,
           QueueServlet.class,
+          Steps.class,
+          Processor.class,
           Work.class,
           Usage.class,
           Queries.class,

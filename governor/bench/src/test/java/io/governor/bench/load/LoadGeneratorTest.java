@@ -97,6 +97,67 @@ class LoadGeneratorTest {
     assertThat(result.seconds()).isEqualTo(0.1);
   }
 
+  @Test
+  void eachUserOfAClosedLoopHasOneRequestUnderWay() throws IOException {
+    try (var silent = new ServerSocket(0, 1000, InetAddress.getLoopbackAddress())) {
+      Traffic users = patient("/").inClosedLoop(7).withPatience(LENGTH);
+
+      Result result = new LoadGenerator(silent.getLocalPort()).run(Duration.ZERO, users);
+
+      assertThat(result.sent()).isEqualTo(7);
+    }
+  }
+
+  @Test
+  void userOfAClosedLoopAsksAgainAfterAnAnswerAndForANewPath() {
+    Set<String> seen = ConcurrentHashMap.newKeySet();
+    Traffic user = noting(seen, 200).inClosedLoop(1).stoppingAt(Duration.ofSeconds(2));
+
+    Result result = generator.run(Duration.ZERO, user);
+
+    assertThat(result.served()).isGreaterThan(1).isEqualTo(seen.size());
+  }
+
+  @Test
+  void refusedRequestIsRetriedUnchangedAndNoMoreOftenThanAllowed() {
+    Set<String> seen = ConcurrentHashMap.newKeySet();
+    // The first arrival comes at the start, and at this rate the second would come hours later.
+    Traffic one = noting(seen, 503).withRate(1e-5).withRetries(3).stoppingAt(Duration.ofMinutes(1));
+
+    assertThat(generator.run(Duration.ZERO, one).refused()).isEqualTo(4);
+    assertThat(seen).hasSize(1);
+  }
+
+  @Test
+  void servedRequestIsNotRetried() {
+    Traffic one = patient("/large").withRate(1e-5).withRetries(3).stoppingAt(Duration.ofMinutes(1));
+
+    assertThat(generator.run(Duration.ZERO, one).sent()).isEqualTo(1);
+  }
+
+  @Test
+  void timelineHoldsTheSettlingRequestsApartFromTheCountedOnes() {
+    long all = generator.run(Duration.ZERO, patient("/refused")).sent();
+    Duration settle = LENGTH.dividedBy(2);
+
+    Result result = generator.run(settle, patient("/refused"));
+
+    assertThat(result.timeline()).containsOnlyKeys(Duration.ZERO, settle);
+    assertThat(result.timeline().get(settle).refused()).isEqualTo(result.sent());
+    assertThat(result.timeline().get(Duration.ZERO).refused()).isEqualTo(all - result.sent());
+  }
+
+  /** Traffic to random paths, which the server notes and answers with this status. */
+  private Traffic noting(Set<String> seen, int status) {
+    server.createContext(
+        "/noted",
+        exchange -> {
+          seen.add(exchange.getRequestURI().toString());
+          answering(status, 1).handle(exchange);
+        });
+    return patient("").withRandomTarget(random -> "/noted/" + random.nextLong());
+  }
+
   private static Traffic patient(String path) {
     return Traffic.of("test", path, 100, LENGTH).withPatience(Duration.ofMinutes(1));
   }
