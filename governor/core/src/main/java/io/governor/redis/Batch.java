@@ -25,9 +25,10 @@ final class Batch {
     }
   }
 
-  List<byte[]> keys() {
+  /** The names of the keys, each after the hash tag, which may be empty. */
+  List<byte[]> keys(String hashTag) {
     var keys = new ArrayList<byte[]>(groups.size());
-    groups.forEach(group -> keys.add(group.get(0).key().getBytes(US_ASCII)));
+    groups.forEach(group -> keys.add((hashTag + group.get(0).key()).getBytes(US_ASCII)));
     return keys;
   }
 

@@ -27,6 +27,7 @@ public final class Cluster implements AutoCloseable {
 
   private final ClusterSettings settings;
   private final Endpoint redis;
+  private final Locator locator;
   private final Script script;
   private final Clock wallClock;
   private final Member member;
@@ -48,6 +49,7 @@ public final class Cluster implements AutoCloseable {
     this.script = script;
     this.wallClock = wallClock;
     redis = requireNonNull(settings.redis(), "cluster.redis is not set");
+    locator = Locator.of(redis, settings, ticker);
     var leases = new Leases(ticker, random);
     var presence = new Presence(ticker, leases.newId());
     member =
@@ -106,6 +108,7 @@ public final class Cluster implements AutoCloseable {
       if (session != null) {
         session.close();
       }
+      locator.close();
     }
   }
 
@@ -129,7 +132,7 @@ public final class Cluster implements AutoCloseable {
       }
       last.close();
     }
-    var session = new Session(redis, settings, script, member.ticker(), wallClock);
+    var session = new Session(locator, settings, script, member.ticker(), wallClock);
     beatOn(session, /* returning= */ true);
     // Only now may requests use it: Redis has heard this node, and has its leases ahead of them.
     member.link().use(session);

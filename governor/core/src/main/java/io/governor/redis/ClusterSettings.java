@@ -20,6 +20,7 @@ public record ClusterSettings(
   private static final int MOST_CONNECTIONS = 64;
   private static final Duration DEFAULT_TIMEOUT = Duration.ofMillis(100);
   private static final Duration LONGEST_TIMEOUT = Duration.ofSeconds(5);
+  private static final Duration SHORTEST_SETUP = Duration.ofSeconds(1);
 
   /** Redis runs one script at a time, so more would only make the batches smaller. */
   private static final int AUTO_CONNECTIONS = 1;
@@ -50,7 +51,7 @@ public record ClusterSettings(
   static ClusterSettings read(Setting setting) {
     Block block = setting.block("redis", "trust", "nodes", "timeout", "connections");
     Optional<Endpoint> redis =
-        block.find("redis").map(url -> Endpoint.read(url, block.find("trust")));
+        block.find("redis").map(url -> RedisUrl.read(url, block.find("trust")));
     if (redis.isPresent() && block.find("nodes").isEmpty()) {
       throw block.mistake(
           "\"redis\" needs \"nodes\": without Redis, each node uses that part of a shared limit");
@@ -63,6 +64,13 @@ public record ClusterSettings(
             .unlessAuto("connections")
             .map(s -> s.count(1, MOST_CONNECTIONS))
             .orElse(AUTO_CONNECTIONS));
+  }
+
+  /**
+   * A handshake and the first use of the code take longer than a call, and nobody waits on them.
+   */
+  Duration setupTimeout() {
+    return timeout.compareTo(SHORTEST_SETUP) > 0 ? timeout : SHORTEST_SETUP;
   }
 
   public boolean hasRedis() {

@@ -1,9 +1,9 @@
 package io.governor.redis;
 
 import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.governor.core.conf.Failures;
 import io.governor.core.conf.Units;
 import io.governor.core.time.Ticker;
 import java.nio.ByteBuffer;
@@ -16,20 +16,18 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.Jedis;
+import redis.clients.jedis.JedisClientConfig;
 
 /**
  * The connections to one run of Redis. The first failure ends them all, and nothing is ever sent
  * again, since it might be charged twice. Thread-safe.
  */
 final class Session implements AutoCloseable {
-  /**
-   * A handshake and the first use of the code take longer than a call, and nobody waits on them.
-   */
-  private static final Duration SHORTEST_SETUP = Duration.ofSeconds(1);
-
   private static final int HEADER_NUMBERS = 5;
 
+  private final Locator locator;
   private final Script script;
   private final Ticker ticker;
   private final Clock wallClock;
@@ -43,15 +41,21 @@ final class Session implements AutoCloseable {
   private boolean forbidsInfo;
 
   /** Connects, or else starts as a session that has failed. */
-  Session(Endpoint redis, ClusterSettings settings, Script script, Ticker ticker, Clock wallClock) {
+  Session(
+      Locator locator, ClusterSettings settings, Script script, Ticker ticker, Clock wallClock) {
+    this.locator = locator;
     this.script = script;
     this.ticker = ticker;
     this.wallClock = wallClock;
     timeout = settings.timeout();
-    Duration setup = timeout.compareTo(SHORTEST_SETUP) > 0 ? timeout : SHORTEST_SETUP;
+    Duration setup = settings.setupTimeout();
     try {
+      HostAndPort primary = locator.find();
+      JedisClientConfig config = requireNonNull(settings.redis()).primaryConfig(setup);
       while (lines.size() < settings.connections()) {
-        lines.add(new Line(redis.connect((int) setup.toMillis()), this::exchange));
+        lines.add(
+            new Line(
+                new Jedis(primary, config), (redis, batch) -> exchange(primary, redis, batch)));
       }
       Answer hello = ask(new Call("hello", Keys.PREFIX), setup.multipliedBy(2));
       forbidsInfo = hello != null && !hello.admitted();
@@ -147,10 +151,10 @@ final class Session implements AutoCloseable {
     return null;
   }
 
-  private void exchange(Jedis redis, List<Call> batch) {
+  private void exchange(HostAndPort primary, Jedis redis, List<Call> batch) {
     try {
       if (failure() == null) {
-        answer(redis, new Batch(batch));
+        answer(primary, redis, new Batch(batch));
         return;
       }
     } catch (RuntimeException e) {
@@ -159,9 +163,11 @@ final class Session implements AutoCloseable {
     batch.forEach(call -> call.answer().cancel(false));
   }
 
-  private void answer(Jedis redis, Batch batch) {
+  private void answer(HostAndPort primary, Jedis redis, Batch batch) {
     double sent = Call.micros(ticker.nanos());
-    byte[] bytes = script.run(redis, batch.keys(), batch.arguments(header(sent)));
+    // After the time is read, so that Redis drops the batch within a timeout of this check.
+    locator.confirm(primary);
+    byte[] bytes = script.run(redis, batch.keys(locator.hashTag()), batch.arguments(header(sent)));
     ByteBuffer reply = ByteBuffer.wrap(bytes).order(LITTLE_ENDIAN);
     clockOffset = reply.getDouble() - sent;
     batch.answer(reply, /* epoch= */ reply.getDouble());
@@ -180,8 +186,7 @@ final class Session implements AutoCloseable {
   }
 
   private void fail(RuntimeException e) {
-    // Jedis says only that it could not connect, and attaches the reason as suppressed.
-    fail(Failures.rootMessage(e.getSuppressed().length > 0 ? e.getSuppressed()[0] : e));
+    fail(locator.explain(Reasons.of(e)));
   }
 
   private void fail(String reason) {

@@ -4,8 +4,11 @@ local sent, patience, wallClock, SILENCE, LEASE = struct.unpack('<ddddd', ARGV[1
 local floor, ceil, min, max = math.floor, math.ceil, math.min, math.max
 local calls = {}
 
+-- In a Redis Cluster, every key starts with the same hash tag.
+local PREFIX = (KEYS[1]:match('^%b{}') or '') .. 'governor:1:'
+
 -- The epoch says since when Redis has had its data: on its own clock, and on a node's wall clock.
-local EPOCH, DAY = 'governor:1:epoch', 86400000
+local EPOCH, DAY = PREFIX .. 'epoch', 86400000
 local epoch = {}
 
 local function saveEpoch()

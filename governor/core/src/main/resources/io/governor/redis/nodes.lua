@@ -1,5 +1,5 @@
 -- Each node says when it was last heard, and when it last counted a sliding log on its own.
-local NODES = 'governor:1:nodes'
+local NODES = PREFIX .. 'nodes'
 
 -- The nodes that are being heard, and have counted nothing on their own for this long.
 local function nodesInStep(period)

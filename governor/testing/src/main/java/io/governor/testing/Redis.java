@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A new Redis server. It saves nothing, so a restart empties it. */
@@ -15,6 +16,7 @@ public final class Redis extends LocalServer {
   private final @Nullable String password;
   private final List<String> options;
   private @Nullable Certificate certificate;
+  private @Nullable ChildProcess process;
 
   private Redis(Path program, @Nullable String password, List<String> options) {
     super("redis", "TERM", "KILL");
@@ -37,11 +39,24 @@ public final class Redis extends LocalServer {
     return server;
   }
 
+  /** Creates and starts a Sentinel with these lines in its conf. */
+  static Redis sentinel(String conf) {
+    var server =
+        new Redis(Programs.require("redis-server"), null, List.of("sentinel.conf", "--sentinel"));
+    server.firstStart(() -> server.folder.write("sentinel.conf", conf));
+    return server;
+  }
+
+  /** The host and the port. */
+  public String address() {
+    return "127.0.0.1:" + port();
+  }
+
   /** A {@code redis://} or {@code rediss://} URL, with the password if there is one. */
   public String url() {
     String login =
         password == null ? "" : ":" + URLEncoder.encode(password, UTF_8).replace("+", "%20") + "@";
-    return (certificate == null ? "redis://" : "rediss://") + login + "127.0.0.1:" + port();
+    return (certificate == null ? "redis://" : "rediss://") + login + address();
   }
 
   public Certificate certificate() {
@@ -54,6 +69,13 @@ public final class Redis extends LocalServer {
     command.addAll(List.of("-p", "" + port()));
     command.addAll(List.of(arguments));
     return ChildProcess.run(command).strip();
+  }
+
+  /** Repeats a command of {@link #cli} until its output holds a match. */
+  public void awaitAnswer(String regex, String... arguments) {
+    Pattern wanted = Pattern.compile(regex);
+    Objects.requireNonNull(process)
+        .awaitWhileAlive("answer " + regex, () -> wanted.matcher(cli(arguments)).find());
   }
 
   @Override
@@ -76,6 +98,7 @@ public final class Redis extends LocalServer {
 
   @Override
   void awaitReady(ChildProcess started) {
-    started.awaitOutput("Ready to accept connections");
+    process = started;
+    started.awaitOutput("Ready to accept connections|Sentinel ID is");
   }
 }
