@@ -23,16 +23,18 @@ abstract class CachePromises {
   static final String CONF =
       """
       clients { trusted-proxies = ["127.0.0.1"], account = "header:X-User" }
-      limits.api { key = "header:X-Api-Key", rate = "100000/h" }
+      limits.api { key = "header:X-Api-Key", rate = "1000/day" }
+      limits.agents { key = "header:User-Agent", rate = "100000/h" }
       bulkheads.one { max = 1, wait = 0s }
       routes = [
         { match = "/cached/limited", limits = [api] }
+        { match = "/search", limits = [agents] }
         { match = "/brief/narrow", bulkhead = one }
         { match = "GET /cached/greeting", cache { ttl = 1h, ignore-cookies = true } }
-        { match = "GET /cached/*", cache.ttl = 1h }
+        { match = "GET /cached/*", cache { ttl = 1h, ignore-headers = X-Hold } }
         { match = "GET /members/*", cache.ttl = 1h }
-        { match = "GET /brief/deleted", cache { ttl = 0s, stale = 1h, ignore-cookies = true } }
-        { match = "GET /brief/*", cache { ttl = 0s, stale = 1h } }
+        { match = "GET /brief/deleted", cache { ttl = 0s, stale = 1h, ignore-cookies = true, ignore-headers = X-Fail } }
+        { match = "GET /brief/*", cache { ttl = 0s, stale = 1h, ignore-headers = X-Fail } }
       ]
       """;
 
@@ -43,6 +45,7 @@ abstract class CachePromises {
             "page.jsp",
             "<%@ page session='false' contentType='text/html;charset=GBK' pageEncoding='UTF-8' %>${text} 茶")
         .file("broken.jsp", "<%@ page session='false' errorPage='/sorry.jsp' %>half ${1 % 0}")
+        .file("quiet.jsp", "<%@ page session='false' errorPage='/page.jsp' %>half ${1 % 0}")
         .file(
             "sorry.jsp",
             "<%@ page session='false' isErrorPage='true' %>Sorry <jsp:include page='/page.jsp'/>")
@@ -210,6 +213,60 @@ abstract class CachePromises {
     assertThat(twice("/cached/greeting?token")).containsOnly("call 3");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "X-Token, ana, bo",
+    "Accept, text/html, application/json",
+    "X-Forwarded-For, 192.0.2.1, 192.0.2.2"
+  })
+  void pageThatIsMadeFromAHeaderGoesOnlyToThoseWithItsValue(String name, String one, String other) {
+    assertThat(twice("/cached/echo?" + name, name, one)).containsOnly("call 1 " + one);
+    assertThat(twice("/cached/echo?" + name, name, other)).containsOnly("call 2 " + other);
+    assertThat(twice("/cached/echo?" + name)).containsOnly("call 3 null");
+  }
+
+  @Test
+  void pageThatIsMadeFromTheLocaleOrTheAddressIsKeptApartByIt() {
+    assertThat(twice("/cached/locale", "Accept-Language", "de")).containsOnly("call 1 de");
+    assertThat(twice("/cached/locale", "Accept-Language", "en")).containsOnly("call 2 en");
+    assertThat(twice("/cached/address", "X-Forwarded-For", "192.0.2.1"))
+        .containsOnly("call 1 192.0.2.1");
+    assertThat(twice("/cached/address", "X-Forwarded-For", "192.0.2.2"))
+        .containsOnly("call 2 192.0.2.2");
+  }
+
+  @Test
+  void visitorsBehindACdnShareAPageThoughAnotherRouteIsLimitedByTheirBrowser() {
+    for (int i = 1; i <= 3; i++) {
+      var headers = new ArrayList<String>();
+      for (String name :
+          List.of(
+              "User-Agent",
+              "Accept-Language",
+              "Referer",
+              "Traceparent",
+              "CF-Ray",
+              "CF-Connecting-IP",
+              "X-Forwarded-For")) {
+        headers.addAll(List.of(name, "192.0.2." + i));
+      }
+
+      assertThat(http().get("/cached/sale", headers.toArray(String[]::new)).body())
+          .isEqualTo("call 1");
+    }
+  }
+
+  @Test
+  void pageThatWasBeingMadeDuringAPutIsNotKept() {
+    var slow = http().begin("GET", "/cached/raced", "", "X-Hold", "raced");
+    Http.eventually(() -> calls("/cached/raced") == 1);
+    http().begin("PUT", "/cached/raced", "").join();
+    http().get("/release?raced");
+
+    assertThat(slow.join().body()).isEqualTo("call 1");
+    Http.eventually(() -> http().get("/cached/raced").body().equals("call 3"));
+  }
+
   @Test
   void pageWithAPathParameterIsNotKept() {
     assertThat(twice("/cached/own;user=mira")).containsExactly("call 1", "call 2");
@@ -257,10 +314,10 @@ abstract class CachePromises {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"throw", "error", "status", "forward", "error-page"})
+  @ValueSource(strings = {"throw", "error", "status", "forward", "error-page", "quiet-error-page"})
   void stalePageStandsInForAFailureUntilTheApplicationRecovers(String how) {
     String url = "/brief/page?" + how;
-    assertThat(http().status(url, "X-Fail", how)).isGreaterThanOrEqualTo(500);
+    assertThat(http().get(url, "X-Fail", how).body()).doesNotStartWith("call");
     http().get(url);
 
     Http.eventually(() -> http().get(url, "X-Fail", how).body().equals("call 2") && calls(url) > 2);

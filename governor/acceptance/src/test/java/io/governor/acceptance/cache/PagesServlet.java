@@ -82,6 +82,9 @@ public final class PagesServlet extends HttpServlet {
       }
       case "long" -> text += " tea".repeat(10_000);
       case "large" -> text += " tea".repeat(300_000);
+      case "echo" -> text += " " + request.getHeader(request.getQueryString());
+      case "locale" -> text += " " + request.getLocale();
+      case "address" -> text += " " + request.getRemoteAddr();
       case "session" -> request.getSession();
       case "greeting" -> {
         text += request.getSession(false) == null ? "" : " for a member";
@@ -117,6 +120,8 @@ public final class PagesServlet extends HttpServlet {
         response.setStatus(503);
         request.getRequestDispatcher("/page.jsp").forward(request, response);
       }
+      case "quiet-error-page" ->
+          request.getRequestDispatcher("/quiet.jsp").forward(request, response);
       case "error" -> response.sendError(502);
       case "status" -> {
         response.setStatus(500);

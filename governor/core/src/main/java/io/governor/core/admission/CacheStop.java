@@ -23,6 +23,7 @@ final class CacheStop {
 
   private final Call call;
   private @Nullable Lookup lookup;
+  private @Nullable Runnable forgetChanged;
 
   CacheStop(Call call) {
     this.call = call;
@@ -37,7 +38,7 @@ final class CacheStop {
     lookup =
         lookup instanceof Lookup.Wait waited
             ? waited.again().get()
-            : call.layers().cache().lookup(rule, visit());
+            : call.layers().cache().lookup(rule, visit(route.name()));
     if (lookup instanceof Lookup.Hit hit) {
       return new Answered(hit.reply());
     }
@@ -65,26 +66,32 @@ final class CacheStop {
    */
   void noteStatus(int status) {
     if (call.policy().caches() && status < 400 && !SAFE_METHODS.contains(call.request().method())) {
-      call.layers().cache().forget(visit());
+      forgetChanged = call.layers().cache().forgetting(visit(""));
+      forgetChanged.run();
     }
   }
 
   void close() {
+    if (forgetChanged != null) {
+      forgetChanged.run(); // An async request makes its change after its first dispatch.
+    }
     if (lookup instanceof Fill fill) {
       fill.abandon();
     }
   }
 
-  private Visit visit() {
+  private Visit visit(String route) {
     Request request = call.request();
     Boolean reported =
         call.client().proxied() ? call.policy().clients().reportedSecure(request) : null;
     return new Visit(
         request,
+        route,
+        call.client().address(),
         reported != null ? reported : request.isSecure(),
         request.port(),
         request.hasClientCertificate(),
         request.isGuarded(),
-        call.policy().identityHeaders());
+        call.policy().loginHeaders());
   }
 }

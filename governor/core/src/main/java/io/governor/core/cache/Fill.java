@@ -1,6 +1,9 @@
 package io.governor.core.cache;
 
 import io.governor.core.http.Reply;
+import java.time.Instant;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,6 +19,7 @@ public final class Fill implements Lookup {
   private final ResponseCache cache;
   private final CacheRule rule;
   private final Visit visit;
+  private final Shelf.Place place;
   private final Flights.Id id;
   private final @Nullable Page stale;
   private final @Nullable Runnable endFlight;
@@ -26,13 +30,14 @@ public final class Fill implements Lookup {
       ResponseCache cache,
       CacheRule rule,
       Visit visit,
-      Flights.Id id,
+      Shelf.Place place,
       @Nullable Page stale,
       @Nullable Runnable endFlight) {
     this.cache = cache;
     this.rule = rule;
-    this.visit = visit;
-    this.id = id;
+    this.visit = visit.frozen();
+    this.place = place;
+    id = new Flights.Id(place.key(), visit.personalBy(rule) != null);
     this.stale = stale;
     this.endFlight = endFlight;
   }
@@ -60,12 +65,12 @@ public final class Fill implements Lookup {
    *
    * @return a 304 to send in its place, if the request's conditions ask for one
    */
-  public @Nullable Reply offer(Reply response) {
+  public @Nullable Reply offer(Reply response, Reads reads) {
     if (!claim()) {
       return null;
     }
     try {
-      Page page = visit.mayFill() ? keep(response) : null;
+      Page page = visit.mayFill() ? keep(response, reads) : null;
       return page != null && page.isKnownTo(visit.request())
           ? page.replyTo(visit.request(), cache.nanos())
           : null;
@@ -74,10 +79,10 @@ public final class Fill implements Lookup {
     }
   }
 
-  /** The response cannot be kept: it is large, streamed or async, or it signs someone in. */
-  public void decline(int status) {
+  /** The response cannot be kept, for a reason that only the adapter sees. */
+  public void decline(int status, Obstacle why) {
     if (claim()) {
-      noteUnkept(status);
+      noteUnkept(status, why);
       release();
     }
   }
@@ -85,6 +90,7 @@ public final class Fill implements Lookup {
   /** The request is a signed-in user's, so its response says nothing of the page for others. */
   public void declineAsSomeones() {
     if (claim()) {
+      note(List.of(Obstacle.SESSION));
       // With nothing to tell it from an anonymous request, its mark would be everyone's.
       if (!looksAnonymous()) {
         setUnkept(true);
@@ -106,26 +112,41 @@ public final class Fill implements Lookup {
     }
   }
 
-  private @Nullable Page keep(Reply response) {
-    Terms terms = Terms.of(response, rule, cache.instant());
-    if (terms == null || (id.personal() && !terms.isPublic())) {
-      noteUnkept(response.status());
+  private @Nullable Page keep(Reply response, Reads reads) {
+    Instant now = cache.instant();
+    Terms terms = Terms.of(response, rule, now);
+    Obstacle obstacle = Terms.obstacleIn(response, now);
+    if (obstacle == null && !terms.isPublic()) {
+      obstacle = visit.personalBy(rule);
+    }
+    if (obstacle != null) {
+      noteUnkept(response.status(), obstacle);
       return null;
     }
-    var page = new Page(response, rule, terms, cache.nanos());
-    cache.shelf().put(id.page(), visit.request(), terms.vary(), page);
+    var page = new Page(response, terms, cache.nanos());
+    Set<String> differing =
+        cache.shelf().put(place, visit, Selector.of(terms, reads, rule, visit), page);
+    note(differing.stream().map(name -> Obstacle.differing(name, terms.vary())).toList());
     setUnkept(false);
     return page;
   }
 
-  private void noteUnkept(int status) {
+  private void note(List<Obstacle> met) {
+    cache.obstacles().note(visit.route(), rule, met);
+  }
+
+  private void noteUnkept(int status, Obstacle why) {
     boolean failed = status >= 500 || status == 429 || status == 400;
     if (failed || status == 304 || !visit.mayFill()) {
       return;
     }
+    note(List.of(why));
     setUnkept(true);
-    // The old page has been withdrawn if it is gone, or if this is now the answer for just anyone.
-    if (stale != null && (status == 404 || status == 410 || looksAnonymous())) {
+    // Every variant is withdrawn if the page is gone; this one, if this is now the answer for
+    // anyone.
+    if (stale != null && (status == 404 || status == 410)) {
+      cache.shelf().remove(id.page().with(null));
+    } else if (stale != null && looksAnonymous()) {
       cache.shelf().remove(id.page());
     }
   }

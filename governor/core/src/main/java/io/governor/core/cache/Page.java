@@ -39,21 +39,22 @@ final class Page implements Entry {
   private record Replies(long ageSeconds, Reply whole, Reply notModified) {}
 
   private final Reply response;
-  private final CacheRule rule;
+
   private final Terms terms;
   private final long storedAt;
   private final @Nullable String tag;
   private final @Nullable Instant lastModified;
   private volatile Replies replies;
 
-  Page(Reply sent, CacheRule rule, Terms terms, long now) {
+  Page(Reply sent, Terms terms, long now) {
     var hopByHop = Directives.in(Terms.lines(sent, "Connection"));
     List<Header> headers =
         sent.headers().stream()
             .filter(header -> !NOT_KEPT.contains(nameOf(header)) && !hopByHop.has(nameOf(header)))
+            .filter(header -> !OrdinaryHeaders.TRACING.contains(nameOf(header)))
             .toList();
     response = new Reply(sent.status(), headers, sent.body());
-    this.rule = rule;
+
     this.terms = terms;
     storedAt = now;
     tag = Terms.lines(sent, "ETag").stream().findFirst().map(Page::opaque).orElse(null);
@@ -62,9 +63,17 @@ final class Page implements Entry {
     replies = repliesAt(terms.ageSeconds());
   }
 
-  /** Whether it may be given out. After a reload, what was kept under another rule is not. */
-  boolean suits(CacheRule current, boolean personal, long now) {
-    return (terms.isPublic() || !personal) && rule.equals(current) && now - storedAt < lifeNanos();
+  /** Whether it may be given out. */
+  boolean suits(boolean personal, long now) {
+    return (terms.isPublic() || !personal) && now - storedAt < lifeNanos();
+  }
+
+  long storedAt() {
+    return storedAt;
+  }
+
+  long freshNanos() {
+    return terms.freshNanos();
   }
 
   boolean isFresh(long now) {

@@ -9,8 +9,7 @@ import org.jspecify.annotations.Nullable;
  * What a response is kept under. The path is the one that was sent, since applications echo it.
  *
  * @param forwarded what proxies say of the URL that the client asked for
- * @param varied the values of the request headers that the response names in Vary
- * @param varies the note that chose those headers; when it goes, its variants are out of reach
+ * @param variant which of the URL's pages; null in the key of the URL itself
  */
 record PageKey(
     boolean secure,
@@ -19,8 +18,7 @@ record PageKey(
     String rawPath,
     @Nullable String rawQuery,
     String forwarded,
-    String varied,
-    Entry.@Nullable Varies varies) {
+    Variants.@Nullable Variant variant) {
 
   /** Frameworks build links from these and say no Vary, so one client could plant its own. */
   private static final List<String> FORWARDED =
@@ -46,25 +44,19 @@ record PageKey(
         request.rawPath(),
         request.rawQuery(),
         forwarded,
-        "",
         null);
   }
 
-  PageKey variant(Entry.Varies by, Request request) {
-    String values = valuesOf(by.names(), request);
-    return new PageKey(secure, host, port, rawPath, rawQuery, forwarded, values, by);
+  PageKey with(Variants.@Nullable Variant other) {
+    return new PageKey(secure, host, port, rawPath, rawQuery, forwarded, other);
   }
 
-  PageKey withoutVariant() {
-    return new PageKey(secure, host, port, rawPath, rawQuery, forwarded, "", null);
-  }
-
-  int characters() {
+  int bytes() {
     return host.length()
         + rawPath.length()
         + (rawQuery == null ? 0 : rawQuery.length())
         + forwarded.length()
-        + varied.length();
+        + (variant == null ? 0 : variant.bytes());
   }
 
   /** No header holds a line break, so different values give different text. */

@@ -4,6 +4,8 @@ import io.governor.core.http.Reply;
 import io.governor.core.time.Scheduler;
 import java.time.Instant;
 import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
 
@@ -26,6 +28,7 @@ public final class ResponseCache {
   private final InstantSource clock;
   private final Shelf shelf;
   private final Flights flights;
+  private final Obstacles obstacles = new Obstacles();
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
   private final LongAdder staleHits = new LongAdder();
@@ -39,12 +42,21 @@ public final class ResponseCache {
   }
 
   public Lookup lookup(CacheRule rule, Visit visit) {
+    if (visit.guarded()) {
+      obstacles.note(visit.route(), rule, List.of(Obstacle.GUARDED));
+    }
     return visit.isCacheable() ? lookup(rule, visit, 0) : Lookup.PassThrough.INSTANCE;
   }
 
-  /** Drops the page at a URL that a POST, PUT or the like has changed (RFC 9111 section 4.4). */
-  public void forget(Visit visit) {
-    shelf.remove(PageKey.of(visit));
+  /** What drops the pages at a URL that a POST, PUT or the like changes (RFC 9111 section 4.4). */
+  public Runnable forgetting(Visit visit) {
+    PageKey url = PageKey.of(visit);
+    return () -> shelf.remove(url);
+  }
+
+  /** Why routes share few of their pages, for those among the given ones that do. */
+  public Map<String, List<Obstacle>> obstaclesOf(Map<String, CacheRule> routes) {
+    return obstacles.of(routes);
   }
 
   public Statistics statistics() {
@@ -52,20 +64,21 @@ public final class ResponseCache {
   }
 
   private Lookup lookup(CacheRule rule, Visit visit, int waits) {
-    boolean personal = visit.isPersonal(rule);
-    Shelf.Place place = shelf.find(visit);
+    boolean personal = visit.personalBy(rule) != null;
+    Shelf.Place place = shelf.find(rule, visit);
     long now = nanos();
     Page page = place.page();
-    if (page != null && !page.suits(rule, personal, now)) {
+    if (page != null && !page.suits(personal, now)) {
       page = null;
     }
     if (page != null && page.isFresh(now)) {
       hits.increment();
+      obstacles.noteHit(visit.route());
       return new Lookup.Hit(page.replyTo(visit.request(), now));
     }
     var id = new Flights.Id(place.key(), personal);
     if (page == null && (waits == MOST_WAITS || shelf.isUnkept(Audience.of(id, visit)))) {
-      return miss(new Fill(this, rule, visit, id, null, null));
+      return miss(new Fill(this, rule, visit, place, null, null));
     }
     CompletableFuture<?> flight = flights.find(id);
     if (flight != null) {
@@ -74,13 +87,13 @@ public final class ResponseCache {
           : new Lookup.Wait(flight.copy(), () -> lookup(rule, visit, waits + 1));
     }
     if (!visit.mayFill()) {
-      return miss(new Fill(this, rule, visit, id, page, null));
+      return miss(new Fill(this, rule, visit, place, page, null));
     }
     Runnable endFlight = flights.lead(id);
     if (endFlight != null) {
       // A leader may have stored the page and ended its flight since the look at the shelf.
-      if (shelf.find(visit).equals(place)) {
-        return miss(new Fill(this, rule, visit, id, page, endFlight));
+      if (shelf.find(rule, visit).equals(place)) {
+        return miss(new Fill(this, rule, visit, place, page, endFlight));
       }
       endFlight.run();
     }
@@ -95,6 +108,10 @@ public final class ResponseCache {
   Reply serveStale(Page page, Visit visit) {
     staleHits.increment();
     return page.replyTo(visit.request(), nanos());
+  }
+
+  Obstacles obstacles() {
+    return obstacles;
   }
 
   Shelf shelf() {

@@ -3,10 +3,9 @@ package io.governor.core.cache;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
-import io.governor.core.http.Request;
 import io.governor.core.time.Ticker;
 import java.time.Duration;
-import java.util.List;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +15,7 @@ final class Shelf {
   private static final int OVERHEAD_BYTES = 512;
 
   /** Where a request's page belongs, and the page if it is there. */
-  record Place(PageKey key, @Nullable Page page) {}
+  record Place(PageKey key, Variants variants, @Nullable Page page) {}
 
   private final Cache<Object, Entry> entries;
   private final long capacityBytes;
@@ -35,31 +34,32 @@ final class Shelf {
             .build();
   }
 
-  Place find(Visit visit) {
-    PageKey key = PageKey.of(visit);
-    Entry entry = entries.getIfPresent(key);
-    if (entry instanceof Entry.Varies varies) {
-      key = key.variant(varies, visit.request());
-      entry = entries.getIfPresent(key);
-    }
-    return new Place(key, entry instanceof Page page ? page : null);
+  Place find(CacheRule rule, Visit visit) {
+    PageKey url = PageKey.of(visit);
+    Variants variants = variantsAt(url, rule);
+    PageKey key = url.with(variants.select(visit));
+    return new Place(key, variants, entries.getIfPresent(key) instanceof Page page ? page : null);
   }
 
-  /** The key is the one that was looked for: since then, a rewrite may have changed the request. */
-  void put(PageKey missed, Request request, List<String> vary, Page page) {
-    PageKey key = missed.withoutVariant();
-    if (vary.isEmpty()) {
-      entries.put(key, page);
-    } else if (entries.getIfPresent(key) instanceof Entry.Varies known
-        && known.names().equals(vary)) {
-      entries.put(key.variant(known, request), page);
-    } else {
-      // The page goes first. A request that met the note alone would find neither the page nor this
-      // flight, which is under the key without a variant, and would fetch the page again.
-      var varies = new Entry.Varies(vary);
-      entries.put(key.variant(varies, request), page);
-      entries.put(key, varies);
+  /**
+   * Keeps a page, unless its URL has been dropped since the miss: it may be older than that change.
+   *
+   * @return what kept the request from sharing another fresh page of the URL
+   */
+  Set<String> put(Place missed, Visit visit, Selector needed, Page page) {
+    PageKey url = missed.key().with(null);
+    while (entries.getIfPresent(url) instanceof Variants current
+        && current.isOfSameVersionAs(missed.variants())) {
+      Variants next = current.fitting(needed, page.storedAt());
+      Variants.Variant variant = next.select(visit);
+      // The page goes first. A request that met the new variants alone would find neither the page
+      // nor this flight, which is under the old ones, and would fetch the page again.
+      entries.put(url.with(variant), page);
+      if (entries.asMap().replace(url, current, next)) {
+        return next.noteKept(variant, page.storedAt(), page.freshNanos());
+      }
     }
+    return Set.of();
   }
 
   void remove(PageKey key) {
@@ -88,8 +88,21 @@ final class Shelf {
     return entries.policy().eviction().orElseThrow().weightedSize().orElseThrow();
   }
 
+  private Variants variantsAt(PageKey url, CacheRule rule) {
+    if (entries.getIfPresent(url) instanceof Variants known && known.isUnder(rule)) {
+      return known;
+    }
+    return (Variants)
+        entries
+            .asMap()
+            .merge(
+                url,
+                new Variants(rule),
+                (old, fresh) -> ((Variants) old).isUnder(rule) ? old : fresh);
+  }
+
   private static int weigh(Object key, Entry entry) {
     PageKey page = key instanceof Audience audience ? audience.flight().page() : (PageKey) key;
-    return OVERHEAD_BYTES + page.characters() + entry.bytes();
+    return OVERHEAD_BYTES + page.bytes() + entry.bytes();
   }
 }

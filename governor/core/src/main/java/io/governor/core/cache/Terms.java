@@ -24,25 +24,37 @@ record Terms(
   /** Those of RFC 9110 section 15.1, but for parts of a page and faults of the request. */
   private static final Set<Integer> STATUSES = Set.of(200, 203, 204, 300, 301, 308, 404, 410);
 
-  /** Null if the response may not be kept. */
-  static @Nullable Terms of(Reply response, CacheRule rule, Instant now) {
+  /** What in the response itself forbids keeping it, if anything does. */
+  static @Nullable Obstacle obstacleIn(Reply response, Instant now) {
     var control = Directives.in(lines(response, "Cache-Control"));
-    var vary = Directives.in(lines(response, "Vary"));
-    if (!STATUSES.contains(response.status())
-        || !lines(response, "Set-Cookie").isEmpty()
-        || control.has("private")
+    if (!STATUSES.contains(response.status())) {
+      return Obstacle.status(response.status());
+    }
+    if (!lines(response, "Set-Cookie").isEmpty()) {
+      return Obstacle.SETS_COOKIE;
+    }
+    if (control.has("private")
         || control.has("no-store")
         || control.has("no-cache")
-        || vary.has("*")) {
-      return null;
+        || Directives.in(lines(response, "Vary")).has("*")
+        || lifetimeSeconds(response, control, now).orElse(Long.MAX_VALUE) <= ageOf(response)) {
+      return Obstacle.FORBIDDEN;
     }
-    long age = lines(response, "Age").stream().mapToLong(Directives::parseSeconds).max().orElse(0);
+    // A nonce that every visitor is told keeps no script out.
+    boolean hasNonce =
+        lines(response, "Content-Security-Policy").stream().anyMatch(p -> p.contains("'nonce-"));
+    return hasNonce && !control.has("public") ? Obstacle.NONCE : null;
+  }
+
+  /** The terms for a response that has no obstacle. */
+  static Terms of(Reply response, CacheRule rule, Instant now) {
+    var control = Directives.in(lines(response, "Cache-Control"));
+    var vary = Directives.in(lines(response, "Vary"));
+    long age = ageOf(response);
     long fresh = rule.ttl().toNanos();
     OptionalLong lifetime = lifetimeSeconds(response, control, now);
     if (lifetime.isPresent()) {
-      if (lifetime.getAsLong() <= age) {
-        return null;
-      }
+
       fresh = Math.min(fresh, SECONDS.toNanos(lifetime.getAsLong() - age));
     }
     long usable = fresh + rule.stale().toNanos();
@@ -55,6 +67,10 @@ record Terms(
     }
     List<String> names = vary.items().stream().distinct().sorted().toList();
     return new Terms(fresh, usable - fresh, age, control.has("public"), names);
+  }
+
+  private static long ageOf(Reply response) {
+    return lines(response, "Age").stream().mapToLong(Directives::parseSeconds).max().orElse(0);
   }
 
   private static OptionalLong lifetimeSeconds(Reply response, Directives control, Instant now) {

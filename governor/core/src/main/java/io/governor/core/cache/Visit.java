@@ -1,18 +1,26 @@
 package io.governor.core.cache;
 
+import io.governor.core.client.Address;
+import io.governor.core.http.Header;
+import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Request;
 import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request, with what only its server and the policy know of it.
  *
+ * @param route the name of the one that gives it its rule
  * @param secure whether the application sees it as HTTPS
  * @param guarded whether the container has a security constraint on its path. A filter cannot ask,
  *     but it runs behind the container's checks: there, this is whether it has a principal.
- * @param identityHeaders the headers that the account, limits and groups are read from
+ * @param identityHeaders the headers that the conf shows to be logins, in lower case
  */
 public record Visit(
     Request request,
+    String route,
+    Address address,
     boolean secure,
     int port,
     boolean clientCertificate,
@@ -30,17 +38,38 @@ public record Visit(
         && !has("Sec-WebSocket-Key");
   }
 
-  /** Whether it says who sent it, so that it has only {@code public} responses in common. */
-  boolean isPersonal(CacheRule rule) {
+  /** How it says who sent it, if it does. It then has only {@code public} responses in common. */
+  @Nullable Obstacle personalBy(CacheRule rule) {
+    if (clientCertificate || request.rawPath().indexOf(';') >= 0 || has("Authorization")) {
+      return Obstacle.CREDENTIALS;
+    }
     for (String header : identityHeaders) {
-      if (has(header)) {
-        return true;
+      if (has(header) && !rule.ignoredHeaders().contains(header)) {
+        return Obstacle.header(header);
       }
     }
-    return clientCertificate
-        || request.rawPath().indexOf(';') >= 0
-        || has("Authorization")
-        || (!rule.ignoreCookies() && has("Cookie"));
+    return !rule.ignoreCookies() && has("Cookie") ? Obstacle.COOKIES : null;
+  }
+
+  /** A copy that stays as the request is now. Valves change a request on its way in. */
+  Visit frozen() {
+    List<Header> headers =
+        request.headerNames().stream()
+            .map(name -> name.toLowerCase(Locale.ROOT))
+            .distinct()
+            .flatMap(name -> request.headers(name).stream().map(line -> new Header(name, line)))
+            .toList();
+    var copy =
+        new PlainRequest(
+            request.method(),
+            request.contextPath(),
+            request.rawPath(),
+            request.rawQuery(),
+            request.host(),
+            request.peer(),
+            headers);
+    return new Visit(
+        copy, route, address, secure, port, clientCertificate, guarded, identityHeaders);
   }
 
   /** Whether its response may be kept for others. */

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import io.governor.core.bulkhead.BulkheadRule;
 import io.governor.core.bulkhead.LaneRule;
+import io.governor.core.cache.OrdinaryHeaders;
 import io.governor.core.client.AccountSource;
 import io.governor.core.client.Client;
 import io.governor.core.client.Clients;
@@ -24,6 +25,7 @@ import io.governor.core.pool.DatabaseRule;
 import io.governor.core.route.RouteTable;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -36,7 +38,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param bulkheads the named ones, those of the databases, and {@code workers}
  * @param limitsAfterLogin the limits that need an account which only the application can tell
- * @param identityHeaders those that tell one client from another, and so keep a page out of the
+ * @param identityHeaders those that the account, limits and groups are read from
+ * @param loginHeaders those of them that may be logins, and so make a request personal for the
  *     cache
  * @param caches whether any route does
  */
@@ -52,6 +55,7 @@ public record Policy(
     Set<String> limitsAfterLogin,
     Map<String, GateRule> gates,
     List<String> identityHeaders,
+    List<String> loginHeaders,
     boolean caches,
     List<Route> routes,
     RouteTable<Route> routeTable) {
@@ -104,6 +108,7 @@ public record Policy(
             clients.account().isLate() ? needingAccount(limits) : Set.of(),
             gates,
             identityHeaders(clients, limits),
+            loginHeaders(identityHeaders(clients, limits)),
             routes.stream().anyMatch(route -> route.cache() != null),
             routes,
             new RouteTable<>(routes, Route::match));
@@ -182,6 +187,13 @@ public record Policy(
     AccountSource account = clients.account();
     return Stream.concat(ofLimits, account.isLate() ? Stream.empty() : Stream.of(account.name()))
         .distinct()
+        .toList();
+  }
+
+  private static List<String> loginHeaders(List<String> identityHeaders) {
+    return identityHeaders.stream()
+        .map(name -> name.toLowerCase(Locale.ROOT))
+        .filter(name -> !OrdinaryHeaders.contains(name) && !name.equals("cookie"))
         .toList();
   }
 

@@ -2,6 +2,7 @@ package io.governor.core.cache;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.governor.core.client.Address;
 import io.governor.core.conf.ConfFile;
 import io.governor.core.http.Header;
 import io.governor.core.http.PlainRequest;
@@ -10,10 +11,13 @@ import io.governor.core.time.ManualTime;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A cache of 1 MiB in front of an application whose responses the test writes. */
 final class CachedSite {
+  static final Reads UNREAD = new Reads(Set.of(), false);
+
   final ManualTime time = new ManualTime();
   final ResponseCache cache =
       new ResponseCache(time, InstantSource.fixed(Instant.parse("2030-06-18T02:00:00Z")), 16 << 20);
@@ -36,7 +40,15 @@ final class CachedSite {
   }
 
   static Visit visit(PlainRequest request) {
-    return new Visit(request, false, 80, false, false, List.of("X-User"));
+    return new Visit(
+        request,
+        "/items",
+        Address.parse(request.peer()),
+        false,
+        80,
+        false,
+        false,
+        List.of("x-user"));
   }
 
   static Reply response(int status, String body, String... headers) {

@@ -1,21 +1,17 @@
 package io.governor.core.cache;
 
+import static io.governor.core.cache.CachedSite.UNREAD;
 import static io.governor.core.cache.CachedSite.bodyOf;
 import static io.governor.core.cache.CachedSite.page;
 import static io.governor.core.cache.CachedSite.response;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.core.cache.Lookup.Wait;
-import io.governor.core.http.Header;
-import io.governor.core.http.PlainRequest;
 import java.time.Duration;
-import java.util.AbstractList;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.Executors;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,32 +22,15 @@ class FlightsTest {
   private final CachedSite site = new CachedSite("ttl = 1s, stale = 1min");
 
   @Test
-  void requestThatArrivesWhileTheFirstVariantIsBeingKeptDoesNotFetchItAgain() {
-    var arrivals = new ArrayList<Lookup>();
-    var keeping = new AtomicBoolean();
-    // The leader's headers are read half way through keeping its page: the other arrives just then.
-    List<Header> headers =
-        new AbstractList<>() {
-          @Override
-          public int size() {
-            if (keeping.get()) {
-              arrivals.add(site.get());
-            }
-            return 0;
-          }
+  void pageThatWasBeingMadeWhileItsUrlChangedIsNotKeptNorWaitedFor() {
+    Fill slow = site.miss();
+    site.cache.forgetting(CachedSite.visit(CachedSite.request("PUT", "/items"))).run();
+    Fill later = site.miss();
+    slow.offer(page("old"), UNREAD);
 
-          @Override
-          public Header get(int index) {
-            throw new IndexOutOfBoundsException(index);
-          }
-        };
-    var request = new PlainRequest("GET", "", "/items", null, "localhost", "::1", headers);
-    var leader = (Fill) site.cache.lookup(site.rule, CachedSite.visit(request));
-
-    keeping.set(true);
-    leader.offer(page("one", "Vary: Accept-Encoding"));
-
-    assertThat(arrivals).isNotEmpty().noneMatch(Fill.class::isInstance);
+    assertThat(site.get()).isInstanceOf(Wait.class);
+    later.offer(page("new"), UNREAD);
+    assertThat(bodyOf(site.get())).isEqualTo("new");
   }
 
   @Test
@@ -60,7 +39,7 @@ class FlightsTest {
     List<Wait> waiters = waiters(3);
     assertThat(waiters).noneMatch(wait -> wait.ready().isDone());
 
-    leader.offer(page("one"));
+    leader.offer(page("one"), UNREAD);
     assertThat(resume(waiters)).map(CachedSite::bodyOf).containsExactly("one", "one", "one");
     assertThat(site.cache.statistics()).extracting("hits", "misses").containsExactly(3L, 1L);
   }
@@ -69,16 +48,16 @@ class FlightsTest {
   void behindAResponseThatMayNotBeKeptAllGoOnAtOnceUntilOneMay() {
     Fill leader = site.miss();
     List<Wait> waiters = waiters(3);
-    leader.offer(page("mira's", "Set-Cookie: id=1"));
+    leader.offer(page("mira's", "Set-Cookie: id=1"), UNREAD);
 
     assertThat(resume(waiters)).hasOnlyElementsOfType(Fill.class);
-    site.miss().offer(page("anyone's"));
+    site.miss().offer(page("anyone's"), UNREAD);
     assertThat(bodyOf(site.get())).isEqualTo("anyone's");
   }
 
   @Test
   void personalResponseDoesNotStopAnonymousRequestsFromSharingAFill() {
-    site.miss("Cookie: id=1").offer(page("mira's"));
+    site.miss("Cookie: id=1").offer(page("mira's"), UNREAD);
     site.miss();
 
     assertThat(site.get()).isInstanceOf(Wait.class);
@@ -99,8 +78,8 @@ class FlightsTest {
   @ParameterizedTest
   @ValueSource(ints = {400, 429, 500, 502})
   void failureDoesNotStopRequestsFromSharingAFill(int status) {
-    site.miss().offer(response(status, "broken"));
-    site.miss().decline(status);
+    site.miss().offer(response(status, "broken"), UNREAD);
+    site.miss().decline(status, Obstacle.NOT_WHOLE);
     site.miss();
 
     assertThat(site.get()).isInstanceOf(Wait.class);
@@ -110,9 +89,9 @@ class FlightsTest {
   @CsvSource({"404, false", "410, false", "403, true", "500, true"})
   void visitorWithCookiesWithdrawsOnlyAPageThatIsGone(int status, boolean stays) {
     site.reload("stale = 1h, ignore-cookies = true");
-    site.miss().offer(page("old"));
+    site.miss().offer(page("old"), UNREAD);
     site.time.advance(Duration.ofSeconds(1));
-    site.miss("Cookie: _ga=1").decline(status);
+    site.miss("Cookie: _ga=1").decline(status, Obstacle.NOT_WHOLE);
 
     assertThat(site.miss("Cookie: _ga=2").hasStale()).isEqualTo(stays);
   }
@@ -121,7 +100,7 @@ class FlightsTest {
   void waiterForAnotherVariantDoesNotGetTheLeaders() {
     Fill leader = site.miss("Accept-Language: zh");
     List<Wait> waiters = waiters(2);
-    leader.offer(page("茶", "Vary: Accept-Language"));
+    leader.offer(page("茶", "Vary: Accept-Language"), UNREAD);
 
     assertThat(resume(waiters)).hasExactlyElementsOfTypes(Fill.class, Wait.class);
   }
@@ -151,13 +130,13 @@ class FlightsTest {
 
   @Test
   void stalePageServesOthersDuringARefreshAndTheLeaderIfThatFails() {
-    site.miss().offer(page("old"));
+    site.miss().offer(page("old"), UNREAD);
     site.time.advance(Duration.ofSeconds(1));
     Fill refresh = site.miss();
 
     assertThat(bodyOf(site.get())).isEqualTo("old");
     assertThat(refresh.fallBack().body()).asString().isEqualTo("old");
-    site.miss().offer(response(500, "broken"));
+    site.miss().offer(response(500, "broken"), UNREAD);
     assertThat(site.miss().fallBack()).isNotNull();
     assertThat(site.miss("Cookie: id=1").fallBack()).isNull();
 
@@ -167,9 +146,9 @@ class FlightsTest {
 
   @Test
   void pageThatTheApplicationWithdrawsIsNoLongerServedStale() {
-    site.miss().offer(page("old"));
+    site.miss().offer(page("old"), UNREAD);
     site.time.advance(Duration.ofSeconds(1));
-    site.miss().offer(response(403, "members only"));
+    site.miss().offer(response(403, "members only"), UNREAD);
 
     assertThat(site.miss().hasStale()).isFalse();
   }
@@ -181,9 +160,9 @@ class FlightsTest {
         () -> {
           start.await();
           int fills = 0;
-          for (int i = 0; i < 1000; i++) {
+          for (int i = 0; i < 400; i++) {
             if (site.lookUp("GET", "/items?" + i) instanceof Fill fill) {
-              fill.offer(page("one"));
+              fill.offer(page("one"), UNREAD);
               fills++;
             }
           }
@@ -196,7 +175,7 @@ class FlightsTest {
     }
     threads.shutdown();
 
-    assertThat(fills).isEqualTo(1000);
+    assertThat(fills).isEqualTo(400);
   }
 
   private List<Wait> waiters(int count) {

@@ -1,11 +1,13 @@
 package io.governor.core.cache;
 
+import static io.governor.core.cache.CachedSite.UNREAD;
 import static io.governor.core.cache.CachedSite.bodyOf;
 import static io.governor.core.cache.CachedSite.page;
 import static io.governor.core.cache.CachedSite.request;
 import static io.governor.core.cache.CachedSite.response;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.core.client.Address;
 import io.governor.core.http.Header;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Reply;
@@ -31,11 +33,12 @@ class WhatIsKeptTest {
         "Cache-Control: max-age=soon",
         "Cache-Control: max-age=60, s-maxage=0",
         "Expires: 0",
+        "Content-Security-Policy: script-src 'nonce-abc'",
         "Expires: Thu, 01 Jan 1970 00:00:00 GMT",
         "Vary: Accept, *"
       })
   void responseThatForbidsItIsNotKept(String header) {
-    site.miss().offer(page("one", header));
+    site.miss().offer(page("one", header), UNREAD);
 
     assertThat(site.miss().hasStale()).isFalse();
   }
@@ -43,7 +46,7 @@ class WhatIsKeptTest {
   @ParameterizedTest
   @CsvSource({"200, kept", "301, kept", "404, kept", "206,", "302,", "304,", "403,", "500,"})
   void onlySomeStatusesAreKept(int status, String expected) {
-    site.miss().offer(response(status, "kept"));
+    site.miss().offer(response(status, "kept"), UNREAD);
 
     assertThat(bodyOf(site.get())).isEqualTo(expected);
   }
@@ -51,9 +54,9 @@ class WhatIsKeptTest {
   @ParameterizedTest
   @ValueSource(strings = {"Authorization: Basic YQ==", "Cookie: id=1", "x-user: mira"})
   void personalRequestSharesOnlyWhatIsPublic(String header) {
-    site.miss(header).offer(page("mira's"));
-    site.miss().offer(page("anyone's"));
-    site.miss(header).offer(page("public", "Cache-Control: public"));
+    site.miss(header).offer(page("mira's"), UNREAD);
+    site.miss().offer(page("anyone's"), UNREAD);
+    site.miss(header).offer(page("public", "Cache-Control: public"), UNREAD);
 
     assertThat(bodyOf(site.get(header))).isEqualTo("public");
     assertThat(bodyOf(site.get())).isEqualTo("public");
@@ -61,9 +64,11 @@ class WhatIsKeptTest {
 
   @Test
   void certificateOrPathParameterMakesARequestPersonal() {
-    site.miss().offer(page("anyone's"));
-    ((Fill) site.lookUp("GET", "/items;jsessionid=1")).offer(page("mira's"));
-    var certified = new Visit(request("GET", "/items"), false, 80, true, false, List.of());
+    site.miss().offer(page("anyone's"), UNREAD);
+    ((Fill) site.lookUp("GET", "/items;jsessionid=1")).offer(page("mira's"), UNREAD);
+    var certified =
+        new Visit(
+            request("GET", "/items"), "/items", Address.UNKNOWN, false, 80, true, false, List.of());
 
     assertThat(bodyOf(site.cache.lookup(site.rule, certified))).isNull();
     assertThat(bodyOf(site.lookUp("GET", "/items;jsessionid=1"))).isNull();
@@ -72,7 +77,7 @@ class WhatIsKeptTest {
   @Test
   void ignoreCookiesLiftsTheCookieRuleAloneAndOnlyWhileItIsSet() {
     site.reload("ignore-cookies = true");
-    site.miss("Cookie: a=1").offer(page("one"));
+    site.miss("Cookie: a=1").offer(page("one"), UNREAD);
 
     assertThat(bodyOf(site.get("Cookie: a=2"))).isEqualTo("one");
     assertThat(bodyOf(site.get("Authorization: x"))).isNull();
@@ -82,8 +87,10 @@ class WhatIsKeptTest {
 
   @Test
   void guardedPathsRangesBodiesAndOtherMethodsPassThroughEvenAPublicPage() {
-    site.miss().offer(page("one", "Cache-Control: public"));
-    var guarded = new Visit(request("GET", "/items"), false, 80, false, true, List.of());
+    site.miss().offer(page("one", "Cache-Control: public"), UNREAD);
+    var guarded =
+        new Visit(
+            request("GET", "/items"), "/items", Address.UNKNOWN, false, 80, false, true, List.of());
 
     assertThat(
             List.of(
@@ -96,15 +103,20 @@ class WhatIsKeptTest {
 
   @Test
   void schemeHostPortQueryAndForwardedHostAreInTheKey() {
-    site.miss("Forwarded: for=192.0.2.1;host=a").offer(page("proxied"));
-    site.miss().offer(page("one"));
+    site.miss("Forwarded: for=192.0.2.1;host=a").offer(page("proxied"), UNREAD);
+    site.miss().offer(page("one"), UNREAD);
     PlainRequest items = request("GET", "/items");
     var elsewhere = new PlainRequest("GET", "", "/items", null, "other", "::1", List.of());
 
     assertThat(
             List.of(
-                site.cache.lookup(site.rule, new Visit(items, true, 80, false, false, List.of())),
-                site.cache.lookup(site.rule, new Visit(items, false, 81, false, false, List.of())),
+                site.cache.lookup(
+                    site.rule,
+                    new Visit(items, "/items", Address.UNKNOWN, true, 80, false, false, List.of())),
+                site.cache.lookup(
+                    site.rule,
+                    new Visit(
+                        items, "/items", Address.UNKNOWN, false, 81, false, false, List.of())),
                 site.cache.lookup(site.rule, CachedSite.visit(elsewhere)),
                 site.lookUp("GET", "/items?page=2"),
                 site.get("X-Forwarded-Host: b"),
@@ -115,15 +127,15 @@ class WhatIsKeptTest {
 
   @Test
   void eachVariantIsKeptApartAndAllAreForgottenTogether() {
-    site.miss("Accept-Language: zh").offer(page("茶", "Vary: Accept-Language"));
-    site.miss("Accept-Language: en").offer(page("tea", "vary: accept-language"));
+    site.miss("Accept-Language: zh").offer(page("茶", "Vary: Accept-Language"), UNREAD);
+    site.miss("Accept-Language: en").offer(page("tea", "vary: accept-language"), UNREAD);
 
     assertThat(bodyOf(site.get("Accept-Language: zh"))).isEqualTo("茶");
     assertThat(bodyOf(site.get("Accept-Language: en"))).isEqualTo("tea");
     assertThat(bodyOf(site.get())).isNull();
 
-    site.cache.forget(CachedSite.visit(request("POST", "/items")));
-    site.miss("Accept-Language: en").offer(page("coffee", "Vary: Accept-Language"));
+    site.cache.forgetting(CachedSite.visit(request("POST", "/items"))).run();
+    site.miss("Accept-Language: en").offer(page("coffee", "Vary: Accept-Language"), UNREAD);
     assertThat(bodyOf(site.get("Accept-Language: zh"))).isNull();
   }
 
@@ -139,7 +151,7 @@ class WhatIsKeptTest {
         "Cache-Control: max-age=3, must-revalidate | 3 | false"
       })
   void responseCanShortenItsLifeButNotLengthenIt(String header, int seconds, boolean stale) {
-    site.miss().offer(page("one", header));
+    site.miss().offer(page("one", header), UNREAD);
 
     site.time.advance(Duration.ofSeconds(seconds).minusNanos(1));
     assertThat(bodyOf(site.get())).isEqualTo("one");
@@ -149,7 +161,9 @@ class WhatIsKeptTest {
 
   @Test
   void hitTellsItsAgeAndLeavesOutTheHeadersOfOneConnection() {
-    site.miss().offer(page("one", "Age: 5", "Connection: X-Hop", "X-Hop: 1", "Link: a", "Link: b"));
+    site.miss()
+        .offer(
+            page("one", "Age: 5", "Connection: X-Hop", "X-Hop: 1", "Link: a", "Link: b"), UNREAD);
     site.time.advance(Duration.ofMillis(2500));
 
     assertThat(((Lookup.Hit) site.lookUp("HEAD", "/items")).reply().headers())
@@ -158,8 +172,8 @@ class WhatIsKeptTest {
 
   @Test
   void headAndNoStoreRequestsDoNotFill() {
-    ((Fill) site.lookUp("HEAD", "/items")).offer(page(""));
-    site.miss("Cache-Control: no-store").offer(page("one"));
+    ((Fill) site.lookUp("HEAD", "/items")).offer(page(""), UNREAD);
+    site.miss("Cache-Control: no-store").offer(page("one"), UNREAD);
 
     assertThat(site.miss().needsWholePage()).isTrue();
   }
@@ -177,7 +191,7 @@ class WhatIsKeptTest {
       })
   void conditionalRequestIsAnsweredAlikeOnAMissAndAHit(String condition, int status) {
     Reply page = page("one", "ETag: \"v1\"", "Last-Modified: Tue, 18 Jun 2030 01:00:00 GMT");
-    Reply instead = site.miss(condition).offer(page);
+    Reply instead = site.miss(condition).offer(page, UNREAD);
 
     assertThat((instead == null ? page : instead).status()).isEqualTo(status);
     assertThat(((Lookup.Hit) site.get(condition)).reply().status()).isEqualTo(status);
@@ -187,7 +201,7 @@ class WhatIsKeptTest {
   @Test
   void cacheStaysWithinItsBytes() {
     for (int i = 0; i < 500; i++) {
-      ((Fill) site.lookUp("GET", "/items?" + i)).offer(page("x".repeat(10_000)));
+      ((Fill) site.lookUp("GET", "/items?" + i)).offer(page("x".repeat(10_000)), UNREAD);
     }
 
     assertThat(site.cache.statistics().bytes()).isBetween(900_000L, 1L << 20);
@@ -200,7 +214,7 @@ class WhatIsKeptTest {
     assertThat(first.makeRoom(400_000)).isTrue();
     assertThat(second.makeRoom(400_000)).isFalse();
     first.abandon();
-    second.decline(200);
+    second.decline(200, Obstacle.NOT_WHOLE);
 
     assertThat(site.miss().makeRoom(500_000)).isTrue();
   }

@@ -1,6 +1,7 @@
 package io.governor.servlet.capture;
 
 import io.governor.core.cache.Fill;
+import io.governor.core.cache.Obstacle;
 import io.governor.core.http.Header;
 import io.governor.core.http.Reply;
 import jakarta.servlet.FilterChain;
@@ -73,7 +74,7 @@ public final class Capture {
     }
     chain.doFilter(request, response);
     if (!request.isAsyncStarted() && isSomeones(request)) {
-      fill.decline(response.getStatus());
+      fill.decline(response.getStatus(), Obstacle.SESSION);
     }
   }
 
@@ -82,7 +83,7 @@ public final class Capture {
       recording.stop();
       return null;
     }
-    return fill.offer(whole);
+    return fill.offer(whole, recording.reads());
   }
 
   private static boolean isSomeones(HttpServletRequest request) {

@@ -1,9 +1,15 @@
 package io.governor.servlet.capture;
 
 import io.governor.core.cache.Fill;
+import io.governor.core.cache.Obstacle;
+import io.governor.core.cache.Reads;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.Charset;
+import java.util.Locale;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The copy of a response's body, for as long as the response might be kept.
@@ -16,6 +22,9 @@ final class Recording {
   private final HttpServletResponse response;
   private ByteArrayOutputStream bytes = new ByteArrayOutputStream();
   private StringBuilder text = new StringBuilder();
+  private final Set<String> headersRead = ConcurrentHashMap.newKeySet();
+  private boolean addressRead;
+  private boolean wroteAfterAddress;
   private boolean on = true;
   private boolean flushed;
   private boolean closed;
@@ -43,6 +52,23 @@ final class Recording {
     }
   }
 
+  /** Any thread may call this: applications hand their request to others while they wait. */
+  void noteHeaderRead(@Nullable String name) {
+    if (name != null && on) {
+      headersRead.add(name.toLowerCase(Locale.ROOT));
+    }
+  }
+
+  void noteAddressRead() {
+    addressRead = true;
+  }
+
+  /** An address that is read only after the whole body, as for a log, has not shaped the page. */
+  Reads reads() {
+    boolean hasBody = bytes.size() > 0 || !text.isEmpty();
+    return new Reads(Set.copyOf(headersRead), hasBody ? wroteAfterAddress : addressRead);
+  }
+
   /** Frameworks flush when they are done. Only a response that goes on afterwards is streamed. */
   void noteFlush() {
     flushed = true;
@@ -67,7 +93,7 @@ final class Recording {
     if (on) {
       on = false;
       clear();
-      fill.decline(response.getStatus());
+      fill.decline(response.getStatus(), Obstacle.NOT_WHOLE);
     }
   }
 
@@ -75,7 +101,7 @@ final class Recording {
   void noteError(int status) {
     replaced |= status >= 500 && canBeReplaced();
     if (!replaced) {
-      fill.decline(status);
+      fill.decline(status, Obstacle.NOT_WHOLE);
       stop();
     }
   }
@@ -106,6 +132,7 @@ final class Recording {
     if (!on || closed || length == 0) {
       return false;
     }
+    wroteAfterAddress = addressRead;
     if (flushed || !fill.makeRoom(length)) {
       stop();
     }

@@ -1,0 +1,110 @@
+package io.governor.core.cache;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The entry under a URL, which tells how its pages are told apart. They lie under keys that name
+ * this very object, so when it goes they are out of reach. Equal only to itself. Thread-safe.
+ */
+final class Variants implements Entry {
+  /** How long pages are told apart by something that none of them depends on any more. */
+  private static final long NARROW_AFTER_NANOS = 60_000_000_000L;
+
+  private static final int MOST_NOTED_NAMES = 12;
+  private static final int LONGEST_NOTED_NAME = 64;
+
+  /** The latest page that was kept, with a hash of each value that selects it. */
+  private record Latest(Map<String, Integer> hashes, long freshUntil) {}
+
+  private final CacheRule rule;
+  private final Selector selector;
+
+  /** The same object for as long as the URL has not been changed. */
+  private final Object version;
+
+  private volatile long neededAt;
+  private volatile @Nullable Latest latest;
+
+  /** For a URL of which nothing is known, so that all its requests wait for one. */
+  Variants(CacheRule rule) {
+    this(rule, Selector.NOTHING, new Object(), 0);
+  }
+
+  private Variants(CacheRule rule, Selector selector, Object version, long now) {
+    this.rule = rule;
+    this.selector = selector;
+    this.version = version;
+    neededAt = now;
+  }
+
+  /** After a reload, what was kept under another rule is not given out. */
+  boolean isUnder(CacheRule current) {
+    return rule.equals(current);
+  }
+
+  boolean isOfSameVersionAs(Variants other) {
+    return version.equals(other.version);
+  }
+
+  Variant select(Visit visit) {
+    return new Variant(this, selector.valuesIn(visit, rule));
+  }
+
+  /** These variants, or their successor if they do not suit a page that depends on so much. */
+  Variants fitting(Selector needed, long now) {
+    if (needed.equals(selector)) {
+      neededAt = now;
+      return this;
+    }
+    boolean lapsed = now - neededAt > NARROW_AFTER_NANOS + rule.ttl().toNanos();
+    Selector next = lapsed ? needed : selector.and(needed);
+    return next.equals(selector) ? this : new Variants(rule, next, version, now);
+  }
+
+  /** Notes a new page, and names what kept its request from the one before, if that is fresh. */
+  Set<String> noteKept(Variant variant, long now, long freshNanos) {
+    var hashes = new HashMap<String, Integer>();
+    variant.values().entrySet().stream()
+        .filter(value -> value.getKey().length() <= LONGEST_NOTED_NAME)
+        .limit(MOST_NOTED_NAMES)
+        .forEach(value -> hashes.put(value.getKey(), value.getValue().hashCode()));
+    Latest before = latest;
+    latest = new Latest(hashes, now + freshNanos);
+    var differing = new TreeSet<String>();
+    if (before != null && now - before.freshUntil() < 0) {
+      differing.addAll(hashes.keySet());
+      differing.addAll(before.hashes().keySet());
+      differing.removeIf(name -> Objects.equals(hashes.get(name), before.hashes().get(name)));
+    }
+    return differing;
+  }
+
+  /** Its pages expire each at its own time, so it stays until its room is needed. */
+  @Override
+  public long lifeNanos() {
+    return Long.MAX_VALUE;
+  }
+
+  @Override
+  public int bytes() {
+    return (selector.headers().size() + MOST_NOTED_NAMES / 2) * 2 * LONGEST_NOTED_NAME;
+  }
+
+  /** One of a URL's pages. */
+  record Variant(Variants among, Map<String, List<String>> values) {
+    int bytes() {
+      int bytes = 0;
+      for (var value : values.entrySet()) {
+        bytes += 160 + value.getKey().length();
+        bytes += value.getValue().stream().mapToInt(line -> 48 + line.length()).sum();
+      }
+      return bytes;
+    }
+  }
+}
