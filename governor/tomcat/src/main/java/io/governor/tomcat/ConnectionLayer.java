@@ -104,22 +104,21 @@ final class ConnectionLayer {
   }
 
   /** Closes the connections that are too slow, and then those that crowd. For one thread only. */
-  void sweep(List<GovernedSocket> sockets, boolean outOfThreads) {
+  void sweep(List<GovernedSocket> sockets, boolean outOfThreads, boolean uploadsWait) {
     ConnectionRules current = rules();
     long now = System.nanoTime();
     // If this thread was held up, by a collection perhaps, then so was the reading of sockets.
     long elapsed = Math.min(now - sweptAt, 2 * SWEEP_NANOS);
     sweptAt = now;
-    var readers = new Readers(outOfThreads);
+    var slow = new SlowClients(current, outOfThreads, uploadsWait);
     for (GovernedSocket socket : sockets) {
-      Offence offence = socket.inspect(current, readers, now, elapsed);
-      if (offence != null) {
-        cut(socket, offence);
+      if (socket.activity.isPastHeaderDeadline(current.headerDeadline(), now)) {
+        cut(socket, Offence.SLOW_HEADERS);
+      } else {
+        socket.inspect(current, slow, elapsed);
       }
     }
-    readers
-        .toCut(Math.max(1, current.uploads() / 2))
-        .forEach(socket -> cut(socket, Offence.SLOW_READING));
+    slow.toCut().forEach(culprit -> cut(culprit.socket(), culprit.offence()));
     if (++sweeps % SWEEPS_BETWEEN_THINNINGS == 0 && open() > current.crowded()) {
       thin(open() - current.crowded(), socket -> true);
     }

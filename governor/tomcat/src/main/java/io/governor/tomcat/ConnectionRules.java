@@ -40,8 +40,8 @@ record ConnectionRules(
             .map(setting -> Allotment.written(setting, Integer.MAX_VALUE))
             .orElse(null),
         server.find("header-deadline").map(Setting::duration).orElse(HEADER_DEADLINE),
-        new Floor(bytesPerSecond(rates, "body"), grace),
-        new Floor(bytesPerSecond(rates, "response"), grace),
+        floor(rates, "body", grace),
+        floor(rates, "response", grace),
         (int) Math.min(most, machine.heapBytes() / 5 / (UNFINISHED_KB << 10)),
         Math.max(1, workers - workers / 4));
   }
@@ -71,8 +71,11 @@ record ConnectionRules(
                 Units.show(body.grace())));
   }
 
-  private static int bytesPerSecond(Block rates, String key) {
-    return rates.find(key).map(rate -> rate.count(0, Integer.MAX_VALUE)).orElse(BYTES_PER_SECOND);
+  private static Floor floor(Block rates, String key, Duration grace) {
+    return rates
+        .unlessAuto(key)
+        .map(rate -> new Floor(rate.count(0, Integer.MAX_VALUE), grace, /* isExact= */ true))
+        .orElse(new Floor(BYTES_PER_SECOND, grace, /* isExact= */ false));
   }
 
   private static Duration grace(Setting setting) {

@@ -85,10 +85,8 @@ final class Exchange {
     }
   }
 
-  /**
-   * Brings the accounts up to date, and tells if the body is too slow. A reader is judged later.
-   */
-  @Nullable Offence inspect(ConnectionRules rules, Readers readers, long elapsedNanos) {
+  /** Brings the accounts up to date, and hands in a client that the server waits for. */
+  void inspect(ConnectionRules rules, SlowClients slow, long elapsedNanos) {
     if (body == null) {
       body = new Credit(rules.body(), 0);
     }
@@ -97,14 +95,16 @@ final class Exchange {
     ByteBuffer unsent = writing;
     if (unsent == null) {
       stalled = reading && body.isStalled();
-      return body.isSpent() ? Offence.SLOW_BODY : null;
+      if (reading && body.isSpent()) {
+        slow.addSender(socket, admission);
+      }
+      return;
     }
     if (reader == null) {
       reader = new Reader(rules.response());
     }
     reader.note(sent - unsent.remaining(), elapsedNanos);
     stalled = reader.isStalled();
-    readers.add(socket, reader, admission);
-    return null;
+    slow.addReader(socket, reader, admission);
   }
 }

@@ -7,8 +7,9 @@ import java.time.Duration;
  *
  * @param bytesPerSecond zero for no floor
  * @param grace how long the server waits before the first byte must have paid for it
+ * @param isExact whether it was written, and so also holds for a client that keeps nobody out
  */
-record Floor(int bytesPerSecond, Duration grace) {
+record Floor(int bytesPerSecond, Duration grace, boolean isExact) {
   boolean isOff() {
     return bytesPerSecond == 0;
   }

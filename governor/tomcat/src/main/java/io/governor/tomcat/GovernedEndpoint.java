@@ -106,7 +106,8 @@ final class GovernedEndpoint extends NioEndpoint {
     super.startInternal();
     sweeper = new SystemScheduler("connections");
     sweeper.every(
-        ConnectionLayer.SWEEP_NANOS, () -> layer.sweep(sockets().toList(), isOutOfThreads()));
+        ConnectionLayer.SWEEP_NANOS,
+        () -> layer.sweep(sockets().toList(), isOutOfThreads(), uploads.areWanted()));
   }
 
   @Override
@@ -173,7 +174,7 @@ final class GovernedEndpoint extends NioEndpoint {
     getPoller().register(socket);
   }
 
-  private boolean isOutOfThreads() {
+  boolean isOutOfThreads() {
     return getExecutor() instanceof ThreadPoolExecutor pool
         && pool.getActiveCount() >= pool.getMaximumPoolSize();
   }

@@ -61,14 +61,11 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
     }
   }
 
-  /** Brings the accounts up to date, and tells what the client has done wrong, if anything. */
-  @Nullable Offence inspect(ConnectionRules rules, Readers readers, long now, long elapsedNanos) {
-    if (activity.isPastHeaderDeadline(rules.headerDeadline(), now)) {
-      return Offence.SLOW_HEADERS;
-    }
+  /** Brings the accounts of the running request up to date, if there is one. */
+  void inspect(ConnectionRules rules, SlowClients slow, long elapsedNanos) {
     Exchange current = exchange;
     if (current == null) {
-      return null;
+      return;
     }
     if (current.isWriting()) {
       // The kernel calls a socket writable only when a third of its buffer is free, which can be a
@@ -77,7 +74,7 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
         writePending.notifyAll();
       }
     }
-    return current.inspect(rules, readers, elapsedNanos);
+    current.inspect(rules, slow, elapsedNanos);
   }
 
   /** The part of a TLS record that has come. A whole one takes a slow client long. */

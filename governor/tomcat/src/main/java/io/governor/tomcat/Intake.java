@@ -36,7 +36,8 @@ final class Intake {
       upload = new Upload(coyote, exchange, endpoint);
     } else if (exchange == null && !coyote.isFinished()) {
       var client = endpoint.layer().layers().policy().clients().identify(view);
-      coyote.setInputBuffer(new StreamBody(coyote, client.address(), endpoint));
+      coyote.setInputBuffer(
+          new StreamBody(coyote, client.address(), endpoint, this::keepsOthersOut));
     }
     return upload == null ? Step.PROCEED : upload.advance(view, mayWait);
   }
@@ -69,6 +70,11 @@ final class Intake {
       endless = true;
       socket.activity.noteEndless();
     }
+  }
+
+  private boolean keepsOthersOut() {
+    Admission admission = request.admission;
+    return admission != null && admission.keepsOthersOut();
   }
 
   void end() {

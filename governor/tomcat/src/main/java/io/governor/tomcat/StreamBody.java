@@ -4,6 +4,7 @@ import io.governor.core.client.Address;
 import io.governor.tomcat.Uploads.Claim;
 import java.io.IOException;
 import java.net.SocketTimeoutException;
+import java.util.function.BooleanSupplier;
 import org.apache.coyote.InputBuffer;
 import org.apache.coyote.Request;
 import org.apache.tomcat.util.net.ApplicationBufferHandler;
@@ -18,10 +19,13 @@ final class StreamBody implements InputBuffer {
   private final InputBuffer stream;
   private final Address client;
   private final GovernedEndpoint endpoint;
+  private final BooleanSupplier keepsOthersOut;
   private final Credit credit;
   private long received;
 
-  StreamBody(Request request, Address client, GovernedEndpoint endpoint) {
+  StreamBody(
+      Request request, Address client, GovernedEndpoint endpoint, BooleanSupplier keepsOthersOut) {
+    this.keepsOthersOut = keepsOthersOut;
     this.request = request;
     this.client = client;
     this.endpoint = endpoint;
@@ -35,7 +39,7 @@ final class StreamBody implements InputBuffer {
       return counted(stream.doRead(handler));
     }
     ConnectionLayer layer = endpoint.layer();
-    if (credit.isSpent()) {
+    if (credit.isSpent() && (layer.rules().body().isExact() || isInTheWay())) {
       Offence.SLOW_BODY.report(client, layer.layers());
       throw Offence.slowBody();
     }
@@ -55,6 +59,12 @@ final class StreamBody implements InputBuffer {
   @Override
   public int available() {
     return stream.available();
+  }
+
+  private boolean isInTheWay() {
+    return endpoint.isOutOfThreads()
+        || endpoint.uploads().areWanted()
+        || keepsOthersOut.getAsBoolean();
   }
 
   private int counted(int read) {

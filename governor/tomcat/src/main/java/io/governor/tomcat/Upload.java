@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * An HTTP/1.1 request with a body, on its way to admission. It goes on at once if the body has come
  * or there is a place for it among the {@link Uploads}. Otherwise it is parked until one of these
- * is so, and a client that trickles is cut off without ever having held a worker.
+ * is so.
  */
 final class Upload {
   private static final long FIRST_PAUSE_NANOS = 2_000_000;
@@ -52,7 +52,7 @@ final class Upload {
     Layers layers = layer.layers();
     Address client = layers.policy().clients().identify(view).address();
     boolean trickles = !body.fillsBuffer() && !request.hasExpectation();
-    // A trickle that has kept above the floor for long is as good as a flow.
+    // A trickle that has waited long takes any place, and loses it when another upload wants it.
     Claim claim =
         layer.spares(client)
             ? Claim.SPARED
@@ -64,6 +64,7 @@ final class Upload {
     }
     Step.Wait wait = mayWait && waitedNanos < PATIENCE_NANOS ? pause(layers) : null;
     if (wait == null) {
+      endpoint.uploads().noteWanted();
       Refusal refusal = Offence.TOO_MANY_UPLOADS.report(client, layers);
       return new Step.Answer(layers.policy().pages().reply(refusal, view, layers.chance()));
     }

@@ -19,6 +19,9 @@ final class Uploads {
   /** One in so many places is open to a trickle. */
   private static final int PLACES_FOR_A_TRICKLE = 32;
 
+  /** Longer than the pause of an upload that waits, so that one which keeps asking always shows. */
+  private static final long WANTED_NANOS = 1_000_000_000;
+
   /** On what ground a request asks for a place. */
   enum Claim {
     /** A proxy's own, or an unlimited client's: it may have any free place. */
@@ -54,6 +57,7 @@ final class Uploads {
 
   private final Map<Address, Integer> heldBy = new HashMap<>();
   private int taken;
+  private volatile long wantedUntil = System.nanoTime();
 
   synchronized @Nullable Place take(Address client, Claim claim, int places) {
     Address address = client.subscriber();
@@ -64,11 +68,23 @@ final class Uploads {
           case TRICKLING -> taken < Math.max(1, places / PLACES_FOR_A_TRICKLE);
         };
     if (!fits) {
+      if (claim != Claim.TRICKLING) {
+        noteWanted();
+      }
       return null;
     }
     heldBy.merge(address, 1, Integer::sum);
     taken++;
     return new Place(address);
+  }
+
+  /** An upload is kept out, by those that hold the places or wait for one. */
+  void noteWanted() {
+    wantedUntil = System.nanoTime() + WANTED_NANOS;
+  }
+
+  boolean areWanted() {
+    return System.nanoTime() - wantedUntil < 0;
   }
 
   synchronized int taken() {

@@ -19,7 +19,7 @@ class CreditTest {
     "0, 0, 0, " + NEVER
   })
   void clientLastsAsLongAsItsBytesPayFor(int floor, long first, long rate, int seconds) {
-    var credit = new Credit(new Floor(floor, Duration.ofSeconds(5)), 0);
+    var credit = new Credit(new Floor(floor, Duration.ofSeconds(5), true), 0);
     credit.note(first, 0);
 
     int lasted = 0;
