@@ -74,8 +74,11 @@ public final class GovernorFilter implements Filter {
       HttpServletResponse response,
       FilterChain chain)
       throws IOException, ServletException {
+    var received = ReceivedRequest.behind(request, governor.node().conf().policy().clients());
     // The container has checked its constraints by now: whoever passed one has a principal.
-    var view = new ServletView(request, () -> request.getUserPrincipal() != null);
+    var view =
+        new ServletView(
+            received == null ? request : received, () -> request.getUserPrincipal() != null);
     Admission admission = governor.node().admission(view, 0);
     try {
       Reply reply = governor.shell().settle(admission, admission.advance());
@@ -86,10 +89,11 @@ public final class GovernorFilter implements Filter {
       var passage = new Passage(governor.node(), admission);
       request.setAttribute(Passage.ATTRIBUTE, passage);
       Replies.setHeaders(admission.headers(), response);
+      Presentation shown = Presentation.of(admission);
       var watched = new WatchedResponse(response, passage);
       accounts.around(
           passage,
-          new PresentedRequest(request, Presentation.of(admission), watched),
+          new PresentedRequest(request, received == null ? shown : shown.ofPathAlone(), watched),
           watched,
           chain);
     } finally {

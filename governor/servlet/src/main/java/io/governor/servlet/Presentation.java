@@ -36,6 +36,11 @@ public record Presentation(
         plainPath);
   }
 
+  /** Only the path, for a server that presents a proxy's client in a way of its own. */
+  public Presentation ofPathAlone() {
+    return new Presentation(null, null, 0, rawPath);
+  }
+
   public String scheme() {
     return Boolean.TRUE.equals(secure) ? "https" : "http";
   }

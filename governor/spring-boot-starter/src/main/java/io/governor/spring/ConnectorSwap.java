@@ -58,6 +58,13 @@ final class ConnectorSwap
     return lines;
   }
 
+  @Override
+  public void dismissWaiting() {
+    if (connector.getService() != null) {
+      connector.dismissWaiting();
+    }
+  }
+
   private void swap(TomcatServletWebServerFactory factory, Service service) {
     Connector[] connectors = service.findConnectors();
     protocol = connectors[0].getProtocolHandlerClassName();

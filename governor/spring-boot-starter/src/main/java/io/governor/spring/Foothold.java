@@ -15,6 +15,9 @@ interface Foothold {
   /** Lines for the log, given the server's name and version. */
   List<String> describe(String server);
 
+  /** Answers the requests that wait ahead of the filter. */
+  default void dismissWaiting() {}
+
   static String asFilter(String because) {
     return "Governor runs as a filter, because %s. It sets no connector budget, and a request that waits holds a thread."
         .formatted(because);

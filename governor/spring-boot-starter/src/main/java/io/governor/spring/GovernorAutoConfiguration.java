@@ -85,6 +85,17 @@ public final class GovernorAutoConfiguration {
       return new FilterInstaller(installation, foothold.getIfAvailable(() -> Foothold.FILTER));
     }
 
+    @Bean
+    Dismissal governorDismissal(
+        ApplicationContext context, Installation installation, ObjectProvider<Foothold> foothold) {
+      return new Dismissal(
+          context,
+          () -> {
+            installation.shell().dismissWaiting();
+            foothold.ifAvailable(Foothold::dismissWaiting);
+          });
+    }
+
     @Configuration(proxyBeanMethods = false)
     @Conditional(KnownTomcat.class)
     @ConditionalOnNotWarDeployment

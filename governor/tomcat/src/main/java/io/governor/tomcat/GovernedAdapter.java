@@ -16,9 +16,11 @@ import io.governor.servlet.ServletView;
 import io.governor.tomcat.Parking.Wake;
 import jakarta.servlet.ServletException;
 import java.io.IOException;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.CoyoteAdapter;
 import org.apache.catalina.connector.Request;
@@ -34,8 +36,12 @@ final class GovernedAdapter extends CoyoteAdapter {
   /** A parked stream's unread body takes from the window that its whole connection shares. */
   private static final int LARGEST_PARKED_HTTP2_BODY = 512;
 
+  /** How long a stop waits for free threads to send the last refusals. */
+  private static final int DISMISSAL_SECONDS = 5;
+
   private final GovernedProtocol protocol;
   private final Installation governor;
+  private final RemoteIpSupport remoteIp = new RemoteIpSupport();
 
   /** Bounded by the waiting room. */
   private final Set<Parking> parked = ConcurrentHashMap.newKeySet();
@@ -48,10 +54,16 @@ final class GovernedAdapter extends CoyoteAdapter {
     this.governor = governor;
   }
 
+  /** Returns once the refusals are sent, since a stopping Tomcat would not wait for them. */
   void dismissWaiting() {
     stopping = true;
-    parked.forEach(parking -> parking.wake(Wake.DISMISSED));
     governor.shell().dismissWaiting();
+    List<Parking> dismissed = List.copyOf(parked);
+    dismissed.forEach(parking -> parking.wake(Wake.DISMISSED));
+    CompletableFuture.allOf(
+            dismissed.stream().map(parking -> parking.over).toArray(CompletableFuture[]::new))
+        .completeOnTimeout(null, DISMISSAL_SECONDS, TimeUnit.SECONDS)
+        .join();
   }
 
   /** Returns whether the request goes on into the container. */
@@ -96,6 +108,7 @@ final class GovernedAdapter extends CoyoteAdapter {
       request.parking = null;
       request.woken = woken;
       service(req, res);
+      parking.over.complete(null);
     }
     return true;
   }
@@ -111,7 +124,9 @@ final class GovernedAdapter extends CoyoteAdapter {
     }
     Admission admission = governor.node().admission(view, protocol.endpoint().lagNanos());
     request.admission = admission;
-    present(request, Presentation.of(admission));
+    Presentation shown = Presentation.of(admission);
+    boolean leftToTomcat = shown.address() != null && remoteIp.isIn(request.getContext());
+    present(request, leftToTomcat ? shown.ofPathAlone() : shown);
     return follow(request, admission);
   }
 

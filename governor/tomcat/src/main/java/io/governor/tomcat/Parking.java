@@ -3,6 +3,7 @@ package io.governor.tomcat;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.coyote.ActionCode;
 import org.apache.coyote.AsyncContextCallback;
@@ -28,6 +29,9 @@ final class Parking implements AsyncContextCallback {
     /** The client has left. */
     GONE
   }
+
+  /** Completes when the woken request has had its next turn, or never will. */
+  final CompletableFuture<Void> over = new CompletableFuture<>();
 
   private final Request request;
   private final Set<Parking> all;
@@ -59,6 +63,7 @@ final class Parking implements AsyncContextCallback {
 
   synchronized void cancel() {
     decide(Wake.GONE);
+    over.complete(null);
   }
 
   /** Takes an event from Tomcat. Returns why the wait is over, or null if it is not. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.governor.acceptance.Http;
 import java.net.http.HttpResponse;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -174,6 +175,41 @@ abstract class Promises implements LifecyclePromises, CapacityPromises, LimitPro
 
     assertThat(inTurn(3, "/basket/answered", signIn("noor"))).containsExactly(200, 200, 429);
     assertThat(inTurn(3, "/basket", signIn("omar"))).containsExactly(200, 200, 429);
+  }
+
+  @Test
+  @Order(AFTER_THE_EDIT + 3)
+  void accountInATrustedProxysHeaderCountsAlsoWhereTheServerReadsForwardedHeadersItself() {
+    site.change(Rules.EDITED + "clients.account = \"header:X-User\"");
+
+    assertThat(
+            Stream.of(1, 2, 3)
+                .map(
+                    n ->
+                        site.status(
+                            "/basket", "X-User", "uma", "X-Forwarded-For", "203.0.113." + n)))
+        .containsExactly(200, 200, 429);
+  }
+
+  /** Stops the server with SIGTERM, while one request runs and a limit delays others. */
+  void assertStopAnswersEverybody() {
+    site.change(
+        Rules.EDITED
+            + """
+            limits.paced { rate = "1/h", burst = 10, algorithm = leaky-bucket }
+            routes += { match = "/app/paced", limits = [paced] }
+            """);
+    assertThat(site.status("/paced")).isEqualTo(200);
+    var delayed = atOnce(Rules.MOST_BLOCKED, "/paced");
+    Http.eventually(() -> site.waiting() == Rules.MOST_BLOCKED);
+    var running = site.begin("/deep?tag=leaving&sleep=700");
+    Http.eventually(() -> site.count("leaving") == 1);
+
+    site.process().signal("TERM");
+
+    assertThat(running.join().statusCode()).isEqualTo(200);
+    assertThat(statuses(delayed)).containsOnly(503);
+    site.process().kill();
   }
 
   /** Starts a new session, and gives its header. */

@@ -37,6 +37,7 @@ abstract class StarterPromises extends Promises {
             "server.port=" + site.http.port(),
             "server.servlet.context-path=/app",
             "server.server-header=store",
+            "server.forward-headers-strategy=native",
             "server.http2.enabled=true",
             "server.tomcat.threads.max=50",
             "server.tomcat.mbeanregistry.enabled=true",
@@ -98,18 +99,27 @@ abstract class StarterPromises extends Promises {
   }
 
   @Test
+  void hostAndPortThatAProxyReportsReachTheApplication() {
+    var response =
+        site.get(
+            "/page",
+            "X-Forwarded-For",
+            "203.0.113.7",
+            "X-Forwarded-Proto",
+            "https",
+            "X-Forwarded-Host",
+            "shop.example",
+            "X-Forwarded-Port",
+            "8443");
+
+    assertThat(response.body().lines())
+        .contains("url=https://shop.example:8443/app/page", "address=203.0.113.7");
+  }
+
+  @Test
   @Order(LAST)
   void onShutdownWhoeverRunsIsServedAndWhoeverWaitsIsAnswered() {
-    var running = site.begin("/deep?tag=leaving&sleep=700");
-    Http.eventually(() -> site.count("leaving") == 1);
-    var waiting = site.begin("/deep");
-    Http.eventually(() -> site.waiting() == 1 || waiting.isDone());
-
-    site.process().signal("TERM");
-
-    assertThat(running.join().statusCode()).isEqualTo(200);
-    assertThat(waiting.join().statusCode()).isIn(200, 503);
-    site.process().kill();
+    assertStopAnswersEverybody();
   }
 
   private String actuator(String meter) {

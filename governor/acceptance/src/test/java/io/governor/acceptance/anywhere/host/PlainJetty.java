@@ -5,6 +5,8 @@ import java.util.Map;
 import org.eclipse.jetty.ee10.webapp.WebAppContext;
 import org.eclipse.jetty.security.HashLoginService;
 import org.eclipse.jetty.security.UserStore;
+import org.eclipse.jetty.server.ForwardedRequestCustomizer;
+import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.ContextHandlerCollection;
@@ -21,6 +23,10 @@ public final class PlainJetty extends Container {
     var connector = new ServerConnector(server, /* acceptors= */ 1, /* selectors= */ 1);
     connector.setHost("127.0.0.1");
     connector.setPort(Integer.parseInt(arguments[0]));
+    connector
+        .getConnectionFactory(HttpConnectionFactory.class)
+        .getHttpConfiguration()
+        .addCustomizer(new ForwardedRequestCustomizer());
     server.addConnector(connector);
     server.addBean(logins());
     server.setHandler(container.contexts);

@@ -3,6 +3,8 @@ package io.governor.acceptance.anywhere.host;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.startup.Tomcat;
+import org.apache.catalina.util.ServerInfo;
+import org.apache.catalina.valves.RemoteIpValve;
 
 /** Tomcat 9, 10.1 or 11, whichever is on the class path. Arguments: port, port for orders. */
 public final class PlainTomcat extends Container {
@@ -20,6 +22,11 @@ public final class PlainTomcat extends Container {
     tomcat.setAddDefaultWebXmlToWebapp(false);
     tomcat.getHost().setAutoDeploy(false);
     tomcat.getHost().setDeployOnStartup(false);
+    if (ServerInfo.getServerNumber().startsWith("10.")) { // The others leave proxies to Governor.
+      var valve = new RemoteIpValve();
+      valve.setProtocolHeader("X-Forwarded-Proto");
+      tomcat.getEngine().getPipeline().addValve(valve);
+    }
     tomcat.start();
   }
 
