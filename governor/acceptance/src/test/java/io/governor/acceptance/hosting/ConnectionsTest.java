@@ -27,11 +27,13 @@ class ConnectionsTest {
       routes = [
         { match = "/closed", switched-off = true }
         { match = "/use/endless?alone", max = 1, wait = 0s }
+        { match = "/?single", max = 1, wait = 0s }
       ]
       """;
   private static final String PATIENT = "server { header-deadline = 1h, min-rate.grace = 1h }\n";
   private static final String STRICT = "server { header-deadline = 1s, min-rate.grace = 1s }\n";
 
+  private static final String EXACT = STRICT + "server.min-rate { body = 500, response = 500 }\n";
   private static final String ENDLESS = "GET /use/endless";
 
   private static Launcher server;
@@ -117,8 +119,9 @@ class ConnectionsTest {
   }
 
   @Test
-  void bodyOrReaderBelowTheFloorIsCutOffAndASteadyOneIsNot() throws Exception {
-    configure(STRICT);
+  void bodyOrReaderBelowAWrittenFloorIsCutOffAndASteadyOneIsNot() throws Exception {
+    configure(EXACT);
+    double bodies = refusals("min-rate.body");
     double readers = refusals("min-rate.response");
     RawConnection read = beginUpload(2, "/");
     beginUpload(3, "/use/listen");
@@ -132,13 +135,60 @@ class ConnectionsTest {
     eventually(
         () -> {
           steady.write("400\r\n" + "x".repeat(0x400) + "\r\n");
-          return refusals("min-rate.body") == 4 && refusals("min-rate.response") == readers + 1;
+          return refusals("min-rate.body") == bodies + 4
+              && refusals("min-rate.response") == readers + 1;
         });
 
     assertThat(steady.write("0\r\n\r\n").read().status()).isEqualTo(200);
     assertThat(read.readHead().status()).isEqualTo(408);
     assertThat(unread.read().status()).isEqualTo(200);
     assertThat(unread.isClosedByServer()).isTrue();
+  }
+
+  @Test
+  void clientsThatPauseOnAnIdleServerAreServed() throws IOException {
+    configure(STRICT);
+    double before = refusals("min-rate.body") + refusals("min-rate.response");
+    RawConnection flowing = beginUpload(2, "/");
+    RawConnection silent = from(3).request("POST /", "Content-Length: 2");
+    var narrow = new Socket();
+    narrow.setReceiveBufferSize(1024);
+    opened.add(new RawConnection(server.http().port(), "127.0.0.4", narrow).request(ENDLESS));
+
+    // No client can save up more than three times the grace.
+    await()
+        .during(Duration.ofSeconds(4))
+        .until(() -> refusals("min-rate.body") + refusals("min-rate.response") == before);
+
+    assertThat(flowing.write("!").read().status()).isEqualTo(200);
+    assertThat(silent.write("ok").read().body()).endsWith("body=ok");
+  }
+
+  @Test
+  void pausedUploadIsCutOffOnceItKeepsAnotherRequestOut() throws IOException {
+    configure(STRICT);
+    RawConnection paused = from(2).request("POST /?single", "Content-Length: 2");
+    eventually(() -> used("uploads") == 1);
+
+    eventually(() -> from(3).request("GET /?single").read().status() == 200);
+
+    assertThat(paused.readHead().status()).isEqualTo(408);
+  }
+
+  @Test
+  void pausedUploadsAreCutOffOnceAnotherWaitsForTheirPlaces() throws IOException {
+    configure(STRICT);
+    double before = refusals("min-rate.body");
+    for (int i = 0; i < 3; i++) {
+      beginUpload(2, "/");
+    }
+    eventually(() -> used("uploads") == 3);
+
+    RawConnection next = from(2).request("POST /", "Content-Length: 2", "Expect: 100-continue");
+
+    assertThat(next.readHead().status()).isEqualTo(100);
+    assertThat(next.write("ok").read().status()).isEqualTo(200);
+    assertThat(refusals("min-rate.body")).isGreaterThan(before);
   }
 
   @Test
