@@ -78,7 +78,7 @@ public final class Bulkhead {
       public Connection getConnection() throws SQLException {
         Decision turn = acquireForConnection();
         try {
-          return Connections.watch(target.getConnection(), failure -> {}, turn::close);
+          return Connections.watch(target.getConnection(), (method, failure) -> {}, turn::close);
         } catch (SQLException | RuntimeException e) {
           turn.close();
           throw e;

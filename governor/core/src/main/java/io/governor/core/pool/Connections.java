@@ -8,7 +8,7 @@ import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,10 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Connections {
   private final Connection watched;
-  private final Consumer<SQLException> onFailure;
+  private final BiConsumer<String, SQLException> onFailure;
   private final Runnable onClose;
 
-  private Connections(Connection real, Consumer<SQLException> onFailure, Runnable onClose) {
+  private Connections(
+      Connection real, BiConsumer<String, SQLException> onFailure, Runnable onClose) {
     this.onFailure = onFailure;
     this.onClose = onClose;
     watched = (Connection) proxy(Connection.class, real);
@@ -29,11 +30,11 @@ public final class Connections {
   /**
    * A connection that acts as the real one.
    *
-   * @param onFailure is told of each exception before the caller is
+   * @param onFailure is told the method's name and its exception before the caller is
    * @param onClose runs after each close or abort
    */
   public static Connection watch(
-      Connection real, Consumer<SQLException> onFailure, Runnable onClose) {
+      Connection real, BiConsumer<String, SQLException> onFailure, Runnable onClose) {
     return new Connections(real, onFailure, onClose).watched;
   }
 
@@ -58,7 +59,7 @@ public final class Connections {
       return leadsBack && result != null ? proxy(type, result) : result;
     } catch (InvocationTargetException e) {
       if (e.getTargetException() instanceof SQLException failure) {
-        onFailure.accept(failure);
+        onFailure.accept(method.getName(), failure);
       }
       throw e.getTargetException();
     } finally {

@@ -68,13 +68,21 @@ final class Lease {
     }
   }
 
-  private void noteFailure(SQLException failure) {
+  private void noteFailure(String method, SQLException failure) {
     Connection real = connection;
-    if (real != null && !ended.get() && SqlFailures.isLostConnection(failure)) {
-      pool.lost(real);
+    if (real == null || ended.get()) {
+      return;
+    }
+    if (SqlFailures.isLostConnection(failure)) {
+      pool.discard(real);
+      pool.suspectOutage();
       if (borrower != null) {
         borrower.failed(pool.unavailable());
       }
+    } else if (method.equals("rollback") || method.equals("close")) {
+      // Nobody knows whether it is in a transaction, and on SQLite the next one would not be
+      // atomic.
+      pool.discard(real);
     }
   }
 }

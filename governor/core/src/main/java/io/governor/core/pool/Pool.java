@@ -148,8 +148,11 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     return strays.get();
   }
 
-  void lost(Connection real) {
+  void discard(Connection real) {
     source.discard(real);
+  }
+
+  void suspectOutage() {
     outage.suspect();
   }
 
