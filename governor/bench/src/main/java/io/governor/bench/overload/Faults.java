@@ -16,7 +16,7 @@ final class Faults {
     Traffic calls = sizes.atRate("calls", "/vendor?sleep=800", 400);
     return Plan.of(sizes, calls)
         .after(sizes.atRate("calls", "/vendor?sleep=10", 400))
-        .byHand(vendorBulkhead(500))
+        .byHand(ByHand.ownBulkhead("/vendor", 500))
         .expecting(served(calls, 0.95));
   }
 
@@ -26,7 +26,7 @@ final class Faults {
     return Plan.of(sizes, orders, pages, sizes.atRate("calls", "/vendor?sleep=" + HUNG_MILLIS, 100))
         .after(orders, pages, sizes.atRate("calls", "/vendor?sleep=20", 100))
         .countedFromTheStart()
-        .byHand(vendorBulkhead(20))
+        .byHand(ByHand.ownBulkhead("/vendor", 20))
         .expecting(
             served(orders, 0.99),
             served(pages, 0.99),
@@ -39,7 +39,7 @@ final class Faults {
     return Plan.of(sizes, orders, sizes.traffic("reports", "/report?query=" + HUNG_MILLIS, 0.05))
         .after(orders, sizes.traffic("reports", "/report?query=" + sizes.queryMillis(), 0.05))
         .countedFromTheStart()
-        .byHand(poolRoutes("/report", sizes.partOfPool(0.25), "/order"))
+        .byHand(ByHand.partOfPool("/report", sizes.partOfPool(0.25), "/order"))
         .expecting(served(orders, 0.99), p99(orders, 5 * sizes.queryMillis()));
   }
 
@@ -52,7 +52,7 @@ final class Faults {
         .after(
             orders, lists.withRandomTarget(random -> random.nextInt(100) == 0 ? miss : "/list?q=0"))
         .countedFromTheStart()
-        .byHand(poolRoutes("/list", sizes.partOfPool(0.5), "/order"))
+        .byHand(ByHand.partOfPool("/list", sizes.partOfPool(0.5), "/order"))
         .expecting(
             served(orders, 0.99),
             p99(orders, 10 * sizes.queryMillis()),
@@ -70,7 +70,7 @@ final class Faults {
     Traffic hot = sizes.traffic("hot", "/items/1" + buy, 1.5);
     return Plan.of(sizes, others, hot)
         .after(others, hot.withRate(rowPerSecond / 10))
-        .byHand(poolRoutes("/items/1/buy", 2, "/items/{id}/buy"))
+        .byHand(ByHand.partOfPool("/items/1/buy", 2, "/items/{id}/buy"))
         .expecting(
             served(others, 0.99),
             p99(others, 5 * sizes.queryMillis()),
@@ -87,7 +87,7 @@ final class Faults {
     // A limit for each client would not do: one search from each of fifty fills the pool.
     return Plan.of(sizes, people, hogs)
         .after(people, searching(hogs, sizes.queryMillis()))
-        .byHand(poolRoutes("/search?query=" + slowMillis, sizes.partOfPool(0.35), "/search"))
+        .byHand(ByHand.partOfPool("/search?query=" + slowMillis, sizes.partOfPool(0.35), "/search"))
         .expecting(
             served(people, 0.99),
             p99(people, 10 * sizes.queryMillis()),
@@ -97,20 +97,5 @@ final class Faults {
   private static Traffic searching(Traffic stream, int millis) {
     return stream.withRandomTarget(
         random -> "/search?q=" + random.nextInt(Integer.MAX_VALUE) + "&query=" + millis);
-  }
-
-  private static String vendorBulkhead(int max) {
-    return """
-        bulkheads.vendor.max = %s
-        routes = [{ match = "/vendor", bulkhead = vendor }, { match = "/order", bulkhead = main }]
-        """
-        .formatted(max);
-  }
-
-  private static String poolRoutes(String sick, int max, String healthy) {
-    return """
-        routes = [{ match = "%s", bulkhead = main, max = %s }, { match = "%s", bulkhead = main }]
-        """
-        .formatted(sick, max, healthy);
   }
 }

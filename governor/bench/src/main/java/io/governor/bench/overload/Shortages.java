@@ -25,7 +25,7 @@ final class Shortages {
     return Plan.of(sizes, pages, renders)
         .after(pages, renders.withRate(2 * Sizes.PROCESSORS))
         .on(Setup::niced)
-        .byHand(ownBulkhead("/render", Sizes.PROCESSORS))
+        .byHand(ByHand.ownBulkhead("/render", Sizes.PROCESSORS))
         .expecting(
             served(pages, 0.99), p99(pages, 100), ofByHand(Scenario.PROCESSOR, renders, 0.8));
   }
@@ -37,7 +37,7 @@ final class Shortages {
         .after(pages, exports.withRate(2))
         .countedFromTheStart()
         .on(Setup::niced)
-        .byHand(ownBulkhead("/export", 5))
+        .byHand(ByHand.ownBulkhead("/export", 5))
         .expecting(served(pages, 0.99), p99(pages, 200), perSecond(exports, 7), noOutOfMemory());
   }
 
@@ -47,9 +47,7 @@ final class Shortages {
     return Plan.of(sizes, counts)
         .after(counts.withRate(50 * Sizes.PROCESSORS))
         .on(setup -> setup.withPool(Sizes.BIG_POOL * sizes.pool()))
-        .byHand(
-            "routes = [{ match = \"/report\", bulkhead = main, max = %s }]"
-                .formatted(2 * Sizes.PROCESSORS))
+        .byHand(ByHand.partOfPool("/report", 2 * Sizes.PROCESSORS))
         .expecting(ofByHand(Scenario.BIG_POOL, counts, 0.9), p99(counts, 150));
   }
 
@@ -80,13 +78,5 @@ final class Shortages {
                 setup.withMoreRules(
                     "groups.paying { key = account, values = [paying0], priority = critical }"))
         .expecting(served(paying, 0.99), ofCapacity(Scenario.TENANTS, 0.9));
-  }
-
-  private static String ownBulkhead(String path, int max) {
-    return """
-        bulkheads.costly.max = %s
-        routes = [{ match = "%s", bulkhead = costly }]
-        """
-        .formatted(max, path);
   }
 }
