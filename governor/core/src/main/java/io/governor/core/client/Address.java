@@ -12,6 +12,13 @@ public record Address(long high, long low) {
   public static final Address UNKNOWN = new Address(0, 0);
 
   private static final long MAPPED = 0xffffL << 32;
+
+  /** The first halves of 64:ff9b::/96 and 64:ff9b:1::/48, where translators put IPv4 clients. */
+  private static final long NAT64 = 0x0064_ff9b_0000_0000L;
+
+  private static final long LOCAL_NAT64 = 0x0064_ff9b_0001_0000L;
+  private static final long TEREDO = 0x2001_0000L;
+  private static final long IPV4_BITS = 0xffffffffL;
   private static final int LONGEST_TEXT = 64;
 
   /** Plain addresses and prefixes: none of the library's wildcards, ranges or short forms. */
@@ -70,7 +77,7 @@ public record Address(long high, long low) {
   }
 
   boolean isIpv4() {
-    return high == 0 && (low & ~0xffffffffL) == MAPPED;
+    return high == 0 && (low & ~IPV4_BITS) == MAPPED;
   }
 
   /** Whether this is a loopback, link-local or private address. */
@@ -79,14 +86,27 @@ public record Address(long high, long low) {
     return address.isLoopback() || address.isLocal();
   }
 
-  /** What one subscriber holds: an IPv4 address, or the /64 of an IPv6 one. */
+  /** The IPv4 address that a translator has written in the well-known prefix; or else this one. */
+  Address untranslated() {
+    return high == NAT64 && (low & ~IPV4_BITS) == 0 ? new Address(0, MAPPED | low) : this;
+  }
+
+  /**
+   * What one subscriber holds: an IPv4 address, or the /64 of an IPv6 one. Translators and Teredo
+   * put the IPv4 addresses of strangers into one /64, so there each address counts by itself.
+   */
   public Address subscriber() {
-    return isIpv4() ? this : new Address(high, 0);
+    if (high >>> 32 == TEREDO) {
+      return new Address(0, MAPPED | (~low & IPV4_BITS));
+    }
+    boolean alone = isIpv4() || high == NAT64 || (high & ~0xffffL) == LOCAL_NAT64;
+    return alone ? untranslated() : new Address(high, 0);
   }
 
   /** The subscriber as text, which is what limits count by. */
   public String key() {
-    return isIpv4() ? toString() : subscriber() + "/64";
+    Address subscriber = subscriber();
+    return subscriber.low == 0 ? subscriber + "/64" : subscriber.toString();
   }
 
   @Override

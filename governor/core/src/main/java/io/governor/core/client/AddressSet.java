@@ -5,43 +5,31 @@ import inet.ipaddr.IPAddressString;
 import io.governor.core.conf.Origin;
 import io.governor.core.conf.Setting;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Addresses and CIDR blocks. A look-up is a hash probe for each prefix length that could apply,
- * however many entries there are. An IPv6 block never holds an IPv4 address. Immutable.
+ * however many entries there are. An IPv6 block never holds an IPv4 address, but an IPv4 block
+ * holds what NAT64 makes of its addresses. Immutable.
  */
 public final class AddressSet {
   private static final int IPV4_START_BITS = 96;
-  private static final int MOST_REGION_BITS = 18;
+  private static final int IPV6_BYTES_EACH = 256;
 
   private record Block(Address first, int prefixBits) {}
 
-  private final Map<Block, Origin> blocks = new HashMap<>();
+  private final Ipv4Blocks ipv4;
+  private final Map<Block, Origin> ipv6 = new HashMap<>();
   private final int[] ipv6Prefixes;
 
-  /**
-   * IPv4 is cut into about as many regions as there are entries. Each has a bit for every prefix
-   * length in use there, so a long list with all lengths still takes about one probe.
-   */
-  private final long[] ipv4PrefixesByRegion;
-
-  private final int regionBits;
-
-  /** Reads a list of addresses and blocks. */
-  public AddressSet(List<Setting> entries) {
-    entries.forEach(entry -> blocks.putIfAbsent(entry.parse(AddressSet::block), entry.origin()));
-    ipv6Prefixes =
-        blocks.keySet().stream()
-            .filter(block -> !block.first().isIpv4())
-            .mapToInt(Block::prefixBits)
-            .distinct()
-            .toArray();
-    regionBits = Math.min(MOST_REGION_BITS, 33 - Integer.numberOfLeadingZeros(blocks.size()));
-    ipv4PrefixesByRegion = new long[1 << regionBits];
-    blocks.keySet().stream().filter(block -> block.first().isIpv4()).forEach(this::markRegions);
+  /** Reads the addresses and blocks that the source hands out, one after the other. */
+  AddressSet(Consumer<Consumer<Setting>> source) {
+    var builder = new Ipv4Blocks.Builder();
+    source.accept(entry -> add(entry, builder));
+    ipv4 = builder.build();
+    ipv6Prefixes = ipv6.keySet().stream().mapToInt(Block::prefixBits).distinct().toArray();
   }
 
   public boolean contains(Address address) {
@@ -50,31 +38,23 @@ public final class AddressSet {
 
   /** Where the conf lists a block that holds the address, if it does. */
   public @Nullable Origin entryFor(Address address) {
-    Origin origin = null;
-    if (address.isIpv4()) {
-      long prefixes = ipv4PrefixesByRegion[regionOf(address)];
-      for (; origin == null && prefixes != 0; prefixes &= prefixes - 1) {
-        origin =
-            blocks.get(around(address, IPV4_START_BITS + Long.numberOfTrailingZeros(prefixes)));
-      }
-    } else {
-      for (int i = 0; origin == null && i < ipv6Prefixes.length; i++) {
-        origin = blocks.get(around(address, ipv6Prefixes[i]));
-      }
+    Address plain = address.untranslated();
+    Origin origin = plain.isIpv4() ? ipv4.entryFor((int) plain.low()) : null;
+    for (int i = 0; origin == null && !address.isIpv4() && i < ipv6Prefixes.length; i++) {
+      origin = ipv6.get(around(address, ipv6Prefixes[i]));
     }
     return origin;
   }
 
-  private void markRegions(Block block) {
-    int prefix = block.prefixBits() - IPV4_START_BITS;
-    int first = regionOf(block.first());
-    for (int i = 0; i < 1 << Math.max(0, regionBits - prefix); i++) {
-      ipv4PrefixesByRegion[first + i] |= 1L << prefix;
+  private void add(Setting entry, Ipv4Blocks.Builder builder) {
+    Block block = entry.parse(AddressSet::block);
+    if (block.first().isIpv4()) {
+      entry.reserveHeap(Ipv4Blocks.BYTES_EACH);
+      builder.add((int) block.first().low(), block.prefixBits() - IPV4_START_BITS, entry.origin());
+    } else {
+      entry.reserveHeap(IPV6_BYTES_EACH);
+      ipv6.putIfAbsent(block, entry.origin());
     }
-  }
-
-  private int regionOf(Address ipv4) {
-    return (int) ipv4.low() >>> (32 - regionBits);
   }
 
   private static Block block(String text) {

@@ -8,6 +8,8 @@ import io.governor.core.http.Header;
 import io.governor.core.http.Request;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code clients} block: how to tell who sent a request, and whom to deny or spare. */
@@ -16,14 +18,19 @@ public record Clients(
     String addressHeader,
     AccountSource account,
     AddressSet unlimited,
-    AddressSet deny) {
+    AddressSet deny,
+    Origins origins) {
+
+  private static final int MOST_HOPS = 8;
+  private static final Pattern PORT = Pattern.compile(":\\d{1,5}$");
 
   /** The furthest address that can be believed, and the furthest entry that a proxy wrote. */
   private record Hop(Address address, String entry) {}
 
   public static Clients read(Setting setting) {
     Block block =
-        setting.block("trusted-proxies", "address-header", "account", "unlimited", "deny");
+        setting.block(
+            "trusted-proxies", "address-header", "account", "unlimited", "deny", "origins");
     var account =
         block
             .find("account")
@@ -35,11 +42,12 @@ public record Clients(
           .mistake("anyone can send this header: list who sets it in clients.trusted-proxies");
     }
     return new Clients(
-        new AddressSet(block.list("trusted-proxies")),
+        new AddressSet(block.list("trusted-proxies")::forEach),
         block.find("address-header").map(s -> s.parse(Header::token)).orElse("X-Forwarded-For"),
         account,
-        new AddressSet(block.list("unlimited")),
-        new AddressSet(block.list("deny")));
+        new AddressSet(block.list("unlimited")::forEach),
+        new AddressSet(block.list("deny")::forEach),
+        Origins.read(block.list("origins")));
   }
 
   public Client identify(Request request) {
@@ -60,6 +68,29 @@ public record Clients(
     return scheme == null ? null : scheme.strip().regionMatches(true, 0, "https", 0, 5);
   }
 
+  /** Whether a trusted proxy has sent the address header with an entry that is no address. */
+  public boolean isUnreadable(Request request) {
+    return !request.headers(addressHeader).isEmpty()
+        && addressIn(behind(peerOf(request), request).entry()) == null;
+  }
+
+  /** For whom the client says that it forwards the request, as an unlisted proxy would. */
+  public @Nullable Address claimedBy(Client client, Request request) {
+    List<String> entries =
+        request.headers(isForwarded() ? addressHeader : "X-Forwarded-For").stream()
+            .flatMap(line -> Stream.of(line.split(",")))
+            .toList();
+    boolean passedClient = !client.proxied();
+    for (int i = entries.size() - 1; i >= Math.max(0, entries.size() - MOST_HOPS); i--) {
+      Address address = addressIn(entries.get(i).strip());
+      if (passedClient) {
+        return address;
+      }
+      passedClient = client.address().equals(address);
+    }
+    return null;
+  }
+
   /**
    * Each proxy appends the address that it saw, so entries are believed from the right for as long
    * as a trusted proxy wrote them. Whatever lies further left, the client could have made up.
@@ -72,7 +103,7 @@ public record Clients(
       for (int end = line.length(), comma; end >= 0; end = comma) {
         comma = line.lastIndexOf(',', end - 1);
         String entry = line.substring(comma + 1, end).strip();
-        Address reported = Address.parse(isForwarded() ? forwardedFor(entry) : entry);
+        Address reported = addressIn(entry);
         if (reported == null) {
           return new Hop(nearest.address(), entry);
         }
@@ -83,6 +114,23 @@ public record Clients(
       }
     }
     return nearest;
+  }
+
+  /**
+   * Some proxies add a port to an IPv6 address without brackets. CloudFront always does, so its
+   * last number is a port even where it could be part of the address.
+   */
+  private @Nullable Address addressIn(String entry) {
+    if (isForwarded()) {
+      return Address.parse(forwardedFor(entry));
+    }
+    boolean hasPort = addressHeader.equalsIgnoreCase("CloudFront-Viewer-Address");
+    Address whole = Address.parse(entry);
+    if (whole != null && !hasPort) {
+      return whole;
+    }
+    Address withoutPort = Address.parse(PORT.matcher(entry).replaceFirst(""));
+    return withoutPort != null ? withoutPort : whole;
   }
 
   private static Address peerOf(Request request) {

@@ -6,7 +6,6 @@ import io.governor.core.conf.Setting;
 import io.governor.core.conf.Words;
 import io.governor.core.http.Request;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What a limit counts by. With no parts, every request has the same key. */
@@ -46,14 +45,10 @@ public record Key(List<KeyPart> parts) {
     if (parts.size() != 1) {
       return parts.isEmpty() ? "" : escape(value);
     }
-    return switch (parts.get(0).kind()) {
-      case ACCOUNT, HOST -> escape(value.strip().toLowerCase(Locale.ROOT));
-      case ADDRESS -> {
-        Address address = value.indexOf(':') < 0 ? null : Address.parse(value);
-        yield address == null ? escape(value) : address.key();
-      }
-      default -> escape(value);
-    };
+    KeyPart part = parts.get(0);
+    boolean mayBeIpv6 = part.kind() == KeyPart.Kind.ADDRESS && value.indexOf(':') >= 0;
+    Address address = mayBeIpv6 ? Address.parse(value) : null;
+    return address != null ? address.key() : escape(part.canonical(value));
   }
 
   /** A value that code gives, for people to read. */

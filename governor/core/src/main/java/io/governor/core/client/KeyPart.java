@@ -6,10 +6,14 @@ import io.governor.core.http.Request;
 import io.governor.core.http.RequestPaths;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** One thing about a request that a limit counts by, such as its address or a header. */
 public record KeyPart(Kind kind, String name) {
+  private static final Pattern CREDENTIALS = Pattern.compile("(\\w)([\\w-]*+)\\s++(.++)");
+
   /** What a part reads. The last three take a name. */
   public enum Kind {
     ADDRESS,
@@ -52,12 +56,21 @@ public record KeyPart(Kind kind, String name) {
           case ACCOUNT -> client.account();
           case PATH -> RequestPaths.withoutClosingSlash(request.path());
           case ROUTE -> route;
-          case HOST -> request.host().toLowerCase(Locale.ROOT);
+          case HOST -> request.host();
           case HEADER -> request.header(name);
           case COOKIE -> request.cookie(name);
           case QUERY -> first(request.queryValues(name));
         };
-    return value == null || value.isEmpty() ? null : value;
+    return value == null || value.isEmpty() ? null : canonical(value);
+  }
+
+  /** One spelling for all that an application takes for the same value. */
+  String canonical(String value) {
+    return switch (kind) {
+      case ACCOUNT, HOST -> value.strip().toLowerCase(Locale.ROOT);
+      case HEADER -> name.endsWith("authorization") ? canonicalCredentials(value) : value;
+      default -> value;
+    };
   }
 
   /** Whether values are often credentials, and so are masked wherever they are shown. */
@@ -68,6 +81,17 @@ public record KeyPart(Kind kind, String name) {
   @Override
   public String toString() {
     return kind.isNamed() ? Words.of(kind) + ":" + name : Words.of(kind);
+  }
+
+  /** A scheme has no letter case, and any run of spaces may follow it (RFC 9110 section 11.4). */
+  private static String canonicalCredentials(String value) {
+    Matcher parts = CREDENTIALS.matcher(value.strip());
+    return parts.matches()
+        ? parts.group(1).toUpperCase(Locale.ROOT)
+            + parts.group(2).toLowerCase(Locale.ROOT)
+            + ' '
+            + parts.group(3)
+        : value;
   }
 
   private static @Nullable String first(List<String> values) {

@@ -59,6 +59,10 @@ final class Assignments {
     scopes.push(new Scope(under, false));
   }
 
+  static long countTokens(String text) {
+    return TOKEN.matcher(text).results().count();
+  }
+
   /** Scans a file whose keys lie under the given one. */
   static List<Assignment> in(String text, String file, String under, Substitutions substitutions) {
     var scan = new Assignments(file, under, substitutions);

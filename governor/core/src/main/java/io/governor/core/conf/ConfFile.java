@@ -27,6 +27,9 @@ public final class ConfFile {
   private static final int MOST_INCLUDES = 256;
   private static final int DEEPEST_INCLUDE = 8;
 
+  /** About what the library takes for each word, comma and line end, while it parses. */
+  private static final int TOKEN_BYTES = 160;
+
   private final Sources sources;
   private final Outline outline = new Outline();
   private final Substitutions substitutions = new Substitutions();
@@ -70,6 +73,9 @@ public final class ConfFile {
   }
 
   private Config parse(String text, Path file, String under, int depth) {
+    if (!sources.reserve(TOKEN_BYTES * Assignments.countTokens(text))) {
+      throw new ConfException(new Origin(file.toString(), 0), sources.tooLargeForHeap());
+    }
     Iterator<Assignment> assignments =
         Assignments.in(text, file.toString(), under, substitutions).iterator();
     Config config =

@@ -4,11 +4,14 @@ import com.typesafe.config.ConfigOrigin;
 import com.typesafe.config.ConfigOriginFactory;
 import com.typesafe.config.ConfigValue;
 import com.typesafe.config.ConfigValueFactory;
-import java.util.ArrayList;
-import java.util.Iterator;
-import java.util.List;
+import java.io.IOException;
+import java.io.LineNumberReader;
+import java.io.Reader;
+import java.nio.charset.CharacterCodingException;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** A file with one value a line, as typed by hand or saved from one column of a spreadsheet. */
 final class ListFile {
@@ -22,26 +25,52 @@ final class ListFile {
               .formatted(SPACE),
           Pattern.DOTALL);
 
-  private ListFile() {}
+  private static final int LONGEST_LINE = 1 << 16;
 
-  /** The values, each with its line. An error does not quote the line, which may hold a secret. */
-  static List<ConfigValue> read(String text, String file, String key) {
-    ConfigOrigin origin = ConfigOriginFactory.newSimple(file);
-    var values = new ArrayList<ConfigValue>();
-    Iterator<String> lines = text.lines().iterator();
-    for (int number = 1; lines.hasNext(); number++) {
-      Matcher line = LINE.matcher(lines.next());
-      if (!line.matches()) {
-        throw new ConfException(
-            new Origin(file, number),
-            key
-                + ": expected one value a line; put a note after #, and a value with , or ; in quotes");
+  private final String file;
+  private final String key;
+  private final ConfigOrigin origin;
+  private int number;
+
+  ListFile(String file, String key) {
+    this.file = file;
+    this.key = key;
+    origin = ConfigOriginFactory.newSimple(file);
+  }
+
+  /** Hands out the values, each with its line. */
+  void read(Reader source, Consumer<ConfigValue> action) throws IOException {
+    var text = new LineNumberReader(source); // It gives every kind of line end as \n.
+    var line = new StringBuilder();
+    for (int next = 0; next >= 0; line.setLength(0)) {
+      number++;
+      while ((next = text.read()) >= 0 && next != '\n') {
+        if (next == 0) {
+          throw new CharacterCodingException(); // As in UTF-16.
+        }
+        if (line.append((char) next).length() > LONGEST_LINE) {
+          throw mistake("a line has at most " + LONGEST_LINE + " characters");
+        }
       }
-      String value = line.group(1) != null ? line.group(1) : line.group(2);
+      String value = valueIn(line);
       if (value != null && !value.isBlank()) {
-        values.add(ConfigValueFactory.fromAnyRef(value).withOrigin(origin.withLineNumber(number)));
+        action.accept(
+            ConfigValueFactory.fromAnyRef(value).withOrigin(origin.withLineNumber(number)));
       }
     }
-    return values;
+  }
+
+  private @Nullable String valueIn(CharSequence text) {
+    Matcher line = LINE.matcher(text);
+    if (!line.matches()) {
+      throw mistake(
+          "expected one value a line; put a note after #, and a value with , or ; in quotes");
+    }
+    return line.group(1) != null ? line.group(1) : line.group(2);
+  }
+
+  /** It does not quote the line, which may hold a secret. */
+  private ConfException mistake(String problem) {
+    return new ConfException(new Origin(file, number), key + ": " + problem);
   }
 }

@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -159,11 +160,23 @@ public final class Setting {
     return sources.text(path(), this::mistake);
   }
 
-  /** The values, one a line, of the file that this names. Saving that file reloads the conf. */
-  public List<Setting> fileLines() {
-    return ListFile.read(fileText(), path().toString(), key).stream()
-        .map(line -> new Setting(sources, outline, key, line))
-        .toList();
+  /**
+   * Hands out the values, one a line, of the file that this names, without holding them all. Saving
+   * that file reloads the conf.
+   */
+  public void forEachFileLine(Consumer<Setting> action) {
+    var list = new ListFile(path().toString(), key);
+    sources.stream(
+        path(),
+        this::mistake,
+        text -> list.read(text, line -> action.accept(new Setting(sources, outline, key, line))));
+  }
+
+  /** Counts what this value will take in memory, and rejects the conf once that is too much. */
+  public void reserveHeap(long bytes) {
+    if (!sources.reserve(bytes)) {
+      throw mistake(sources.tooLargeForHeap());
+    }
   }
 
   /** The text of the wanted files in the folder that this names. Changing one reloads the conf. */

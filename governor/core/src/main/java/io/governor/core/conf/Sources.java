@@ -7,6 +7,7 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import com.typesafe.config.ConfigOrigin;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.AccessDeniedException;
@@ -20,6 +21,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -35,13 +37,28 @@ public final class Sources {
   private static final int MOST_FILES_IN_FOLDER = 256;
   private static final Pattern AFTER_FILE = Pattern.compile(": \\d.*");
 
+  /** A text passes through so many bytes for each of its file's, as it is read and decoded. */
+  private static final int TEXT_BYTES_EACH = 6;
+
+  /** Reads a text from its start to its end. */
+  interface TextReader {
+    void read(Reader text) throws IOException;
+  }
+
   private final Path conf;
+  private final long heapBytes;
+  private final AtomicLong reservedBytes = new AtomicLong();
   private final Map<Path, Long> digests = new ConcurrentHashMap<>();
   private final Set<String> declaredKeys = ConcurrentHashMap.newKeySet();
 
   /** Starts a reading of the given conf file. */
   public Sources(Path conf) {
+    this(conf, Runtime.getRuntime().maxMemory());
+  }
+
+  Sources(Path conf, long heapBytes) {
     this.conf = conf;
+    this.heapBytes = heapBytes;
   }
 
   public Path conf() {
@@ -94,23 +111,66 @@ public final class Sources {
     return new Origin(AFTER_FILE.matcher(files).replaceFirst(""), origin.lineNumber());
   }
 
+  /**
+   * Counts memory that this reading is about to take, and tells whether it may. It gets half of the
+   * heap: to run out would fail the requests of other threads, and not only the edit.
+   */
+  boolean reserve(long bytes) {
+    return reservedBytes.addAndGet(bytes) <= heapBytes / 2;
+  }
+
+  String tooLargeForHeap() {
+    return "the conf and its files need more than half of the heap of %d MiB; raise -Xmx, or shorten the longest list"
+        .formatted(heapBytes >> 20);
+  }
+
   byte[] read(Path file, Function<String, ConfException> mistake) {
-    digests.put(file, UNREADABLE);
-    try {
-      byte[] content = head(file);
-      digests.put(file, digest(content));
-      return withinLimit(content, file, mistake);
-    } catch (NoSuchFileException e) {
-      throw mistake.apply(file + " does not exist");
-    } catch (AccessDeniedException e) {
-      throw mistake.apply("no permission to read " + file);
-    } catch (IOException e) {
-      throw mistake.apply("cannot read " + file + ": " + e.getMessage());
-    }
+    return read(file, 2, mistake);
   }
 
   String text(Path file, Function<String, ConfException> mistake) {
-    return decode(read(file, mistake), file, mistake);
+    return decode(read(file, TEXT_BYTES_EACH, mistake), file, mistake);
+  }
+
+  /** Reads a UTF-8 file without holding it. */
+  void stream(Path file, Function<String, ConfException> mistake, TextReader reader) {
+    long digest = currentDigest(file);
+    try (Reader text = Files.newBufferedReader(file)) {
+      checkSize(Files.size(file), file, mistake);
+      reader.read(text);
+    } catch (IOException e) {
+      throw mistake.apply(describe(e, file));
+    } finally {
+      digests.put(file, digest == currentDigest(file) ? digest : UNREADABLE);
+    }
+  }
+
+  private byte[] read(Path file, int bytesEach, Function<String, ConfException> mistake) {
+    digests.put(file, currentDigest(file)); // If it is not read, it must still be watched.
+    try {
+      long size = Files.size(file);
+      checkSize(size, file, mistake);
+      if (!reserve(size * bytesEach)) {
+        throw mistake.apply(file + " is too large: " + tooLargeForHeap());
+      }
+      byte[] content = head(file);
+      digests.put(file, digest(content));
+      return withinLimit(content, file, mistake);
+    } catch (IOException e) {
+      throw mistake.apply(describe(e, file));
+    }
+  }
+
+  private static String describe(IOException failure, Path file) {
+    if (failure instanceof NoSuchFileException) {
+      return file + " does not exist";
+    }
+    if (failure instanceof CharacterCodingException) {
+      return file + " is not UTF-8 text: save it as UTF-8";
+    }
+    return failure instanceof AccessDeniedException
+        ? "no permission to read " + file
+        : "cannot read " + file + ": " + failure.getMessage();
   }
 
   /** The conf's text from somewhere that cannot be watched. */
@@ -140,10 +200,14 @@ public final class Sources {
 
   private static byte[] withinLimit(
       byte[] head, Path file, Function<String, ConfException> mistake) {
-    if (head.length > LARGEST_FILE_BYTES) {
+    checkSize(head.length, file, mistake);
+    return head;
+  }
+
+  private static void checkSize(long bytes, Path file, Function<String, ConfException> mistake) {
+    if (bytes > LARGEST_FILE_BYTES) {
       throw mistake.apply(file + " is larger than " + (LARGEST_FILE_BYTES >> 20) + " MiB");
     }
-    return head;
   }
 
   private static String decode(byte[] content, Path file, Function<String, ConfException> mistake) {
@@ -154,7 +218,7 @@ public final class Sources {
       }
       return text.replaceFirst("^\uFEFF", "").replaceAll("\r\n?", "\n");
     } catch (CharacterCodingException e) {
-      throw mistake.apply(file + " is not UTF-8 text: save it as UTF-8");
+      throw mistake.apply(describe(e, file));
     }
   }
 

@@ -45,6 +45,11 @@ class ClientsTest {
           2001:db8:0:1::203.0.113.7               | 2001:db8:0:1::/64
           2001:db8:0:2::1                         | 2001:db8:0:2::/64
           fe80::1%eth0                            | fe80::/64
+          2001:db8:1:1:a:b:c:d:46532              | 2001:db8:1:1::/64
+          64:ff9b::203.0.113.7                    | 203.0.113.7
+          64:ff9b::cb00:7108                      | 203.0.113.8
+          64:ff9b:1::cb00:7108                    | 64:ff9b:1::cb00:7108
+          2001:0:4136:e378:8000:63bf:3fff:fdd2    | 192.0.2.45
           """)
   void clientIsTheFirstUntrustedEntryFromTheRight(String headerLines, String key) {
     PlainRequest request = VIA_PROXY;
@@ -63,6 +68,18 @@ class ClientsTest {
     assertThat(clients.identify(request).address()).hasToString("2001:db8::7");
     assertThat(clients.reportedSecure(request)).isFalse();
     assertThat(clients.reportedSecure(VIA_PROXY.with("Forwarded", "for=_a;proto=https"))).isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "2001:db8:1:1:a:b:c:d:46532, 2001:db8:1:1:a:b:c:d",
+    "2001:db8::d:4653, 2001:db8::d",
+    "203.0.113.7:46532, 203.0.113.7"
+  })
+  void lastNumberInCloudFrontsHeaderIsAPort(String value, String address) {
+    Clients clients = clients(TRUSTING + "address-header = CloudFront-Viewer-Address");
+    assertThat(clients.identify(VIA_PROXY.with("cloudfront-viewer-address", value)).address())
+        .hasToString(address);
   }
 
   @Test
@@ -88,6 +105,8 @@ class ClientsTest {
     "2001:db8::/32, 2001:db9::, false",
     "2001:db8::1, 2001:db8::2, false",
     "::1, 0:0:0:0:0:0:0:1, true",
+    "192.0.2.0/24, 64:ff9b::192.0.2.9, true",
+    "64:ff9b::/96, 64:ff9b::192.0.2.9, true",
   })
   void listHoldsTheAddressesOfItsBlocks(String block, String address, boolean held) {
     AddressSet deny = clients("deny = \"" + block + "\"").deny();

@@ -15,6 +15,7 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,7 +88,9 @@ class FilesTest {
         ConfFile.parse("file = paid.txt", new Sources(folder.resolve("governor.conf")))
             .block("file")
             .require("file");
-    assertThat(file.fileLines())
+    var lines = new ArrayList<Setting>();
+    file.forEachFileLine(lines::add);
+    assertThat(lines)
         .map(line -> line.origin().line() + ":" + line.text())
         .containsExactly("2:a1", "4:b2", "5:c,3", "6:d4", "8:e#5", "9:f 6");
   }
