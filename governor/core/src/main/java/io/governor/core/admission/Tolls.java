@@ -3,6 +3,7 @@ package io.governor.core.admission;
 import io.governor.core.admission.Outcome.Paused;
 import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.client.Client;
+import io.governor.core.client.Origins;
 import io.governor.core.conf.Mode;
 import io.governor.core.http.Header;
 import io.governor.core.http.Layer;
@@ -24,10 +25,15 @@ final class Tolls {
     boolean isEnforced() {
       return toll.limit().mode() == Mode.ENFORCE;
     }
+
+    String policyItems() {
+      return toll.route().cost().isInBytes() ? charge.policyItemsInBytes() : charge.policyItems();
+    }
   }
 
   private final Call call;
   private final List<Payment> payments = new ArrayList<>(2);
+  private final boolean isPreflight;
   private Client client;
   private List<Toll> due;
   private List<Toll> dueOnceSignedIn = List.of();
@@ -38,7 +44,8 @@ final class Tolls {
     this.call = call;
     client = call.client();
     due = call.policy().tollsFor(call.plan(), call.request(), client);
-    if (!due.isEmpty() && !call.policy().limitsAfterLogin().isEmpty()) {
+    isPreflight = !due.isEmpty() && Origins.isPreflight(call.request());
+    if (!isPreflight && !due.isEmpty() && !call.policy().limitsAfterLogin().isEmpty()) {
       dueOnceSignedIn =
           due.stream()
               .filter(toll -> call.policy().limitsAfterLogin().contains(toll.limit().name()))
@@ -65,6 +72,9 @@ final class Tolls {
     if (due.isEmpty()) {
       return Outcome.PASSED;
     }
+    if (isPreflight) {
+      return payForPreflight();
+    }
     int paidBefore = payments.size();
     long waitedNanos = hasWaited ? call.waitedNanos() : 0;
     for (Toll toll : due) {
@@ -87,7 +97,7 @@ final class Tolls {
       if (payment.isEnforced()) {
         boolean outdated = refunded && payment.charge().refusal() == null;
         state = join(state, outdated ? "" : payment.charge().rateLimitItems());
-        policy = join(policy, payment.charge().policyItems());
+        policy = join(policy, payment.policyItems());
       }
     }
     if (policy.isEmpty()) {
@@ -106,6 +116,18 @@ final class Tolls {
 
   void close() {
     payments.forEach(payment -> payment.charge().close());
+  }
+
+  private Outcome payForPreflight() {
+    for (Toll toll : due) {
+      Refusal refusal = call.layers().limiter(toll.limit().name()).spendPreflight(client.address());
+      if (refusal != null) {
+        return toll.limit().mode() == Mode.ENFORCE
+            ? new Refused(refusal)
+            : call.letThrough(refusal);
+      }
+    }
+    return Outcome.PASSED;
   }
 
   private Payment charge(Toll toll, long waitedNanos) {

@@ -74,6 +74,11 @@ public final class Charge implements AutoCloseable {
     return quota.policyItems();
   }
 
+  /** The same, where the cost is the length of the request's body. */
+  public String policyItemsInBytes() {
+    return quota.fields().policyItems(/* inBytes= */ true);
+  }
+
   /** Keeps this much of the cost, and gives back all else. */
   void keep(long used) {
     if (cost != null && isFirstToReturn(COST)) {

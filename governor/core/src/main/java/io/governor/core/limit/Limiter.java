@@ -2,6 +2,7 @@ package io.governor.core.limit;
 
 import static java.util.Objects.requireNonNull;
 
+import io.governor.core.client.Address;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
@@ -22,13 +23,20 @@ public final class Limiter {
   /** A group's counts here, and those that it is judged by, which may be the same. */
   private record Books(LocalCounts local, Counts counts) {}
 
-  private record State(LimitRule rule, Counts ungrouped, Map<String, Books> groups) {}
+  private record State(
+      LimitRule rule, Counts ungrouped, Map<String, Books> groups, Preflights preflights) {}
 
   private final Supplier<LocalCounts> newCounts;
+  private final Counts preflightCounts;
   private final @Nullable SharedStore store;
   private volatile State state;
 
-  Limiter(LimitRule rule, Supplier<LocalCounts> newCounts, @Nullable SharedStore store) {
+  Limiter(
+      LimitRule rule,
+      Supplier<LocalCounts> newCounts,
+      Counts preflightCounts,
+      @Nullable SharedStore store) {
+    this.preflightCounts = preflightCounts;
     this.newCounts = newCounts;
     this.store = store;
     state = stateFor(rule, null);
@@ -61,6 +69,16 @@ public final class Limiter {
       return refusal(Reason.NEVER_FITS, 0);
     }
     Verdict verdict = countsOf(quota).spend(key, allowance, cost);
+    return verdict.admitted() ? null : refusal(Reason.OVER_RATE, verdict.waitNanos());
+  }
+
+  /**
+   * Charges a CORS preflight, which spends none of the limit's quotas.
+   *
+   * @return null if admitted
+   */
+  public @Nullable Refusal spendPreflight(Address address) {
+    Verdict verdict = state.preflights().spend(address);
     return verdict.admitted() ? null : refusal(Reason.OVER_RATE, verdict.waitNanos());
   }
 
@@ -131,7 +149,11 @@ public final class Limiter {
     for (Quota quota : rule.quotas()) {
       groups.put(quota.group(), booksFor(rule, quota.group(), old));
     }
-    return new State(rule, requireNonNull(groups.get("")).counts(), groups);
+    return new State(
+        rule,
+        requireNonNull(groups.get("")).counts(),
+        groups,
+        Preflights.of(rule, preflightCounts));
   }
 
   private Books booksFor(LimitRule rule, String group, @Nullable State old) {

@@ -54,7 +54,10 @@ public final class Limiters {
     for (LimitRule rule : rules) {
       Limiter limiter = limiters.get(rule.name());
       if (limiter == null) {
-        limiter = new Limiter(rule, this::newCounts, store);
+        var preflights =
+            new LocalCounts(
+                ticker, random.nextLong(), () -> Math.min(tableBytes, Preflights.TABLE_BYTES));
+        limiter = new Limiter(rule, this::newCounts, preflights, store);
       } else {
         limiter.adopt(rule);
       }

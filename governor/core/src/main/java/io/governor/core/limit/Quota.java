@@ -50,7 +50,7 @@ public final class Quota {
 
   /** This quota's items of the {@code RateLimit-Policy} header. */
   public String policyItems() {
-    return fields.policyItems();
+    return fields.policyItems(/* inBytes= */ false);
   }
 
   RateLimitFields fields() {

@@ -15,26 +15,33 @@ final class RateLimitFields {
   private final String rateName;
   private final String permitName;
   private final String policyItems;
+  private final String policyItemsInBytes;
 
   RateLimitFields(String limit, @Nullable Allowance allowance, int concurrent) {
     rateName = '"' + limit + '"';
     // No limit has a dot in its name, so this one cannot be another's.
     permitName = allowance == null ? rateName : '"' + limit + ".concurrent\"";
+    policyItems = describe(allowance, "", concurrent);
+    policyItemsInBytes = describe(allowance, ";qu=\"content-bytes\"", concurrent);
+  }
+
+  private String describe(@Nullable Allowance allowance, String unit, int concurrent) {
     var items = new StringJoiner(", ");
     if (allowance != null) {
       // The draft's windows are whole seconds.
       long seconds = Units.wholeSeconds(allowance.periodNanos());
       double periods = (double) (seconds * SECOND) / (double) allowance.periodNanos();
-      items.add(rateName + ";q=" + (long) (allowance.rate().count() * periods) + ";w=" + seconds);
+      items.add(
+          rateName + ";q=" + (long) (allowance.rate().count() * periods) + ";w=" + seconds + unit);
     }
     if (concurrent > 0) {
       items.add(permitName + ";q=" + concurrent + ";qu=\"concurrent-requests\"");
     }
-    policyItems = items.toString();
+    return items.toString();
   }
 
-  String policyItems() {
-    return policyItems;
+  String policyItems(boolean inBytes) {
+    return inBytes ? policyItemsInBytes : policyItems;
   }
 
   String rateItem(long remaining, long resetNanos) {

@@ -17,6 +17,10 @@ public record Cost(long fixed) {
         : new Cost(setting.number(1, 1_000_000_000_000L));
   }
 
+  public boolean isInBytes() {
+    return fixed == 0;
+  }
+
   long of(Request request) {
     if (fixed > 0) {
       return fixed;
