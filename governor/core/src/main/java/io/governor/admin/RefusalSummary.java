@@ -48,7 +48,8 @@ final class RefusalSummary {
                   opening,
                   span.refused(which),
                   Math.max(1, Math.round((double) span.nanos() / 1e9)),
-                  span.offered() == 0 ? "" : ", of " + span.offered() + " offered",
+                  // Not "of so many offered": a request may be refused long after it came.
+                  span.offered() + span.served() == 0 ? "" : ", and served " + span.served(),
                   causes.stream()
                       .limit(MOST_CAUSES)
                       .map(cause -> describe(cause, span.refused(cause)))

@@ -76,6 +76,30 @@ interface LimitPromises extends OnSite {
   }
 
   @Test
+  default void pageOfAnotherOriginCanReadARefusalAndItsPreflightsAreFree() {
+    String path = "/counted/twice?who=abroad";
+    String origin = "https://app.example";
+    for (int i = 0; i < 3; i++) {
+      site()
+          .http
+          .begin(
+              "OPTIONS",
+              "/app" + path,
+              "",
+              "Origin",
+              origin,
+              "Access-Control-Request-Method",
+              "GET")
+          .join();
+    }
+
+    assertThat(inTurn(2, path, "Origin", origin)).containsOnly(200);
+    var refusal = site().get(path, "Origin", origin);
+    assertThat(refusal.statusCode()).isEqualTo(429);
+    assertThat(refusal.headers().allValues("Access-Control-Allow-Origin")).containsExactly("*");
+  }
+
+  @Test
   default void filterThatAnswersAheadOfTheLimitsByAccountIsReported() {
     assertThat(site().get("/basket/answered").body()).isEqualTo("by the filter");
 

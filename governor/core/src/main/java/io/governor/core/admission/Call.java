@@ -1,21 +1,41 @@
 package io.governor.core.admission;
 
 import io.governor.core.client.Client;
+import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Request;
 import io.governor.core.policy.Plan;
 import io.governor.core.policy.Policy;
+import io.governor.core.route.UndecidedException;
+import org.jspecify.annotations.Nullable;
 
-/** What every layer knows of one request. */
-record Call(Layers layers, Request request, Plan plan, Client client, long arrivedAt) {
+/**
+ * What every layer knows of one request.
+ *
+ * @param barred why it is refused before any route applies, if it is
+ */
+record Call(
+    Layers layers,
+    Request request,
+    Plan plan,
+    Client client,
+    long arrivedAt,
+    @Nullable Refusal barred) {
   static Call begin(Layers layers, Request request) {
     Policy policy = layers.policy();
-    return new Call(
-        layers,
-        request,
-        policy.planFor(request),
-        policy.clients().identify(request),
-        layers.clock().nanos());
+    Client client = policy.clients().identify(request);
+    Refusal barred = Entrance.bar(layers, client);
+    Plan plan = Policy.NO_ROUTES;
+    try {
+      plan = barred == null ? policy.decidedPlanFor(request) : plan;
+    } catch (UndecidedException e) {
+      // To guess would skip a rule: a limit if the guess is no, and all of them if the route is
+      // exempt.
+      barred = new Refusal(Layer.ROUTE, e.route(), Reason.PATH_TOO_LONG, 0);
+    }
+    layers.observer().arrived(request, client, policy, plan);
+    return new Call(layers, request, plan, client, layers.clock().nanos(), barred);
   }
 
   Policy policy() {

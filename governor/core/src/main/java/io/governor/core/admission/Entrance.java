@@ -2,6 +2,7 @@ package io.governor.core.admission;
 
 import io.governor.core.admission.Outcome.Answered;
 import io.governor.core.admission.Outcome.Refused;
+import io.governor.core.client.Client;
 import io.governor.core.gate.GateRule;
 import io.governor.core.gate.Gates;
 import io.governor.core.gate.Pass;
@@ -25,9 +26,15 @@ final class Entrance {
     this.call = call;
   }
 
+  /** Why the client may ask for nothing at all, if that is so. */
+  static @Nullable Refusal bar(Layers layers, Client client) {
+    return layers.policy().clients().deny().contains(client.address()) ? DENIED : null;
+  }
+
   Outcome enter() {
-    if (call.policy().clients().deny().contains(call.client().address())) {
-      return new Refused(DENIED);
+    Refusal barred = call.barred();
+    if (barred != null) {
+      return new Refused(barred);
     }
     if (call.policy().gates().isEmpty()) {
       return Outcome.PASSED;

@@ -29,7 +29,7 @@ public final class OrdinaryHeaders {
           """);
 
   /** Where proxies put the visitor's address. */
-  static final List<String> ADDRESSES =
+  public static final List<String> ADDRESSES =
       List.of(
           "cf-connecting-ip",
           "cf-connecting-ipv6",

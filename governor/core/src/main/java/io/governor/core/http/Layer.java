@@ -4,6 +4,7 @@ package io.governor.core.http;
 public enum Layer {
   CONNECTION,
   DENY_LIST,
+  ROUTE,
   GATE,
   LIMIT,
   SWITCH,

@@ -23,6 +23,7 @@ import io.governor.core.limit.LimitRule;
 import io.governor.core.page.Pages;
 import io.governor.core.pool.DatabaseRule;
 import io.governor.core.route.RouteTable;
+import io.governor.core.route.UndecidedException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -59,6 +60,8 @@ public record Policy(
     boolean caches,
     List<Route> routes,
     RouteTable<Route> routeTable) {
+
+  public static final Plan NO_ROUTES = new Plan(List.of());
 
   /** The top-level keys that a policy is read from. */
   public static final List<String> KEYS =
@@ -117,7 +120,21 @@ public record Policy(
     return policy;
   }
 
+  /** What applies to a request: nothing, if it will be refused because its routes are undecided. */
   public Plan planFor(Request request) {
+    try {
+      return decidedPlanFor(request);
+    } catch (UndecidedException e) {
+      return NO_ROUTES;
+    }
+  }
+
+  /**
+   * What applies to a request.
+   *
+   * @throws UndecidedException if a regular expression would take too long
+   */
+  public Plan decidedPlanFor(Request request) {
     return new Plan(routeTable.matching(request));
   }
 

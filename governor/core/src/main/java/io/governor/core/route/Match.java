@@ -11,7 +11,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +38,7 @@ public final class Match {
   private final List<Condition> query = new ArrayList<>();
   private boolean coversBelow;
   private @Nullable String suffix;
-  private @Nullable Pattern regex;
+  private @Nullable BoundedRegex regex;
 
   private Match(String methodList, String target) {
     List<String> named =
@@ -50,7 +49,7 @@ public final class Match {
     text = named.isEmpty() ? target : String.join(",", named) + " " + target;
     if (target.startsWith("~")) {
       coversBelow = true;
-      regex = compile(target.substring(1).strip());
+      regex = BoundedRegex.compile(text, target.substring(1).strip());
       return;
     }
     String[] parts = target.split("\\?", 2);
@@ -85,9 +84,7 @@ public final class Match {
   /** Whether every request that the other matches is known to match this. */
   boolean covers(Match other) {
     if (regex != null) {
-      String only = other.literalPath();
-      boolean same = other.regex != null && other.regex.pattern().equals(regex.pattern());
-      return coversMethods(other) && (same || (only != null && regex.matcher(only).find()));
+      return coversMethods(other) && regex.covers(other.regex, other.literalPath());
     }
     return coversMethods(other)
         && coversSegments(other)
@@ -129,7 +126,9 @@ public final class Match {
   /** Checks what the table does not index. The path has no closing slash. */
   boolean accepts(Request request, String path) {
     return acceptsMethod(request.method())
-        && (regex == null || regex.matcher(path).find() || regex.matcher(request.path()).find());
+        && (regex == null
+            || regex.isFoundIn(path)
+            || (!path.equals(request.path()) && regex.isFoundIn(request.path())));
   }
 
   /** Frameworks serve HEAD with the code for GET, so it costs the same. */
@@ -220,16 +219,5 @@ public final class Match {
           "\"" + method + "\" is not an HTTP method; a path starts with /");
     }
     return method;
-  }
-
-  private static Pattern compile(String regex) {
-    if (regex.isEmpty()) {
-      throw new IllegalArgumentException("~ needs a regular expression after it");
-    }
-    try {
-      return Pattern.compile(regex, Pattern.DOTALL);
-    } catch (PatternSyntaxException e) {
-      throw new IllegalArgumentException("bad regular expression: " + e.getDescription(), e);
-    }
   }
 }

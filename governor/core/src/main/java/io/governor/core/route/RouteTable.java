@@ -68,7 +68,11 @@ public final class RouteTable<R> {
     }
   }
 
-  /** The matching routes, in the order of the conf. */
+  /**
+   * The matching routes, in the order of the conf.
+   *
+   * @throws UndecidedException if a regular expression would take too long
+   */
   public List<R> matching(Request request) {
     var search = new Search<R>(request);
     search.descend(root, 1);

@@ -31,6 +31,8 @@ class RouteTableTest {
           /dl/*.tar.gz    | /dl/a.tar.gz /dl/b/a.1.tar.gz          | /a.tar.gz /dl/a.gz /dl
           /a%20b/商品     | /a%20b/%E5%95%86%E5%93%81              | /a+b/%E5%95%86%E5%93%81
           ~ ^/v\\d+/a$    | /v1/a /v22/a/ /v1/./a                  | /v/a /x/v1/a
+          ~ .*\\.pdf$     | /a.pdf /a/b.pdf                        | /a.pdfx
+          ~ ^/(?!static/) | /a                                     | /static/a
           /r?kind=a b     | /r?kind=a+b /r?x&k%69nd=a%20b /r?kind=c&kind=a+b | /r /r?kind=a /r?xkind=a+b /r?kind=%zz
           /r?a=1&draft    | /r?draft&a=1 /r?a=1&draft=no&a=1       | /r?a=1 /r?draft
           """)

@@ -1,0 +1,68 @@
+package io.governor.admin;
+
+import static java.util.stream.Collectors.joining;
+
+import io.governor.core.policy.Plan;
+import io.governor.core.policy.Policy;
+import io.governor.core.policy.Route;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/**
+ * Notices a route with a limit or a gate that no request matches, as after a typing mistake. Its
+ * tables are keyed by routes, and so bounded by the conf. Thread-safe.
+ */
+final class UnmetRoutes {
+  private static final int MANY_REQUESTS = 1000;
+  private static final int MOST_NAMED = 5;
+
+  private final LongAdder requests = new LongAdder();
+  private final Set<String> met = ConcurrentHashMap.newKeySet();
+  private final Map<String, Long> requestsBefore = new HashMap<>();
+
+  void note(Plan plan) {
+    requests.increment();
+    for (Route route : plan.routes()) {
+      if (!met.contains(route.name())) {
+        met.add(route.name());
+      }
+    }
+  }
+
+  /**
+   * Starts to count for the routes that are new in this policy, and forgets those that are gone.
+   */
+  synchronized void follow(Policy policy) {
+    var names = Set.copyOf(policy.routes().stream().map(Route::name).toList());
+    met.retainAll(names);
+    requestsBefore.keySet().retainAll(names);
+    long now = requests.sum();
+    names.forEach(name -> requestsBefore.putIfAbsent(name, now));
+  }
+
+  synchronized Optional<String> notice(Policy policy) {
+    long now = requests.sum();
+    List<String> unmet =
+        policy.routes().stream()
+            .filter(route -> !route.limits().isEmpty() || route.gate() != null)
+            .filter(route -> !met.contains(route.name()))
+            .filter(route -> now - requestsBefore.getOrDefault(route.name(), now) >= MANY_REQUESTS)
+            .map(Notices::name)
+            .toList();
+    if (unmet.isEmpty()) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        ("None of over %d requests has matched %s%s, so no limit or gate there has acted. If some"
+                + " should have, check the method and the path, which starts with the context path.")
+            .formatted(
+                MANY_REQUESTS,
+                unmet.stream().limit(MOST_NAMED).collect(joining(" or ")),
+                unmet.size() > MOST_NAMED ? " or " + (unmet.size() - MOST_NAMED) + " more" : ""));
+  }
+}
