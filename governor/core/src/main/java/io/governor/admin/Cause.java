@@ -29,7 +29,7 @@ record Cause(Layer layer, String rule, Reason reason, Mode mode) {
       case GATE -> Optional.ofNullable(policy.gates().get(rule)).map(GateRule::origin);
       case BULKHEAD, POOL ->
           Optional.ofNullable(policy.bulkheads().get(rule)).map(BulkheadRule::origin);
-      case SWITCH, CACHE, DEGRADATION ->
+      case ROUTE, SWITCH, CACHE, DEGRADATION ->
           policy.routes().stream()
               .filter(route -> route.name().equals(rule))
               .map(Route::origin)

@@ -34,7 +34,7 @@ final class ConfLines {
       case DENY_LIST -> ofKey(rule);
       case GATE -> line("gates." + rule, origin);
       case LIMIT -> line("limits." + rule, origin);
-      case SWITCH, CACHE, DEGRADATION -> line(route(rule), origin);
+      case ROUTE, SWITCH, CACHE, DEGRADATION -> line(route(rule), origin);
       case BULKHEAD, POOL ->
           Optional.ofNullable(policy.bulkheads().get(rule))
               .map(this::of)

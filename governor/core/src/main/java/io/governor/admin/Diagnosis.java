@@ -187,6 +187,7 @@ final class Diagnosis {
     return switch (cause.layer()) {
       case CONNECTION -> "The connection layer";
       case DENY_LIST -> "The deny list";
+      case ROUTE -> "A route's regular expression";
       case GATE -> "Gate " + cause.rule();
       case LIMIT -> "Limit " + cause.rule();
       case SWITCH -> "A switched-off route";

@@ -9,6 +9,7 @@ import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Request;
+import io.governor.core.policy.Plan;
 import io.governor.core.policy.Policy;
 import java.util.HashMap;
 import java.util.List;
@@ -51,18 +52,17 @@ public final class Meters implements Observer {
   final Map<Delay, LongAdder> delays = new ConcurrentHashMap<>();
   final Heaviest addresses = new Heaviest();
   final Heaviest accounts = new Heaviest();
-  final UntrustedProxy untrustedProxy = new UntrustedProxy();
+  final Notices notices;
   private final Map<Cause, Tally> refusals = new ConcurrentHashMap<>();
   private final Latencies latencies = new Latencies();
   private final DoubleSupplier chance;
   private final Sampler arrivals;
-  private final Sampler forwarded;
 
   /** The supplier gives random numbers from 0 to 1, on any thread. */
   public Meters(DoubleSupplier chance) {
     this.chance = chance;
     arrivals = new Sampler(chance);
-    forwarded = new Sampler(chance);
+    notices = new Notices(chance);
   }
 
   @Override
@@ -79,11 +79,9 @@ public final class Meters implements Observer {
     }
   }
 
-  /** Looks, in a sample of the requests, for a proxy that the conf has left out. */
-  public void watchForProxy(Request request, Client client) {
-    if (forwarded.weigh() > 0) {
-      untrustedProxy.inspect(request, client);
-    }
+  @Override
+  public void arrived(Request request, Client client, Policy policy, Plan plan) {
+    notices.inspect(request, client, policy, plan);
   }
 
   @Override
@@ -138,7 +136,7 @@ public final class Meters implements Observer {
   /** Call this once a second. */
   void age() {
     arrivals.relax();
-    forwarded.relax();
+
     addresses.fade(CLIENTS_FADE);
     accounts.fade(CLIENTS_FADE);
     for (Tally tally : refusals.values()) {

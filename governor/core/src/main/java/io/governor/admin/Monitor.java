@@ -3,7 +3,6 @@ package io.governor.admin;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.governor.core.admission.Layers;
-import io.governor.core.client.Address;
 import io.governor.core.policy.Policy;
 import io.governor.core.time.SystemScheduler;
 import io.micrometer.core.instrument.MeterRegistry;
@@ -27,7 +26,6 @@ public final class Monitor implements AutoCloseable {
   private final History history;
   private final RefusalSummary summary;
   private Policy followed;
-  private boolean warnedOfProxy;
 
   Monitor(Meters meters, Observed system) {
     this.meters = meters;
@@ -79,11 +77,7 @@ public final class Monitor implements AutoCloseable {
     meters.age();
     follow(layers.policy());
     publications.forEach(publication -> publication.show(Readings.of(snapshot())));
-    Address proxy = meters.untrustedProxy.found();
-    if (proxy != null && !warnedOfProxy) {
-      warnedOfProxy = true;
-      LOG.warn(UntrustedProxy.advice(proxy));
-    }
+    meters.notices.tick(layers, LOG::warn);
   }
 
   @SuppressWarnings("ReferenceEquality") // A reload makes a new policy.

@@ -19,7 +19,13 @@ import org.jspecify.annotations.Nullable;
 /** Lists what a request passes, from the socket to the pool. */
 final class Stations {
   private static final Set<Layer> LISTED_WHEN_REFUSING =
-      Set.of(Layer.CONNECTION, Layer.DENY_LIST, Layer.SWITCH, Layer.CACHE, Layer.DEGRADATION);
+      Set.of(
+          Layer.CONNECTION,
+          Layer.DENY_LIST,
+          Layer.ROUTE,
+          Layer.SWITCH,
+          Layer.CACHE,
+          Layer.DEGRADATION);
 
   /** How much of a budget is taken, and how many wait for some. */
   record Use(long used, long budget, String unit, int waiting) {}

@@ -7,7 +7,6 @@ import io.governor.admin.Stations.Station;
 import io.governor.core.bulkhead.BulkheadStatus;
 import io.governor.core.bulkhead.LaneRule;
 import io.governor.core.cache.ResponseCache;
-import io.governor.core.client.Address;
 import io.governor.core.conf.ConfStatus;
 import io.governor.core.conf.Words;
 import io.governor.core.gate.GateRule;
@@ -113,11 +112,7 @@ record Status(
   }
 
   private static List<String> warnings(Snapshot now) {
-    var warnings = new ArrayList<String>();
-    Address proxy = now.meters().untrustedProxy.found();
-    if (proxy != null && !now.layers().policy().clients().trustedProxies().contains(proxy)) {
-      warnings.add(UntrustedProxy.advice(proxy));
-    }
+    var warnings = new ArrayList<>(now.meters().notices.under(now.layers()));
     if (lacksRedis(now)) {
       warnings.add(
           "Redis is out of reach, so this node keeps to its share of each shared limit"

@@ -105,9 +105,7 @@ public final class Node implements AutoCloseable {
 
   /** Starts a request's way through the layers. */
   public Admission admission(Request request, long lagNanos) {
-    var admission = new Admission(layers, request, lagNanos);
-    parts.meters.watchForProxy(request, admission.client());
-    return admission;
+    return new Admission(layers, request, lagNanos);
   }
 
   /** Says for which request, if any, this thread now borrows; returns what it said before. */

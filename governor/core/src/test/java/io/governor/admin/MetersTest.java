@@ -57,7 +57,7 @@ class MetersTest {
         .hasSize(2)
         .last()
         .isEqualTo(
-            "Refused 1000 in the last 10 s, of 4200 offered: 1000 by limit api (over-rate, mostly from"
+            "Refused 1000 in the last 10 s, and served 0: 1000 by limit api (over-rate, mostly from"
                 + " \"mira\uFFFDINFO\")");
   }
 }

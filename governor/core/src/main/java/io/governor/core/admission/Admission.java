@@ -260,7 +260,10 @@ public final class Admission implements AutoCloseable {
     Fallback fallback = unavailable ? call.plan().first(Route::fallback) : null;
     return fallback != null && fallback.suits(request().method())
         ? Pages.dress(fallback.reply(), refusal)
-        : policy().pages().reply(refusal, request(), call.layers().chance());
+        : policy()
+            .pages()
+            .reply(refusal, request(), call.layers().chance())
+            .with(policy().clients().origins().headersFor(request()));
   }
 
   private void finish() {

@@ -2,6 +2,9 @@ package io.governor.core.admission;
 
 import io.governor.core.client.Client;
 import io.governor.core.http.Refusal;
+import io.governor.core.http.Request;
+import io.governor.core.policy.Plan;
+import io.governor.core.policy.Policy;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +12,9 @@ import org.jspecify.annotations.Nullable;
 public interface Observer {
 
   default void offered(Client client) {}
+
+  /** A request's client and routes have been found. */
+  default void arrived(Request request, Client client, Policy policy, Plan plan) {}
 
   /**
    * A request, or a call of the Java API, was refused.
