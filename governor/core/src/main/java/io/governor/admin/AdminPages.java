@@ -26,7 +26,7 @@ final class AdminPages implements HttpHandler {
 
   private final PrometheusMeterRegistry registry =
       new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final Publication publication = new Publication(registry);
+  private final Publication publication = new Publication(new RegistrySink(registry));
   private final Monitor monitor;
   private final @Nullable String token;
 

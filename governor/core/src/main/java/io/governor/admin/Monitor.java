@@ -5,7 +5,6 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.governor.core.admission.Layers;
 import io.governor.core.policy.Policy;
 import io.governor.core.time.SystemScheduler;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -44,8 +43,8 @@ public final class Monitor implements AutoCloseable {
   }
 
   /** Keeps Governor's meters in this registry, at most a second behind, until it is closed. */
-  public synchronized void publishTo(MeterRegistry registry) {
-    var publication = new Publication(registry);
+  public synchronized void publishTo(MeterSink sink) {
+    var publication = new Publication(sink);
     publication.show(Readings.of(snapshot()));
     publications.add(publication);
   }

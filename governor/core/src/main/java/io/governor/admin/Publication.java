@@ -1,27 +1,26 @@
 package io.governor.admin;
 
-import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.Meter;
-import io.micrometer.core.instrument.MeterRegistry;
+import static java.util.stream.Collectors.toMap;
+
+import io.micrometer.core.instrument.Tag;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Keeps the meters of one registry in step with the readings, as rules come and go. */
 final class Publication {
-  private final MeterRegistry registry;
-  private final Map<Readings.Id, Meter> registered = new HashMap<>();
+  private final MeterSink sink;
+  private final Map<Readings.Id, Runnable> registered = new HashMap<>();
   private volatile Map<Readings.Id, Double> values = Map.of();
 
-  Publication(MeterRegistry registry) {
-    this.registry = registry;
+  Publication(MeterSink sink) {
+    this.sink = sink;
   }
 
   synchronized void show(Map<Readings.Id, Double> readings) {
     registered.forEach(
-        (id, meter) -> {
+        (id, removal) -> {
           if (!readings.containsKey(id)) {
-            registry.remove(meter);
+            removal.run();
           }
         });
     registered.keySet().retainAll(readings.keySet());
@@ -29,19 +28,9 @@ final class Publication {
     readings.keySet().forEach(id -> registered.computeIfAbsent(id, this::register));
   }
 
-  private Meter register(Readings.Id id) {
-    return id.counter()
-        ? FunctionCounter.builder(id.name(), this, self -> self.valueOf(id))
-            .tags(id.tags())
-            .description(id.description())
-            .register(registry)
-        : Gauge.builder(id.name(), this, self -> self.valueOf(id))
-            .tags(id.tags())
-            .description(id.description())
-            .register(registry);
-  }
-
-  private double valueOf(Readings.Id id) {
-    return values.getOrDefault(id, 0.0);
+  private Runnable register(Readings.Id id) {
+    Map<String, String> tags = id.tags().stream().collect(toMap(Tag::getKey, Tag::getValue));
+    return sink.show(
+        id.name(), tags, id.counter(), id.description(), () -> values.getOrDefault(id, 0.0));
   }
 }

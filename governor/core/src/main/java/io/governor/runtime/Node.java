@@ -2,6 +2,7 @@ package io.governor.runtime;
 
 import io.governor.admin.AdminServer;
 import io.governor.admin.AdminSettings;
+import io.governor.admin.MeterSink;
 import io.governor.admin.Monitor;
 import io.governor.core.admission.Admission;
 import io.governor.core.admission.Layers;
@@ -15,7 +16,6 @@ import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.SystemScheduler;
 import io.governor.queue.DurableQueue;
-import io.micrometer.core.instrument.MeterRegistry;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -99,8 +99,8 @@ public final class Node implements AutoCloseable {
   }
 
   /** Keeps the meters in an application's registry, at most a second behind, until closed. */
-  public void publishTo(MeterRegistry registry) {
-    monitor.publishTo(registry);
+  public void publishTo(MeterSink sink) {
+    monitor.publishTo(sink);
   }
 
   /** Starts a request's way through the layers. */

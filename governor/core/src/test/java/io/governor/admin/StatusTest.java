@@ -196,7 +196,7 @@ class StatusTest {
     var registry = new SimpleMeterRegistry();
     try (var site = new Site(ADMIN + "bulkheads.old.max = 1")) {
       var port = new Port(site);
-      site.node.publishTo(registry);
+      site.node.publishTo(new RegistrySink(registry));
       long series = port.body("/metrics").lines().count();
       for (int i = 0; i < 300; i++) {
         site.send(PlainRequest.of("GET", "/page-" + i).from("10.0.0." + i % 250));

@@ -1,6 +1,7 @@
 package io.governor.spring;
 
 import io.governor.Governor;
+import io.governor.admin.RegistrySink;
 import io.governor.runtime.Host;
 import io.governor.runtime.Node;
 import io.governor.servlet.Installation;
@@ -64,7 +65,7 @@ public final class GovernorAutoConfiguration {
 
   @Bean
   MeterBinder governorMeters(Node node) {
-    return node::publishTo;
+    return registry -> node.publishTo(new RegistrySink(registry));
   }
 
   @Bean

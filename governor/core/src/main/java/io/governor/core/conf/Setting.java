@@ -246,6 +246,14 @@ public final class Setting {
     return child(name, ConfigValueFactory.fromMap(Map.of()));
   }
 
+  Setting overriddenBy(ConfigValue other) {
+    return new Setting(sources, outline, key, other.withFallback(value));
+  }
+
+  boolean isList() {
+    return value instanceof ConfigList;
+  }
+
   private Setting child(String name, ConfigValue child) {
     return new Setting(sources, outline, key.isEmpty() ? name : key + "." + name, child);
   }
