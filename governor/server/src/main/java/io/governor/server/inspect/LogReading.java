@@ -11,55 +11,79 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
-/**
- * How the reading of a log went.
- *
- * @param firstProblem what is wrong with the first line that could not be read, if any
- * @param late the lines that were too far out of order to be played
- */
-record LogReading(
-    long unreadable, String firstProblem, long late, long firstSecond, long lastSecond) {
+/** Plays the logs, and tells how the reading of them went. */
+final class LogReading {
   private static final int LINES_BETWEEN_REPORTS = 100_000;
   private static final int BATCH_CHARACTERS = 256 << 10;
-  private static final Unreadable BLANK = new Unreadable("is blank");
 
-  /** Plays every request of the log, and now and then tells the number of the line it is at. */
-  static LogReading play(Lines lines, Replay replay, LongConsumer progress) throws IOException {
-    var parser = new LogParser(replay.headers());
-    var timeline = new Timeline(replay::play);
-    long number = 0;
-    long unreadable = 0;
-    long late = 0;
-    String firstProblem = "";
+  final Timeline timeline;
+
+  private final Consumer<Visit> watcher;
+  private long unreadable;
+  private long misfits;
+  private String firstProblem = "";
+
+  /** The watcher is shown every request as it is read. */
+  LogReading(Replay replay, Consumer<Visit> watcher) {
+    this.watcher = watcher;
+    timeline = new Timeline(replay::play);
+  }
+
+  /** Plays every request, and now and then tells how many lines it has read. */
+  void play(MergedLogs logs, LongConsumer progress) throws IOException {
+    long lines = 0;
     // A second thread reads the next batch while this one is played.
-    var next = supplyAsync(() -> batch(lines, parser));
+    var next = supplyAsync(() -> batch(logs));
     for (List<Parsed> batch = join(next); !batch.isEmpty(); batch = join(next)) {
-      next = supplyAsync(() -> batch(lines, parser));
+      next = supplyAsync(() -> batch(logs));
       for (Parsed parsed : batch) {
-        if (++number % LINES_BETWEEN_REPORTS == 0) {
-          progress.accept(number);
+        if (++lines % LINES_BETWEEN_REPORTS == 0) {
+          progress.accept(lines);
         }
         if (parsed instanceof Visit visit) {
-          late += timeline.add(visit) ? 0 : 1;
-        } else if (!parsed.equals(BLANK) && ++unreadable == 1) {
-          firstProblem = "line " + number + " " + ((Unreadable) parsed).why();
+          watcher.accept(visit);
+          timeline.add(visit);
+        } else {
+          count((Unreadable) parsed);
         }
       }
     }
     timeline.finish();
-    return new LogReading(
-        unreadable, firstProblem, late, timeline.firstSecond(), timeline.lastSecond());
   }
 
-  private static List<Parsed> batch(Lines lines, LogParser parser) {
+  long unreadable() {
+    return unreadable;
+  }
+
+  /** The unreadable lines that do not fit the format. */
+  long misfits() {
+    return misfits;
+  }
+
+  /** What is wrong with the first misfit, or else with the first unreadable line, if any. */
+  String firstProblem() {
+    return firstProblem;
+  }
+
+  private void count(Unreadable line) {
+    if (unreadable == 0 || (line.misfit() && misfits == 0)) {
+      firstProblem = line.why();
+    }
+    unreadable++;
+    misfits += line.misfit() ? 1 : 0;
+  }
+
+  private static List<Parsed> batch(MergedLogs logs) {
     var batch = new ArrayList<Parsed>();
     int characters = 0;
     try {
-      for (String line; characters < BATCH_CHARACTERS && (line = lines.next()) != null; ) {
-        characters += line.length() + 1;
-        batch.add(line.isBlank() || line.equals("\uFEFF") ? BLANK : parser.parse(line));
+      for (Parsed line; characters < BATCH_CHARACTERS && (line = logs.next()) != null; ) {
+        characters +=
+            line instanceof Visit visit ? visit.length() : ((Unreadable) line).why().length();
+        batch.add(line);
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -16,7 +16,6 @@ import io.governor.server.inspect.LogParser.Visit;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -63,13 +62,6 @@ final class Replay {
     }
     charges.forEach(refused ? Charge::refund : Charge::close);
     limited += refused ? 1 : 0;
-  }
-
-  /** The headers that can change the outcome. */
-  List<String> headers() {
-    var headers = new ArrayList<>(policy.identityHeaders());
-    headers.add(policy.clients().addressHeader());
-    return headers;
   }
 
   long requests() {

@@ -1,7 +1,5 @@
 package io.governor.server.inspect;
 
-import io.governor.core.client.Group;
-import io.governor.core.client.KeyPart;
 import io.governor.core.client.KeyPart.Kind;
 import io.governor.core.limit.LimitRule;
 import io.governor.core.limit.Quota;
@@ -10,27 +8,32 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** The outcome of a replay, in words. */
 final class Report {
-  private static final Set<String> LOGGED_HEADERS = Set.of("referer", "user-agent");
-
   private final List<String> lines = new ArrayList<>();
   private final Policy policy;
   private final Replay replay;
+  private final Gaps gaps;
+  private final boolean mostlyProxies;
   private final int top;
 
-  private Report(Policy policy, Replay replay, int top) {
+  private Report(Policy policy, Replay replay, Gaps gaps, boolean mostlyProxies, int top) {
     this.policy = policy;
     this.replay = replay;
+    this.gaps = gaps;
+    this.mostlyProxies = mostlyProxies;
     this.top = top;
   }
 
-  /** The report, which names so many of the clients that each rule refused most. */
-  static List<String> of(Policy policy, Replay replay, LogReading reading, int top) {
-    var report = new Report(policy, replay, top);
+  /**
+   * The report, which names so many of the clients that each rule refused most.
+   *
+   * @param mostlyProxies whether most requests counted as a trusted proxy's own
+   */
+  static List<String> of(
+      Policy policy, Replay replay, LogReading reading, Gaps gaps, boolean mostlyProxies, int top) {
+    var report = new Report(policy, replay, gaps, mostlyProxies, top);
     report.addTotals(reading);
     if (replay.denied.refused() > 0) {
       report.add("%nclients.deny");
@@ -44,40 +47,43 @@ final class Report {
   }
 
   private void addTotals(LogReading reading) {
+    Timeline timeline = reading.timeline;
     add(
         "%s from %s to %s; %,d would have been refused (%s).",
         count(replay.requests(), "request"),
-        Instant.ofEpochSecond(reading.firstSecond()),
-        Instant.ofEpochSecond(reading.lastSecond()),
+        Instant.ofEpochSecond(timeline.firstSecond()),
+        Instant.ofEpochSecond(timeline.lastSecond()),
         replay.refused(),
         percent(replay.refused(), replay.requests()));
     if (reading.unreadable() > 0) {
       add("%s could not be read: %s.", count(reading.unreadable(), "line"), reading.firstProblem());
     }
-    if (reading.late() > 0) {
+    if (timeline.playedLate() + timeline.leftOut() > 0) {
       add(
-          "%s left out, too far out of order: give older logs first.",
-          count(reading.late(), "line"));
+          "%s left out and %,d played late, too far out of order: give each log as an argument of its own.",
+          count(timeline.leftOut(), "line"), timeline.playedLate());
+    }
+    if (mostlyProxies) {
+      add(
+          "Most requests came from a trusted proxy, and the log has no %s for them. They count as the proxy's own.",
+          policy.clients().addressHeader());
     }
   }
 
   private void addLimit(LimitRule limit) {
     addQuota(limit, limit.quota());
     limit.groups().forEach(group -> addQuota(limit, limit.quotaOf(group.name())));
-    Stream.concat(limit.key().parts().stream(), limit.groups().stream().map(Group::key))
-        .filter(Report::isMissingFromLogs)
-        .distinct()
+    gaps.of(limit)
         .forEach(
-            part -> add("  Mind that a log has no %s, so no request is taken to have one.", part));
+            part ->
+                add("  Mind that the log has no %s, so no request is taken to have one.", part));
     if (limit.key().has(Kind.ACCOUNT)) {
       add("  Mind that the account is the log's user, or else the address.");
     }
-    if (limit.key().has(Kind.HOST)) {
-      add("  Mind that a log has no host, so all requests are taken to have the same.");
-    }
-    if (policy.routes().stream()
-        .anyMatch(r -> r.limits().contains(limit) && r.cost().fixed() == 0)) {
-      add("  Mind that a log has no content-length, so such a cost is taken to be 1.");
+    if (gaps.lacksLengths()
+        && policy.routes().stream()
+            .anyMatch(r -> r.limits().contains(limit) && r.cost().fixed() == 0)) {
+      add("  Mind that the log has no content-length, so such a cost is taken to be 1.");
     }
   }
 
@@ -94,7 +100,11 @@ final class Report {
     } else if (needs != null) {
       String about = needs.isSample() ? "about " : "";
       addScore(result.score(), format(" of %s%,d", about, needs.clients()));
-      add("  To spare 99.9%% of clients: %s%s", about, needs.sparingNearlyAll());
+      if (tellsClientsApart(limit)) {
+        add("  To spare 99.9%% of clients: %s%s", about, needs.sparingNearlyAll());
+      } else {
+        add("  No rate is suggested, since the log does not tell this limit's clients apart.");
+      }
     }
   }
 
@@ -110,9 +120,10 @@ final class Report {
     score.mostRefused(top).forEach(client -> add("  %,10d  %s", client.requests, client.name));
   }
 
-  private static boolean isMissingFromLogs(KeyPart part) {
-    return part.kind() == Kind.COOKIE
-        || (part.kind() == Kind.HEADER && !LOGGED_HEADERS.contains(part.name()));
+  /** A rate that suits a proxy, or all keys taken for one, would be far too high for a client. */
+  private boolean tellsClientsApart(LimitRule limit) {
+    boolean byAddress = limit.key().has(Kind.ADDRESS) || limit.key().has(Kind.ACCOUNT);
+    return !(mostlyProxies && byAddress) && gaps.of(limit).noneMatch(limit.key().parts()::contains);
   }
 
   private static String count(long number, String thing) {

@@ -9,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes a request out of a path or a whole URL, as people type it and logs hold it. */
 final class Targets {
+  /** The host of a request whose target is only a path. */
+  static final String NO_HOST = "localhost";
+
   /** {@link java.net.URI} would reject characters that clients send all the same. */
   private static final Pattern ABSOLUTE =
       Pattern.compile(
@@ -19,7 +22,7 @@ final class Targets {
   /** Null if the target is neither. */
   static @Nullable PlainRequest request(
       String method, String target, String peer, List<Header> headers) {
-    String host = "localhost";
+    String host = NO_HOST;
     String local = target;
     if (!target.startsWith("/")) {
       Matcher url = ABSOLUTE.matcher(target);

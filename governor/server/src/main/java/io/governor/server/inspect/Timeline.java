@@ -1,5 +1,6 @@
 package io.governor.server.inspect;
 
+import static java.util.Comparator.comparingInt;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
@@ -14,8 +15,8 @@ import java.util.function.ObjLongConsumer;
  * Puts a log's requests on a clock that only goes forward.
  *
  * <p>A log is not quite in order: Tomcat writes a line when a request ends, with the time that it
- * began. So the latest lines are held back and sorted. And a log tells only the second. Taken at
- * its word, a second's requests would be one burst, so they are spread evenly over it.
+ * began. So the latest lines are held back and sorted. And many logs tell only the second. Taken at
+ * their word, a second's requests would be one burst, so they are spread evenly over it.
  */
 final class Timeline {
   /** Some 30,000 usual lines. */
@@ -31,24 +32,29 @@ final class Timeline {
   private long firstSecond;
   private long lastSecond;
   private long nanos;
+  private long playedLate;
+  private long leftOut;
 
   /** The player is given each request with the clock's reading, which rises every time. */
   Timeline(ObjLongConsumer<Visit> player) {
     this.player = player;
   }
 
-  /** Returns false if the request lies so far behind those played that it is left out. */
-  boolean add(Visit visit) {
-    if (started && visit.second() < lastSecond - MOST_SECONDS_LATE) {
-      return false;
+  void add(Visit visit) {
+    long second = visit.time().second();
+    if (started && second < lastSecond - MOST_SECONDS_LATE) {
+      leftOut++;
+      return;
     }
-    long second = started ? Math.max(lastSecond, visit.second()) : visit.second();
+    if (started && second < lastSecond) {
+      playedLate++;
+      second = lastSecond;
+    }
     held.computeIfAbsent(second, first -> new ArrayList<>()).add(visit);
     heldBytes += bytes(visit);
     while (heldBytes > MOST_HELD_BYTES) {
       playEarliest();
     }
-    return true;
   }
 
   /** Plays what is still held back. */
@@ -56,6 +62,16 @@ final class Timeline {
     while (!held.isEmpty()) {
       playEarliest();
     }
+  }
+
+  /** The requests that came after later ones had been played, and so were played at their time. */
+  long playedLate() {
+    return playedLate;
+  }
+
+  /** The requests that lay too far behind even for that. */
+  long leftOut() {
+    return leftOut;
   }
 
   long firstSecond() {
@@ -75,8 +91,11 @@ final class Timeline {
     lastSecond = earliest.getKey();
     long secondBeganAt = SECONDS.toNanos(lastSecond - firstSecond);
     List<Visit> visits = earliest.getValue();
+    visits.sort(comparingInt(visit -> visit.time().nano()));
+    boolean exact = visits.get(visits.size() - 1).time().nano() > 0;
     for (int i = 0; i < visits.size(); i++) {
-      nanos = Math.max(nanos + 1, 1 + secondBeganAt + SECONDS.toNanos(i) / visits.size());
+      long fraction = exact ? visits.get(i).time().nano() : SECONDS.toNanos(i) / visits.size();
+      nanos = Math.max(nanos + 1, 1 + secondBeganAt + fraction);
       heldBytes -= bytes(visits.get(i));
       player.accept(visits.get(i), nanos);
     }

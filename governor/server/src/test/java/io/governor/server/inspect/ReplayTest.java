@@ -144,7 +144,41 @@ class ReplayTest {
         routes = [{ match = "/*", limits = [a, b] }]
         """;
     assertThat(replay(conf, line("192.0.2.1", 0, "/%1b%0a?token=0123456789abcdef").repeat(2)))
-        .contains("1  /\uFFFD\uFFFD …cdef", "concurrent is not judged", "a log has no cookie:id");
+        .contains("1  /\uFFFD\uFFFD …cdef", "concurrent is not judged", "the log has no cookie:id");
+  }
+
+  @Test
+  void mergesLogsByTheirTimesInWhateverOrderTheyAreGiven() throws IOException {
+    String wide = "/" + "x".repeat(60_000);
+    Path late = Files.write(folder.resolve("late.gz"), gzip(line("192.0.2.3", 3000, "/")));
+    Path one =
+        Files.writeString(
+            folder.resolve("one"),
+            line("192.0.2.1", 0, wide).repeat(300) + line("192.0.2.1", 200, wide).repeat(300));
+    Path two =
+        Files.writeString(
+            folder.resolve("two"),
+            line("192.0.2.2", 1, "/").repeat(2)
+                + "x".repeat(70_000)
+                + "\n"
+                + line("192.0.2.2", 70, "/"));
+    Path conf = Files.writeString(folder.resolve("g.conf"), TWO_A_MINUTE);
+
+    assertThat(Run.of(new ReplayCommand(), conf, late, one, two).output())
+        .contains(
+            "604 requests", "Clients refused: 1 of 3", "line 3 of " + two + " is longer than 65536")
+        .doesNotContain("out of order");
+    assertThat(replay(TWO_A_MINUTE, Files.readString(one) + Files.readString(two)))
+        .contains("0 lines left out and 3 played late");
+  }
+
+  @Test
+  void takesFractionsOfASecondAtTheirWord() throws IOException {
+    String conf =
+        "limits.l { rate = \"2/s\", burst = 1 }, routes = [{ match = \"/\", limits = l }]";
+    String line = "{\"ts\":1907978400.%d,\"ip\":\"192.0.2.1\",\"method\":\"GET\",\"path\":\"/\"}\n";
+    assertThat(replay(conf, line.formatted(2) + line.formatted(1))).contains("Refused 1 of 2");
+    assertThat(replay(conf, line.formatted(7) + line.formatted(1))).contains("Refused 0 of 2");
   }
 
   @Test
