@@ -25,6 +25,18 @@ enum Dialect {
     }
   },
 
+  SQLITE("CAST(UNIXEPOCH('subsec') * 1000 AS INTEGER)", "", "BLOB", "") {
+    @Override
+    List<String> before(boolean durable) {
+      return List.of();
+    }
+
+    @Override
+    List<String> after(boolean durable) {
+      return List.of();
+    }
+  },
+
   POSTGRESQL(
       "CAST(EXTRACT(EPOCH FROM CLOCK_TIMESTAMP()) * 1000 AS BIGINT)",
       " COLLATE \"C\"",
@@ -87,11 +99,12 @@ enum Dialect {
     String product = connection.getMetaData().getDatabaseProductName();
     return switch (product) {
       case "H2" -> H2;
+      case "SQLite" -> SQLITE;
       case "PostgreSQL" -> POSTGRESQL;
       case "MySQL", "MariaDB" -> MYSQL;
       default ->
           throw new SQLFeatureNotSupportedException(
-              "a queue needs H2, PostgreSQL, MySQL or MariaDB, not " + product);
+              "a queue needs SQLite, H2, PostgreSQL, MySQL or MariaDB, not " + product);
     };
   }
 
@@ -102,7 +115,7 @@ enum Dialect {
   abstract List<String> after(boolean durable);
 
   boolean hasArrays() {
-    return this != MYSQL;
+    return this == H2 || this == POSTGRESQL;
   }
 
   /** An expression for the database's clock, the only one that all nodes agree on. */

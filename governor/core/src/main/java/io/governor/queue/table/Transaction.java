@@ -49,9 +49,14 @@ final class Transaction extends Sql {
 
   /** The time may be from before the wait for the lock, but is never from before the call. */
   Head lock() throws SQLException {
+    boolean locksRows = dialect != Dialect.SQLITE;
+    if (!locksRows) {
+      // Any write takes SQLite's one lock, and waits for it if it is the transaction's first step.
+      update("UPDATE governor_queues SET format = format WHERE FALSE");
+    }
     return only(
-        "SELECT format, %s, depth + set_aside FROM governor_queues WHERE name = ? FOR UPDATE"
-            .formatted(dialect.nowMillis()),
+        "SELECT format, %s, depth + set_aside FROM governor_queues WHERE name = ?%s"
+            .formatted(dialect.nowMillis(), locksRows ? " FOR UPDATE" : ""),
         List.of(queue),
         row -> {
           if (row.getInt(1) != FORMAT) {

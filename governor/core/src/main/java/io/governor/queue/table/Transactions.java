@@ -68,8 +68,8 @@ final class Transactions {
   }
 
   private <T> T connected(DataSource source, boolean durable, Work<T> work) throws SQLException {
-    try (Connection connection = source.getConnection()) {
-      connection.setNetworkTimeout(Runnable::run, (int) PATIENCE.toMillis());
+    try (Connection connection = source.getConnection();
+        Ending unused = limitPatience(connection)) {
       var transaction = new Transaction(queue, connection);
       boolean ready = source.equals(prepared);
       // A failure may mean that the database is a new and empty one, so it is prepared again.
@@ -81,6 +81,13 @@ final class Transactions {
       prepared = source;
       return result;
     }
+  }
+
+  /** Not every pool restores the timeout before it lends the connection to the application. */
+  private static Ending limitPatience(Connection connection) throws SQLException {
+    int before = connection.getNetworkTimeout();
+    connection.setNetworkTimeout(Runnable::run, (int) PATIENCE.toMillis());
+    return () -> connection.setNetworkTimeout(Runnable::run, before);
   }
 
   private static <T> T commit(Transaction transaction, boolean durable, Work<T> work)
@@ -113,12 +120,24 @@ final class Transactions {
       // Asked first, so that an account that may not create tables can use existing ones.
       transaction.execute(List.of("SELECT name FROM governor_queues WHERE 1 = 0"));
     } catch (SQLException missing) {
-      for (String table : transaction.dialect().schema()) {
-        despiteRace(() -> transaction.execute(List.of(table)));
-      }
+      createTables(transaction);
     }
     despiteRace(transaction::register);
     commit(transaction, false, Transaction::recount);
+  }
+
+  private static void createTables(Transaction transaction) throws SQLException {
+    List<String> schema = transaction.dialect().schema();
+    try {
+      for (String table : schema) {
+        despiteRace(() -> transaction.execute(List.of(table)));
+      }
+    } catch (SQLException e) {
+      throw new SQLException(
+          "cannot use or make its tables (%s). If this account may not create tables, have these statements run, and grant it SELECT, INSERT, UPDATE and DELETE on both: %s;"
+              .formatted(e.getMessage(), String.join("; ", schema).replaceAll("\\s+", " ")),
+          e);
+    }
   }
 
   /** Nodes that start together both find a thing missing. The loser's second try finds it made. */
