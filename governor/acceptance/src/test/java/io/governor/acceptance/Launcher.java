@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 
 /** A running {@code governor.jar}, on free ports and in a folder of its own. */
@@ -17,6 +18,7 @@ public final class Launcher implements AutoCloseable {
   private final TempFolder folder = new TempFolder("launcher");
   private final Http http = new Http(Ports.free());
   private final Http admin = new Http(Ports.free());
+  private Path directory = folder.path();
   private String apps = "";
   private JavaProcess process;
 
@@ -27,7 +29,7 @@ public final class Launcher implements AutoCloseable {
 
   /** Runs a command to its end. */
   public static JavaProcess command(String... arguments) {
-    JavaProcess process = java(List.of(), arguments);
+    JavaProcess process = java(Path.of("").toAbsolutePath(), List.of(), arguments);
     process.awaitExit();
     return process;
   }
@@ -39,6 +41,12 @@ public final class Launcher implements AutoCloseable {
 
   public Launcher app(String path, Path war) {
     apps += "apps += { path = \"%s\", war = \"%s\" }, ".formatted(path, war);
+    return this;
+  }
+
+  /** Sets the working directory, which is otherwise the conf's folder. */
+  public Launcher in(Path workingDirectory) {
+    directory = workingDirectory;
     return this;
   }
 
@@ -63,11 +71,14 @@ public final class Launcher implements AutoCloseable {
 
   /** Starts {@code run} with just these arguments, and does not wait. */
   public JavaProcess run(List<String> javaOptions, String... arguments) {
-    // A launcher that is killed leaves its work folder, and some applications write to the home.
+    // A launcher that is killed leaves temporary files, and some applications write to the home.
     var all = new ArrayList<>(javaOptions);
     all.addAll(List.of("-Djava.io.tmpdir=" + folder.path(), "-Duser.home=" + folder.path()));
     process =
-        java(all, Stream.concat(Stream.of("run"), Stream.of(arguments)).toArray(String[]::new));
+        java(
+            directory,
+            all,
+            Stream.concat(Stream.of("run"), Stream.of(arguments)).toArray(String[]::new));
     return process;
   }
 
@@ -122,11 +133,11 @@ public final class Launcher implements AutoCloseable {
     folder.close();
   }
 
-  private static JavaProcess java(List<String> javaOptions, String... arguments) {
+  private static JavaProcess java(Path directory, List<String> javaOptions, String... arguments) {
     var all = new ArrayList<>(JavaProcess.QUICK_START);
     all.addAll(javaOptions);
     all.addAll(List.of("-jar", Project.launcherJar().toString()));
     all.addAll(List.of(arguments));
-    return JavaProcess.start(all);
+    return JavaProcess.start(directory, Map.of(), all);
   }
 }

@@ -14,6 +14,7 @@ import io.governor.core.http.Request;
 import io.governor.core.pool.Borrower;
 import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.Pool;
+import io.governor.core.pool.ReplaceableSource;
 import io.governor.core.time.SystemScheduler;
 import io.governor.queue.DurableQueue;
 import java.util.LinkedHashMap;
@@ -147,17 +148,23 @@ public final class Node implements AutoCloseable {
   /**
    * Stands in front of a pool that an application declares after the start.
    *
-   * @param name one that no database or bulkhead has yet
+   * @param name one that no database or bulkhead has yet, or that of an earlier call, whose pool
+   *     this one then replaces
    * @return what the application should borrow from
    */
   public synchronized Pool govern(String name, ConnectionSource pool) {
-    provided.put(name, pool);
-    try {
-      check(conf.whole()).apply();
-    } catch (RuntimeException e) {
-      provided.remove(name);
-      pool.close();
-      throw e;
+    if (provided.get(name) instanceof ReplaceableSource earlier) {
+      earlier.replaceBy(pool);
+      followResizedPools();
+    } else {
+      provided.put(name, new ReplaceableSource(pool));
+      try {
+        check(conf.whole()).apply();
+      } catch (RuntimeException e) {
+        provided.remove(name);
+        throw e;
+      }
+      sizesFollowed = providedSizes();
     }
     return Objects.requireNonNull(layers.pools().get(name));
   }

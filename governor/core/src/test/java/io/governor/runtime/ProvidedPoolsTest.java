@@ -53,6 +53,11 @@ class ProvidedPoolsTest {
 
       size.set(2);
       await().until(() -> pool.rule().size() == 2);
+
+      var restarted = new JdbcDataSource();
+      assertThat(site.node.govern("own", ConnectionSource.of(restarted, () -> 5))).isSameAs(pool);
+      assertThat(pool.unwrap(JdbcDataSource.class)).isSameAs(restarted);
+      assertThat(pool.rule().size()).isEqualTo(5);
     }
   }
 }

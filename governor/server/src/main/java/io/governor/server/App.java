@@ -19,8 +19,8 @@ record App(String path, Path war, Map<String, String> parameters, boolean ignore
     IGNORE
   }
 
-  static App atRoot(Path war) {
-    return new App("", war.toAbsolutePath().normalize(), Map.of(), false);
+  static App at(String path, Path war) {
+    return new App(contextPath(path), war.toAbsolutePath().normalize(), Map.of(), false);
   }
 
   static List<App> read(List<Setting> entries) {

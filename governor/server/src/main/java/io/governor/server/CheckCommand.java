@@ -20,6 +20,7 @@ import picocli.CommandLine.Spec;
 final class CheckCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
   @Mixin private Libraries libraries;
+  @Mixin private ContextPath path;
   @Mixin private OwnPools pools;
 
   @Parameters(paramLabel = "CONF_OR_WAR", description = "A conf file, or a web application.")
@@ -28,7 +29,7 @@ final class CheckCommand implements Callable<Integer> {
   @Override
   public Integer call() {
     libraries.load();
-    Launch launch = Launch.of(target, pools.sizes());
+    Launch launch = path.applyTo(Launch.of(target, pools.sizes()));
     Conf conf = launch.conf();
     launch.check(conf);
     DatabaseCheck.requireDrivers(conf);

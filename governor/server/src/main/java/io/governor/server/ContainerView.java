@@ -1,8 +1,11 @@
 package io.governor.server;
 
 import java.io.IOException;
+import java.io.InputStream;
 import java.net.URL;
 import java.util.Enumeration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,15 +19,24 @@ final class ContainerView extends ClassLoader {
   private static final Pattern CONTAINER =
       Pattern.compile(
           "(jakarta|org/apache/(catalina|coyote|el|jasper|juli|naming|tomcat(?!/jakartaee)))/.*"
-              + "|META-INF/services/jakarta\\..*");
+              + "|META-INF/services/jakarta\\..*|io/governor/server/DeclaredPoolFactory");
+  private static final Pattern TOMCATS_POOLS = Pattern.compile("org/apache/tomcat/(dbcp|jdbc)/.*");
 
   static {
     registerAsParallelCapable();
   }
 
+  /** Tomcat makes a resource's factory by its name, so a class loader is its one way to these. */
+  final List<DeclaredPool> declaredPools = new CopyOnWriteArrayList<>();
+
   /** The launcher's loader stays the parent, since some of the JDK's services are found there. */
   ContainerView() {
     super("container", ContainerView.class.getClassLoader());
+  }
+
+  /** The view among an application's class loaders. */
+  static ContainerView above(ClassLoader loader) {
+    return loader instanceof ContainerView view ? view : above(loader.getParent());
   }
 
   /**
@@ -37,7 +49,8 @@ final class ContainerView extends ClassLoader {
 
   @Override
   protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
-    return ownerOf(pathOf(name)).loadClass(name);
+    String path = pathOf(name);
+    return TOMCATS_POOLS.matcher(path).matches() ? ownCopyOf(name) : ownerOf(path).loadClass(name);
   }
 
   @Override
@@ -48,6 +61,25 @@ final class ContainerView extends ClassLoader {
   @Override
   public Enumeration<URL> getResources(String name) throws IOException {
     return ownerOf(name).getResources(name);
+  }
+
+  /** The launcher's copy of a pool would prefer a bundled driver to the application's. */
+  private Class<?> ownCopyOf(String name) throws ClassNotFoundException {
+    synchronized (getClassLoadingLock(name)) {
+      Class<?> loaded = findLoadedClass(name);
+      if (loaded != null) {
+        return loaded;
+      }
+      try (InputStream in = getParent().getResourceAsStream(pathOf(name) + ".class")) {
+        if (in == null) {
+          throw new ClassNotFoundException(name);
+        }
+        byte[] code = in.readAllBytes();
+        return defineClass(name, code, 0, code.length);
+      } catch (IOException e) {
+        throw new ClassNotFoundException(name, e);
+      }
+    }
   }
 
   private ClassLoader ownerOf(String path) {

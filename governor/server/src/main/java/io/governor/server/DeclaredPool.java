@@ -1,119 +1,108 @@
 package io.governor.server;
 
-import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.util.PropertyElf;
 import io.governor.core.conf.Failures;
-import io.governor.core.pool.DatabaseRule;
-import io.governor.core.pool.HikariSource;
-import io.governor.core.time.Threads;
-import java.util.HashMap;
-import java.util.Locale;
-import java.util.Map;
-import java.util.Properties;
-import java.util.Set;
-import java.util.regex.Pattern;
+import io.governor.core.pool.ConnectionSource;
+import io.governor.runtime.Node;
+import java.util.Optional;
+import java.util.stream.Stream;
+import javax.naming.spi.ObjectFactory;
 import javax.sql.DataSource;
+import org.apache.naming.factory.Constants;
 import org.apache.tomcat.util.descriptor.web.ContextResource;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** A {@code DataSource} resource of a {@code context.xml}, in HikariCP's terms. */
+/**
+ * A {@code DataSource} resource of a {@code context.xml}. Its own factory makes it, as on stock
+ * Tomcat, and the application gets Governor's pool in front of it. Thread-safe.
+ */
 final class DeclaredPool {
-  /** DBCP's, which stock Tomcat uses. */
-  private static final int DEFAULT_SIZE = 8;
+  private static final Logger LOG = LoggerFactory.getLogger(DeclaredPool.class);
 
-  /** In place of DBCP's "no limit". */
-  private static final int LARGE_SIZE = 100;
+  private final Node node;
+  private final String jndiName;
+  private final String factory;
+  private final @Nullable String driver;
+  private final @Nullable String closeMethod;
+  private @Nullable String name;
+  private @Nullable Object made;
 
-  /** Any other factory may do more than pool, such as decrypt a password, and is left to do it. */
-  private static final Pattern PLAIN_FACTORY =
-      Pattern.compile(
-          "org\\.apache\\.(tomcat|commons)\\.(dbcp|jdbc).*DataSourceFactory|.*\\.HikariJNDIFactory");
+  DeclaredPool(ContextResource resource, Node node) {
+    this.node = node;
+    jndiName = resource.getName();
+    factory =
+        resource.getProperty(Constants.FACTORY) instanceof String named
+            ? named
+            : System.getProperty("javax.sql.DataSource.Factory", Constants.DBCP_DATASOURCE_FACTORY);
+    driver = (String) resource.getProperty("driverClassName");
+    closeMethod = resource.getCloseMethodConfigured() ? resource.getCloseMethod() : "close";
+  }
 
-  /** The attributes of DBCP and of Tomcat's JDBC pool that HikariCP has under another name. */
-  private static final Map<String, String> RENAMED =
-      Map.ofEntries(
-          Map.entry("url", "jdbcUrl"),
-          Map.entry("user", "username"),
-          Map.entry("maxTotal", "maximumPoolSize"),
-          Map.entry("maxActive", "maximumPoolSize"),
-          Map.entry("minIdle", "minimumIdle"),
-          Map.entry("validationQuery", "connectionTestQuery"),
-          Map.entry("defaultAutoCommit", "autoCommit"),
-          Map.entry("defaultReadOnly", "readOnly"),
-          Map.entry("defaultCatalog", "catalog"),
-          Map.entry("defaultSchema", "schema"),
-          Map.entry("defaultTransactionIsolation", "transactionIsolation"),
-          Map.entry("connectionInitSqls", "connectionInitSql"),
-          Map.entry("initSQL", "connectionInitSql"));
-
-  private DeclaredPool() {}
-
+  /** A {@code resource-ref} of web.xml has no attributes, and declares no pool. */
   static boolean isOne(ContextResource resource) {
-    Object factory = resource.getProperty("factory");
     return DataSource.class.getName().equals(resource.getType())
-        && resource.listProperties().hasNext() // A resource-ref of web.xml has none.
-        && (factory == null || PLAIN_FACTORY.matcher(factory.toString()).matches());
+        && resource.getSingleton()
+        && resource.listProperties().hasNext()
+        && !DeclaredPoolFactory.class.getName().equals(resource.getProperty(Constants.FACTORY));
   }
 
-  /** Opens the pool with the driver that the application's loader finds, or else the launcher's. */
-  static HikariDataSource open(ContextResource resource, String name, ClassLoader application) {
-    Map<String, String> properties = translate(resource);
-    Thread thread = Thread.currentThread();
-    ClassLoader before = thread.getContextClassLoader();
-    thread.setContextClassLoader(application);
+  /**
+   * A pool looks for its driver in its own class loader first. So the application's copy of the
+   * factory is taken if the application has the driver, and else the launcher's, which sees the
+   * bundled drivers.
+   */
+  ObjectFactory newFactory(ClassLoader application) throws ReflectiveOperationException {
+    ClassLoader launcher = DeclaredPool.class.getClassLoader();
+    boolean hasDriver = driver != null && has(application, driver);
+    ClassLoader loader =
+        (hasDriver ? Stream.of(application, launcher) : Stream.of(launcher, application))
+            .filter(each -> has(each, factory))
+            .findFirst()
+            .orElse(application);
+    return loader.loadClass(factory).asSubclass(ObjectFactory.class).getConstructor().newInstance();
+  }
+
+  /** What the application gets in place of what the factory has made. */
+  synchronized Object govern(Object pool) {
+    made = pool;
+    Optional<ConnectionSource> source =
+        pool instanceof DataSource real ? ConnectionSource.of(real) : Optional.empty();
+    if (source.isEmpty()) {
+      LOG.info("The Resource {} tells of no largest size, so it is not governed", jndiName);
+      return pool;
+    }
+    if (name == null) {
+      name = freeName();
+    }
+    return node.govern(name, source.get());
+  }
+
+  /** Closes the pool as Tomcat would have, once its application has stopped. */
+  synchronized void close() {
     try {
-      Properties all = HikariSource.defaults(name, DEFAULT_SIZE);
-      all.putAll(properties);
-      var config = new HikariConfig(all);
-      config.setThreadFactory(Threads.named("pool-" + name));
-      return new HikariDataSource(config);
-    } catch (RuntimeException e) {
-      String cause = Failures.rootMessage(e);
-      // No cause is attached: Tomcat logs it, and a driver's message may quote the password.
-      throw new StartFailure(
-          "the Resource %s in context.xml: %s"
-              .formatted(
-                  resource.getName(),
-                  properties.containsKey("jdbcUrl")
-                      ? new DatabaseRule.Connection(properties).redact(cause)
-                      : cause),
-          null);
-    } finally {
-      thread.setContextClassLoader(before);
-    }
-  }
-
-  /** What is left out is about eviction and waiting, which HikariCP and Governor do their way. */
-  static Map<String, String> translate(ContextResource resource) {
-    Set<String> known = PropertyElf.getPropertyNames(HikariConfig.class);
-    var properties = new HashMap<String, String>();
-    resource
-        .listProperties()
-        .forEachRemaining(
-            attribute -> {
-              String key = RENAMED.getOrDefault(attribute, attribute);
-              String value = resource.getProperty(attribute).toString();
-              if (key.equals("connectionProperties")) {
-                addDriverProperties(value, properties);
-              } else if (known.contains(key) || key.startsWith("dataSource.")) {
-                properties.put(key, value);
-              }
-            });
-    properties.computeIfPresent(
-        "maximumPoolSize", (key, size) -> size.strip().matches("0|-\\d+") ? "" + LARGE_SIZE : size);
-    properties.computeIfPresent(
-        "transactionIsolation",
-        (key, level) ->
-            level.toUpperCase(Locale.ROOT).replaceFirst("^(?=READ|REP|SER|NONE)", "TRANSACTION_"));
-    return properties;
-  }
-
-  private static void addDriverProperties(String pairs, Map<String, String> properties) {
-    for (String pair : pairs.split(";", -1)) {
-      String[] parts = pair.strip().split("=", 2);
-      if (!parts[0].isEmpty()) {
-        properties.put("dataSource." + parts[0], parts.length == 2 ? parts[1] : "");
+      if (made != null && closeMethod != null) {
+        made.getClass().getMethod(closeMethod).invoke(made);
       }
+    } catch (NoSuchMethodException e) {
+      LOG.debug("The Resource {} has no method {}", jndiName, closeMethod);
+    } catch (ReflectiveOperationException e) {
+      LOG.warn("The Resource {} did not close: {}", jndiName, Failures.rootMessage(e));
     }
+    made = null;
+  }
+
+  /** {@code jdbc/shop} is {@code shop}, or {@code shop-2} if a bulkhead has that name already. */
+  private String freeName() {
+    String plain = jndiName.replaceFirst(".*/", "").replaceAll("[^A-Za-z0-9_-]", "-");
+    String free = plain;
+    for (int number = 2; node.layers().bulkheads().containsKey(free); number++) {
+      free = plain + "-" + number;
+    }
+    return free;
+  }
+
+  private static boolean has(ClassLoader loader, String className) {
+    return loader.getResource(className.replace('.', '/') + ".class") != null;
   }
 }

@@ -7,26 +7,21 @@ import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.catalina.Context;
+import org.apache.catalina.Lifecycle;
 import org.apache.catalina.Wrapper;
 import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.loader.WebappLoader;
 import org.apache.catalina.startup.ContextConfig;
-import org.apache.catalina.startup.ExpandWar;
 import org.apache.catalina.startup.Tomcat;
-import org.apache.catalina.util.ContextName;
 import org.apache.tomcat.JarScanFilter;
-import org.apache.tomcat.util.buf.UriUtil;
 import org.apache.tomcat.util.descriptor.web.ApplicationParameter;
 import org.apache.tomcat.util.scan.StandardJarScanner;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /**
  * Puts applications into a Tomcat, governed, and apart from the launcher's libraries.
@@ -34,8 +29,6 @@ import org.slf4j.LoggerFactory;
  * @param shared the {@code --lib} jars, over what applications may see of the launcher
  */
 record Deployment(Tomcat tomcat, Installation governor, Jndi jndi, URLClassLoader shared) {
-  private static final Logger LOG = LoggerFactory.getLogger(Deployment.class);
-
   StandardContext add(App app) {
     var config = new ContextConfig();
     config.setCustomAuthenticators(Map.of(HttpServletRequest.FORM_AUTH, new FormLogin()));
@@ -43,6 +36,12 @@ record Deployment(Tomcat tomcat, Installation governor, Jndi jndi, URLClassLoade
         (StandardContext)
             tomcat.addWebapp(tomcat.getHost(), app.path(), folderOf(app).toString(), config);
     isolate(context);
+    context.addLifecycleListener(
+        event -> {
+          if (event.getType().equals(Lifecycle.CONFIGURE_START_EVENT)) {
+            defaultToUtf8(context);
+          }
+        });
     app.parameters()
         .forEach(
             (name, value) -> {
@@ -79,6 +78,16 @@ record Deployment(Tomcat tomcat, Installation governor, Jndi jndi, URLClassLoade
         .orElse(null);
   }
 
+  /** Stock Tomcat has these in its conf/web.xml, and embedded Tomcat's defaults leave them out. */
+  private static void defaultToUtf8(Context context) {
+    if (context.getRequestCharacterEncoding() == null) {
+      context.setRequestCharacterEncoding("UTF-8");
+    }
+    if (context.getResponseCharacterEncoding() == null) {
+      context.setResponseCharacterEncoding("UTF-8");
+    }
+  }
+
   private void isolate(StandardContext context) {
     context.setParentClassLoader(shared);
     var loader = new WebappLoader();
@@ -97,23 +106,9 @@ record Deployment(Tomcat tomcat, Installation governor, Jndi jndi, URLClassLoade
     scanner.setScanClassPath(shared.getURLs().length > 0);
   }
 
-  /** The application as a folder that this Tomcat can run. The original is only read. */
   private Path folderOf(App app) {
-    String name = new ContextName(app.path(), null).getBaseName();
     try {
-      Path folder =
-          Files.isDirectory(app.war())
-              ? app.war().toRealPath()
-              : Path.of(
-                  ExpandWar.expand(
-                      tomcat.getHost(), UriUtil.buildJarUrl(app.war().toFile()), name));
-      if (!LegacyApp.isLegacy(folder)) {
-        return folder;
-      }
-      LOG.info("{} is written for javax.servlet: converting a copy to jakarta.servlet", app.war());
-      Path converted = tomcat.getServer().getCatalinaBase().toPath().resolve("converted/" + name);
-      LegacyApp.convert(folder, converted);
-      return converted;
+      return UnpackedApp.folderOf(app, tomcat.getHost());
     } catch (IOException | UncheckedIOException | IllegalArgumentException e) {
       throw new StartFailure("cannot deploy " + app.war() + ": " + e.getMessage(), e);
     }

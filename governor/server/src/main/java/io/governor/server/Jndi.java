@@ -1,7 +1,5 @@
 package io.governor.server;
 
-import com.zaxxer.hikari.HikariDataSource;
-import io.governor.core.pool.HikariSource;
 import io.governor.core.pool.Pool;
 import io.governor.runtime.Node;
 import java.util.List;
@@ -11,6 +9,7 @@ import org.apache.catalina.Context;
 import org.apache.catalina.Lifecycle;
 import org.apache.catalina.core.StandardServer;
 import org.apache.naming.ContextAccessController;
+import org.apache.naming.factory.Constants;
 import org.apache.tomcat.util.descriptor.web.ContextResource;
 import org.apache.tomcat.util.descriptor.web.ContextResourceLink;
 
@@ -48,28 +47,22 @@ final class Jndi {
   }
 
   private void governDeclared(Context context) {
+    List<DeclaredPool> all = ContainerView.above(context.getParentClassLoader()).declaredPools;
     for (ContextResource resource : context.getNamingResources().findResources()) {
       if (DeclaredPool.isOne(resource)) {
-        String name = nameFor(resource);
-        HikariDataSource hikari =
-            DeclaredPool.open(resource, name, context.getLoader().getClassLoader());
-
-        Pool pool = node.govern(name, HikariSource.owning(hikari));
-        bind(pool);
-        context.getNamingResources().removeResource(resource.getName());
-        link(context, resource.getName(), pool);
+        var pool = new DeclaredPool(resource, node);
+        all.add(pool);
+        resource.setProperty(DeclaredPoolFactory.NUMBER, String.valueOf(all.indexOf(pool)));
+        resource.setProperty(Constants.FACTORY, DeclaredPoolFactory.class.getName());
+        resource.setCloseMethod(null); // Tomcat would close Governor's pool, and not the real one.
+        context.addLifecycleListener(
+            event -> {
+              if (event.getType().equals(Lifecycle.CONFIGURE_STOP_EVENT)) {
+                pool.close();
+              }
+            });
       }
     }
-  }
-
-  /** {@code jdbc/shop} is {@code shop}, or {@code shop-2} if a bulkhead has that name already. */
-  private String nameFor(ContextResource resource) {
-    String plain = resource.getName().replaceFirst(".*/", "").replaceAll("[^A-Za-z0-9_-]", "-");
-    String name = plain;
-    for (int number = 2; node.layers().bulkheads().containsKey(name); number++) {
-      name = plain + "-" + number;
-    }
-    return name;
   }
 
   private static void link(Context context, String name, Pool pool) {

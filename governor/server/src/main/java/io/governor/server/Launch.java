@@ -29,6 +29,21 @@ record Launch(ConfSource source, Conf conf, List<App> apps, boolean isApp) {
     return isApp ? ofApp(target, ownPools) : ofConf(target, ownPools);
   }
 
+  /** A file's name without its extension and version, which stays the same across releases. */
+  static String nameOf(Path target) {
+    String file = String.valueOf(target.toAbsolutePath().normalize().getFileName());
+    return file.replaceFirst("(?i)(?<=.)(##.*|-\\d+\\.\\d.*|\\.(war|conf))$", "");
+  }
+
+  /** That of the conf or the WAR, whichever was given. */
+  String name() {
+    return nameOf(isApp ? apps.get(0).war() : source.file());
+  }
+
+  Launch with(App only) {
+    return new Launch(source, conf, List.of(only), isApp);
+  }
+
   /** Throws unless the launcher could start on this conf, as far as reading it can tell. */
   void check(Conf edited) {
     var connector = new GovernedConnector();
@@ -48,7 +63,7 @@ record Launch(ConfSource source, Conf conf, List<App> apps, boolean isApp) {
     if (!Files.exists(war)) {
       throw new StartFailure(war + " does not exist", null);
     }
-    App app = App.atRoot(war);
+    App app = App.at("/", war);
     OwnConf own = OwnConf.of(app.war());
     ConfSource source =
         own != null

@@ -50,13 +50,17 @@ final class LegacyApp {
    * Writes the converted application into a new folder, as Tomcat's {@code legacyAppBase} would.
    */
   static void convert(Path folder, Path converted) throws IOException {
+    try (Stream<Path> all = Files.walk(folder)) {
+      for (Path each : all.filter(Files::isDirectory).toList()) {
+        Files.createDirectories(converted.resolve(folder.relativize(each)));
+      }
+    }
     filesIn(folder).parallelStream()
         .forEach(file -> convertFile(file, converted.resolve(folder.relativize(file))));
   }
 
   private static void convertFile(Path file, Path converted) {
     try {
-      Files.createDirectories(converted.getParent());
       // Rewriting a jar takes ten times as long as reading it, and most need none.
       if (isJar(file) && scoreOf(file, name -> true, LegacyApp::namesOldApi) == 0) {
         Files.copy(file, converted);

@@ -39,7 +39,7 @@ record Listener(Block server) {
         .ifPresent(address -> connector.setProperty("address", address.parse(Listener::address)));
     connector.setProperty("bindOnInit", "false"); // Only then can it be closed ahead of a drain.
     connector.addUpgradeProtocol(new Http2Protocol());
-    server.find("tls").ifPresent(tls -> Tls.secure(connector, tls));
+    server.find("tls").ifPresent(tls -> Tls.read(tls).secure(connector));
     server.section("connector").flattened().forEach((name, value) -> set(connector, name, value));
   }
 

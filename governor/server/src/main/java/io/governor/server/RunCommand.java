@@ -16,6 +16,7 @@ import picocli.CommandLine.Spec;
 final class RunCommand implements Callable<Integer> {
   @Spec private CommandSpec command;
   @Mixin private Libraries libraries;
+  @Mixin private ContextPath path;
 
   @Option(
       names = "--dry-run",
@@ -28,7 +29,7 @@ final class RunCommand implements Callable<Integer> {
   @Override
   public Integer call() throws InterruptedException {
     URLClassLoader shared = libraries.load();
-    try (Server server = new Server(Launch.of(target), shared, dryRun)) {
+    try (Server server = new Server(path.applyTo(Launch.of(target)), shared, dryRun)) {
       server.start();
       var stop = new StopSignal();
       server.open();

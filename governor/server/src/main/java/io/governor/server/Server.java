@@ -10,11 +10,9 @@ import io.governor.servlet.Installation;
 import io.governor.tomcat.Budget;
 import io.governor.tomcat.GovernedConnector;
 import io.governor.tomcat.Machine;
+import io.governor.tomcat.ServerBlock;
 import io.governor.tomcat.TomcatHost;
-import java.io.IOException;
 import java.net.URLClassLoader;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -24,7 +22,6 @@ import org.apache.catalina.Context;
 import org.apache.catalina.LifecycleException;
 import org.apache.catalina.LifecycleState;
 import org.apache.catalina.core.StandardServer;
-import org.apache.catalina.startup.ExpandWar;
 import org.apache.catalina.startup.Tomcat;
 import org.apache.catalina.valves.rewrite.RewriteValve;
 import org.apache.tomcat.util.modeler.Registry;
@@ -42,7 +39,8 @@ final class Server implements AutoCloseable {
   private final Container container;
   private final URLClassLoader shared;
   private final Node node;
-  private @Nullable Path work;
+  private @Nullable BaseFolder base;
+  private @Nullable CertificateWatch certificate;
 
   Server(Launch launch, URLClassLoader shared, boolean dryRun) {
     Registry.disableRegistry(); // An MBean for each processor makes a burst of connections slow.
@@ -59,8 +57,8 @@ final class Server implements AutoCloseable {
     node.openDefaultAdminPort();
     var governor = new Installation(node);
     connector.governBy(governor);
-    work = newWorkFolder();
-    tomcat.setBaseDir(work.toString());
+    base = BaseFolder.of(launch.name());
+    tomcat.setBaseDir(base.path().toString());
     tomcat.enableNaming();
     container.applyTo(tomcat);
     var jndi = new Jndi((StandardServer) tomcat.getServer(), node);
@@ -69,6 +67,9 @@ final class Server implements AutoCloseable {
 
   /** Opens the port, once the applications have started. */
   void open() {
+    ServerBlock.of(launch.conf())
+        .find("tls")
+        .ifPresent(tls -> certificate = new CertificateWatch(tls, connector));
     try {
       tomcat.getService().addConnector(connector);
     } catch (IllegalArgumentException e) {
@@ -88,10 +89,11 @@ final class Server implements AutoCloseable {
           "This is a dry run: refusals are counted and logged, and the requests let through.");
     }
     node.adminUrl().ifPresent(url -> lines.add("Dashboard " + url));
-    String base = Listener.urlOf(connector);
-    launch.apps().forEach(app -> lines.add("Serving " + base + app.path() + "/ from " + app.war()));
+    lines.add("Base folder " + tomcat.getServer().getCatalinaBase());
+    String url = Listener.urlOf(connector);
+    launch.apps().forEach(app -> lines.add("Serving " + url + app.path() + "/ from " + app.war()));
     if (launch.apps().isEmpty()) {
-      lines.add("Serving " + base + "/ with no apps");
+      lines.add("Serving " + url + "/ with no apps");
     }
     return lines;
   }
@@ -109,13 +111,17 @@ final class Server implements AutoCloseable {
   @Override
   public void close() {
     node.setReady(false);
-    if (work != null) {
+    if (certificate != null) {
+      certificate.close();
+    }
+    if (base != null) {
       try {
         tomcat.stop();
         tomcat.destroy();
       } catch (LifecycleException e) {
         LOG.warn("Tomcat did not stop cleanly: {}", Failures.rootMessage(e));
       }
+      base.close();
     }
     node.close();
   }
@@ -147,21 +153,6 @@ final class Server implements AutoCloseable {
                 app.war());
           }
         });
-  }
-
-  /** Tomcat's base, for unpacked WARs, compiled pages and uploads. It goes when the JVM does. */
-  private static Path newWorkFolder() {
-    try {
-      Path folder = Files.createTempDirectory("governor");
-      Runtime.getRuntime()
-          .addShutdownHook(new Thread(() -> ExpandWar.delete(folder.toFile()), "governor-tidy"));
-      for (String usual : List.of("webapps", "logs")) {
-        Files.createDirectory(folder.resolve(usual));
-      }
-      return folder;
-    } catch (IOException e) {
-      throw new StartFailure("cannot make a work folder: " + e.getMessage(), e);
-    }
   }
 
   /** Rejects an edit whole if the next start would fail on it. */

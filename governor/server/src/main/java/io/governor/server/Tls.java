@@ -19,22 +19,26 @@ import org.apache.tomcat.util.net.jsse.PEMFile;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code server.tls} block: HTTPS from PEM files. */
-final class Tls {
+record Tls(Setting certificate, Setting key, @Nullable String password) {
   private static final Map<String, String> SIGNATURES =
       Map.of("RSA", "SHA256withRSA", "EC", "SHA256withECDSA");
 
-  private Tls() {}
-
-  static void secure(Connector connector, Setting setting) {
+  static Tls read(Setting setting) {
     Block tls = setting.block("certificate", "key", "key-password");
-    String password = tls.find("key-password").map(Setting::text).orElse(null);
-    checkPair(tls.require("certificate"), tls.require("key"), password);
+    return new Tls(
+        tls.require("certificate"),
+        tls.require("key"),
+        tls.find("key-password").map(Setting::text).orElse(null));
+  }
+
+  void secure(Connector connector) {
+    checkPair();
     var host = new SSLHostConfig();
-    var certificate = new SSLHostConfigCertificate(host, SSLHostConfigCertificate.Type.UNDEFINED);
-    certificate.setCertificateFile(tls.require("certificate").path().toString());
-    certificate.setCertificateKeyFile(tls.require("key").path().toString());
-    certificate.setCertificateKeyPassword(password);
-    host.addCertificate(certificate);
+    var pair = new SSLHostConfigCertificate(host, SSLHostConfigCertificate.Type.UNDEFINED);
+    pair.setCertificateFile(certificate.path().toString());
+    pair.setCertificateKeyFile(key.path().toString());
+    pair.setCertificateKeyPassword(password);
+    host.addCertificate(pair);
     connector.addSslHostConfig(host);
     connector.setProperty("SSLEnabled", "true");
     connector.setScheme("https");
@@ -42,7 +46,7 @@ final class Tls {
   }
 
   /** Tomcat would find these mistakes only at the start, and a key that does not fit not at all. */
-  private static void checkPair(Setting certificate, Setting key, @Nullable String password) {
+  void checkPair() {
     List<X509Certificate> chain = pem(certificate, password).getCertificates();
     if (chain.isEmpty()) {
       throw certificate.mistake(certificate.path() + " holds no certificate in PEM form");

@@ -30,6 +30,11 @@ class ApplicationsTest {
             driverClassName="org.h2.Driver" url="jdbc:h2:mem:own" username="mira" password="sesame"
             maxTotal="3" maxIdle="2" maxWaitMillis="10000" defaultAutoCommit="false"
             defaultTransactionIsolation="SERIALIZABLE"/>
+        <Resource name="jdbc/other" type="javax.sql.DataSource" maxActive="4" initialSize="1"
+            factory="org.apache.tomcat.jdbc.pool.DataSourceFactory"
+            driverClassName="org.h2.Driver" url="jdbc:h2:mem:other" initSQL="SET @mark = 'set'"/>
+        <Resource name="jdbc/hikari" type="javax.sql.DataSource" maximumPoolSize="5"
+            factory="com.zaxxer.hikari.HikariJNDIFactory" jdbcUrl="jdbc:h2:mem:hikari"/>
         <Resource name="jdbc/main" type="javax.sql.DataSource" url="jdbc:h2:mem:overridden"/>
       </Context>
       """;
@@ -155,6 +160,14 @@ class ApplicationsTest {
     assertThat(query("jdbc/own", sql)).isEqualTo("MIRA SERIALIZABLE, autoCommit false");
     assertThat(server.process().output()).containsPattern("pool own +3 ").doesNotContain("sesame");
     assertThat(server.admin().get("/metrics").body()).contains("bulkhead=\"own\"");
+  }
+
+  @Test
+  void dataSourceIsMadeByTheFactoryThatItNames() {
+    assertThat(query("jdbc/other", "select @mark")).startsWith("set,");
+    assertThat(query("jdbc/hikari", "select database()")).startsWith("HIKARI,");
+    assertThat(server.process().output()).containsPattern("pool other +4 ");
+    assertThat(server.process().output()).containsPattern("pool hikari +5 ");
   }
 
   @Test

@@ -70,7 +70,9 @@ class CommandLineTest {
 
   @Test
   void checkFailsWhereAStartWould() throws IOException {
-    assertEnds(check("databases.main.url = \"jdbc:nosuch:x\""), 1, "no driver takes", "--lib");
+    JavaProcess noDriver = check("databases.main.url = \"jdbc:nosuch://shop:SECRET@db/x\"");
+    assertEnds(noDriver, 1, "no driver takes jdbc:nosuch://db/x", "--lib");
+    assertThat(noDriver.output()).doesNotContain("SECRET");
     Path clash = Files.writeString(launcher.file("clash.conf"), "server.port = 9090");
     assertEnds(Launcher.command("check", clash.toString()), 1, "both server.port and admin.port");
     assertEnds(check("routes = [{ match = \"/items/:id\" }]"), 1, "{name}");
@@ -133,11 +135,12 @@ class CommandLineTest {
             .file("WEB-INF/governor.conf", conf)
             .file(
                 "WEB-INF/limits.conf",
-                "limits.one.rate = \"1/day\", routes = [{ match = \"/*\", limits = [one] }]")
+                "limits.one.rate = \"1/day\", routes = [{ match = \"/shop/*\", limits = [one] }]")
             .writeWar(launcher.file("shop.war"));
 
-    launcher.run(List.of(), war.toString()).awaitOutput("Serving ");
-    assertThat(List.of(launcher.http().status("/"), launcher.http().status("/")))
+    assertEnds(launcher.run(List.of(), war.toString()), 1, "Give --path /shop, or --path /");
+    launcher.run(List.of(), "--path=/shop", war.toString()).awaitOutput("Serving ");
+    assertThat(List.of(launcher.http().status("/shop/"), launcher.http().status("/shop/")))
         .containsExactly(200, 429);
     assertThat(launcher.process().terminate()).isZero();
 

@@ -17,7 +17,7 @@ final class SampleConfsTest {
     try (var shop = new Sample("governor.conf", Map.of())) {
       shop.start();
       sellsBothWays(shop);
-      assertThat(shop.file("conf/data/shop.mv.db")).exists();
+      assertThat(shop.file("conf/data/shop.db")).exists();
       assertThat(shop.http.get("/nowhere").body()).contains("no such page in this shop");
 
       String order = location(shop.order("/checkout/queued", "customer=9&item=3"));

@@ -24,12 +24,12 @@ public abstract class BasicDataSource implements DataSource {
   public void setLogWriter(@Nullable PrintWriter ignored) {}
 
   @Override
-  public int getLoginTimeout() {
+  public int getLoginTimeout() throws SQLException {
     return 0;
   }
 
   @Override
-  public void setLoginTimeout(int ignored) {}
+  public void setLoginTimeout(int ignored) throws SQLException {}
 
   @Override
   public Logger getParentLogger() throws SQLFeatureNotSupportedException {

@@ -13,9 +13,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,9 +31,6 @@ public record DatabaseRule(
 
   private static final int HIKARI_DEFAULT_SIZE = 10;
   private static final Duration DEFAULT_BORROW_TIMEOUT = Duration.ofSeconds(30);
-  private static final Pattern H2_FILE = Pattern.compile("jdbc:h2:(?!mem:|tcp:|ssl:)");
-  private static final Pattern H2_EXIT_SETTING =
-      Pattern.compile("(?i);(dataSource\\.)?(DB_CLOSE_ON_EXIT|AUTO_SERVER)\\b");
 
   /** HikariCP's properties that Governor sets from a key of its own. */
   private static final Map<String, String> OWN_KEYS =
@@ -55,13 +49,13 @@ public record DatabaseRule(
 
     /** A driver's message, fit to print: some quote the URL, password and all. */
     public String redact(String message) {
-      return message.replace(url(), toString());
+      return JdbcUrl.redact(message, url());
     }
 
     /** The URL without its parameters and credentials, which is safe to print. */
     @Override
     public String toString() {
-      return url().replaceFirst("[?;].*", "").replaceFirst("(//|:)[^/:]*+[:/][^/]*@", "$1");
+      return JdbcUrl.shown(url());
     }
   }
 
@@ -139,27 +133,8 @@ public record DatabaseRule(
         .section("hikari")
         .flattened()
         .forEach((key, s) -> properties.put(key, hikariValue(key, s)));
-    properties.put("jdbcUrl", withoutExitHook(withFileBesideConf(url), properties.keySet()));
+    properties.putAll(JdbcUrl.withLoginApart(EmbeddedFile.resolve(url, properties.keySet())));
     return new Connection(Map.copyOf(properties));
-  }
-
-  /**
-   * H2's own exit hook would close a file under the requests and batches that are still ending.
-   * With {@code AUTO_SERVER}, H2 insists on that hook.
-   */
-  private static String withoutExitHook(String url, Set<String> hikariKeys) {
-    boolean chosen = H2_EXIT_SETTING.matcher(url + ";" + String.join(";", hikariKeys)).find();
-    return H2_FILE.matcher(url).lookingAt() && !chosen ? url + ";DB_CLOSE_ON_EXIT=FALSE" : url;
-  }
-
-  /**
-   * H2 starts a relative path at the working directory; every path in a conf starts at the conf.
-   */
-  private static String withFileBesideConf(Setting url) {
-    String folder = url.folder().toString().replace('\\', '/') + "/";
-    return url.text()
-        .replaceFirst(
-            "^jdbc:h2:(file:)?(?=\\.\\.?/)", Matcher.quoteReplacement("jdbc:h2:" + folder));
   }
 
   private static String hikariValue(String key, Setting setting) {

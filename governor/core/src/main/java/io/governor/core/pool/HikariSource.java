@@ -24,23 +24,18 @@ public final class HikariSource implements ConnectionSource {
 
   /** Starts a pool, whether or not its database is up. */
   public static HikariSource open(DatabaseRule rule) {
-    Properties properties = defaults(rule.name(), rule.size());
-    properties.putAll(requireNonNull(rule.connection()).properties());
-    return owning(new HikariDataSource(new HikariConfig(properties)));
-  }
-
-  /** Takes a pool over, which nobody else may use or close from now on. */
-  public static HikariSource owning(HikariDataSource pool) {
-    return new HikariSource(pool, true);
-  }
-
-  /** HikariCP's properties for a governed pool, ahead of the user's. */
-  public static Properties defaults(String name, int size) {
+    DatabaseRule.Connection to = requireNonNull(rule.connection());
     var properties = new Properties();
-    properties.setProperty("poolName", "governor-" + name);
+    properties.setProperty("poolName", "governor-" + rule.name());
     properties.setProperty("initializationFailTimeout", "-1");
-    properties.setProperty("maximumPoolSize", Integer.toString(size));
-    return properties;
+    properties.setProperty("maximumPoolSize", Integer.toString(rule.size()));
+    properties.putAll(to.properties());
+    var config = new HikariConfig(properties);
+    if (config.getDataSourceClassName() == null) {
+      config.setDataSource(new RedactedDriver(config));
+    }
+    EmbeddedFile.makeFolder(to.url());
+    return new HikariSource(new HikariDataSource(config), true);
   }
 
   /** Stands in front of the application's pool, which the application starts and closes. */

@@ -80,7 +80,7 @@ final class Outage implements AutoCloseable {
       if (SqlFailures.isFull(e)) {
         return true; // The connections that the pool has go on serving.
       }
-      begin(Failures.rootMessage(e));
+      begin(JdbcUrl.redact(Failures.rootMessage(e)));
       return false;
     }
   }

@@ -50,10 +50,12 @@ public final class SqlFailures {
             || e instanceof SQLRecoverableException);
   }
 
+  /** The failure and its causes, which may run in a circle. */
+  static Stream<Throwable> chain(Throwable failure) {
+    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
+  }
+
   private static Stream<SQLException> causes(Throwable failure) {
-    return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-        .limit(DEEPEST_CAUSE)
-        .filter(SQLException.class::isInstance)
-        .map(SQLException.class::cast);
+    return chain(failure).filter(SQLException.class::isInstance).map(SQLException.class::cast);
   }
 }

@@ -4,6 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.core.conf.ConfFile;
 import io.governor.core.conf.Mode;
+import io.governor.core.policy.Policies;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -24,5 +28,18 @@ class DatabaseRuleTest {
 
     assertThat(DatabaseRule.read("main", conf, Mode.ENFORCE, null).connection().url())
         .isEqualTo(url + added);
+  }
+
+  @Test
+  void sqliteFileLiesBesideTheConfButNeverHidesAnH2Database(@TempDir Path folder) {
+    String conf = "databases.main.url = \"jdbc:sqlite:./shop.db?journal_mode=WAL\"";
+    assertThat(Policies.in(folder, conf).databases().get("main").connection().url())
+        .isEqualTo("jdbc:sqlite:" + folder + "/./shop.db?journal_mode=WAL");
+
+    Policies.save(folder, "shop.mv.db", "");
+    assertThat(Policies.mistakeIn(folder, conf)).contains("shop.mv.db", "url = \"jdbc:h2:shop;");
+
+    Policies.save(folder, "shop.db", "");
+    assertThat(Policies.in(folder, conf).databases()).containsKey("main");
   }
 }
