@@ -1,89 +1,30 @@
 package io.governor.acceptance.gates;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.governor.acceptance.Browser;
-import io.governor.acceptance.Http;
-import io.governor.acceptance.Launcher;
-import io.governor.acceptance.Webapp;
-import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.util.Arrays;
-import java.util.Base64;
-import java.util.Map;
-import javax.crypto.Mac;
-import javax.crypto.spec.SecretKeySpec;
-import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.openqa.selenium.Keys;
 
-/** Real Chromium buys on plain HTTP, under a strict Content-Security-Policy, at a phone's width. */
-class GatedFormTest {
-  private static final String SECRET = "3f9a1c07e2b84d56a0c9e71b5d3f8a24";
-  private static final String CONF =
-      """
-      secret = "%s"
-      pages.folder = pages
-      gates {
-        picture { captcha = image, work = 5000 }
-        work { captcha = proof-of-work, work = 100000 }
-        free { captcha = off }
-        over { closes = "2020-01-01T00:00:00Z" }
-        soon { captcha = off, opens = "%s" }
-      }
-      pressure = always
-      routes = [
-        { match = "/shop/order/picture", gate = picture }
-        { match = "/shop/order/work", gate = work }
-        { match = "/shop/order/free", gate = free }
-        { match = "/shop/order/free?busy=yes", under-pressure = refuse }
-        { match = "/shop/order/echo", gate = free }
-        { match = "/shop/order/gone", gate = free, switched-off = true, fallback { status = 410, file = "gone.html" } }
-        { match = "/shop/order/over", gate = over }
-        { match = "/shop/order/soon", gate = soon }
-      ]
-      """;
-
-  @AutoClose private static Browser browser;
-  @AutoClose private static Launcher launcher;
-
-  @BeforeAll
-  static void start() {
-    browser = new Browser();
-    browser.resize(320, 560);
-    launcher = new Launcher();
-    launcher.write("pages/texts.en.properties", "gate.closed = All <b>sold</b> out.");
-    launcher.write("gone.html", "<h1>Sold out for today</h1>");
-    var shop =
-        new Webapp().classes(TillServlet.class).file("shop.css", "body { font: 16px sans-serif }");
-    launcher.app("/shop", shop).start(CONF.formatted(SECRET, "2999-01-01T00:00:00Z"));
-  }
-
-  @BeforeEach
-  void forgetEarlierTests() {
-    orders();
-    browser.errors();
-  }
-
+/** From the press of a button until the form has its pass. */
+class GatedFormTest extends TeaShopVisit {
   @Test
   void buysThroughThePictureByKeyboardAloneAfterOneWrongAnswer() throws Exception {
     open("gate=picture");
     browser.press(Keys.TAB, "for Ana", Keys.ENTER);
     browser.find(".governor-picture");
-    assertThat(browser.errors()).isEmpty();
+    assertCleanConsole();
     browser.press("1", Keys.ENTER);
     browser.awaitText("That was wrong");
     browser.press(readPicture());
     browser.screenshot("gate-picture");
-    assertThat(browser.run("return document.documentElement.scrollWidth")).isEqualTo(320L);
+    assertThat(
+            browser.run(
+                "const page = document.documentElement; return page.scrollWidth - page.clientWidth"))
+        .isEqualTo(0L);
     browser.press(Keys.ENTER);
 
     browser.awaitText("Thanks: large teapot for Ana");
@@ -98,8 +39,7 @@ class GatedFormTest {
     browser.run("const buy = document.querySelector('[name=size]'); buy.click(); buy.click()");
 
     browser.awaitText("Ordered a large teapot 茶 at /shop/order/work");
-    assertThat(browser.driver().getCurrentUrl()).endsWith("/shop/order/work");
-    assertThat(browser.errors()).isEmpty();
+    assertCleanConsole();
     assertThat(orders()).isEqualTo(1);
   }
 
@@ -115,23 +55,130 @@ class GatedFormTest {
   }
 
   @Test
-  void countsDownAgainIfTheServerDisagreesAndSellsOnceItOpens() {
-    open("gate=soon");
-    browser.awaitText("Opens in");
+  void visitorWhoseAddressChangesAtEveryStepGetsThrough() throws Exception {
+    open("gate=picture");
+    browser.driver().manage().deleteAllCookies();
+    open("gate=picture");
+    // The order itself then comes from loopback.
+    browser.run(
+        """
+        const send = tap.send, addresses = {GET: '2001:db8::7', POST: '198.51.100.7'};
+        tap.send = (url, {method}) => send(url, {method, headers: {'X-Forwarded-For': addresses[method]}});
+        """);
     buy();
-    browser.awaitText("Not open yet");
-    browser.screenshot("gate-countdown");
-    skipTheCountdown();
-    buy();
-    browser.awaitText("Opens in");
+    browser.press(readPicture(), Keys.ENTER);
 
-    launcher.save(CONF.formatted(SECRET, "2020-01-01T00:00:00Z"));
-    Http.eventually(() -> launcher.http().status("/shop/.governor/gates/soon") == 200);
-    skipTheCountdown();
+    browser.awaitText("Thanks: large teapot");
+  }
+
+  @Test
+  void lastButtonAndPresentValuesAreSentWhenThePictureIsAnswered() throws Exception {
+    open("gate=picture");
+    buy();
+    String answer = readPicture();
+    browser.find("[value=small]").click();
+    browser.find("[name=note]").sendKeys("for Bo");
+    browser.find(".governor-answer").sendKeys(answer, Keys.ENTER);
+
+    browser.awaitText("Thanks: small teapot for Bo");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "note.required = true",
+        "note.form.onsubmit = () => note.value !== ''",
+      })
+  void fieldThatIsEmptiedMeanwhileIsValidatedAndCostsNoSecondPicture(String rule) throws Exception {
+    open("gate=picture");
+    browser.run("const note = document.querySelector('[name=note]');" + rule);
+    browser.find("[name=note]").sendKeys("x", Keys.ENTER);
+    String answer = readPicture();
+    browser.find("[name=note]").sendKeys(Keys.BACK_SPACE);
+    browser.find(".governor-answer").sendKeys(answer, Keys.ENTER);
+    browser.until(() -> state().equals("open"));
+    assertThat(orders()).isZero();
+
+    browser.find("[name=note]").sendKeys("for Bo", Keys.ENTER);
+
+    browser.awaitText("Thanks: large teapot for Bo");
+  }
+
+  @Test
+  void visitorMayCancelThePictureByButtonOrByKey() {
+    open("gate=picture");
+    buy();
+    browser.find(".governor-picture");
+    browser.find(".governor-cancel").click();
+    browser.until(() -> state().equals("open"));
+    browser.press(Keys.ENTER);
+    browser.find(".governor-picture");
+    browser.press(Keys.ESCAPE);
+
+    browser.until(() -> state().equals("open"));
+    assertThat(orders()).isZero();
+  }
+
+  @Test
+  void countdownFollowsTheServerThoughItsFirstAnswerIsLost() {
+    open("gate=soon");
+    browser.run("sessionStorage.failNext = true");
+    browser.driver().navigate().refresh();
+    hurryUntil("Opens in 3");
+    browser.run("document.body.style.paddingTop = '100vh'");
+    pressAtTheFootOfTheScreen();
+    browser.awaitText("Not open yet");
+    assertInView(".governor-countdown");
+    assertInView(".governor-status");
+    browser.screenshot("gate-countdown");
+
+    moveOpening(Instant.now().plusSeconds(2 * 3600).toString());
+    hurryUntil("Opens in 01:5");
+    moveOpening("2020-01-01T00:00:00Z");
+    hurryUntil("Open now");
+    moveOpening(Instant.now().plusSeconds(3 * 3600).toString());
+    buy();
+    browser.awaitText("Opens in 02:5");
+    moveOpening("2020-01-01T00:00:00Z");
     buy();
 
     browser.awaitText("Thanks: large teapot");
     assertThat(orders()).isEqualTo(1);
+  }
+
+  @Test
+  void challengeThatHangsIsAskedForAgain() {
+    open("gate=work");
+    browser.run(
+        """
+        const send = tap.send;
+        tap.send = (url, {signal}) => new Promise((resolve, reject) => {
+          tap.send = send;
+          signal.onabort = reject;
+        });
+        """);
+    buy();
+
+    hurryUntil("The site is not answering. Trying again");
+    browser.awaitText("Thanks: large teapot");
+  }
+
+  @Test
+  void wrongAnswerIsToldInViewOnASmallLaptop() {
+    browser.resize(1366, 650);
+    try {
+      open("gate=picture");
+      browser.run("document.body.style.paddingTop = '100vh'");
+      pressAtTheFootOfTheScreen();
+      browser.find(".governor-picture");
+      browser.press("1", Keys.ENTER);
+
+      browser.awaitText("That was wrong");
+      assertInView(".governor-status");
+      assertInView(".governor-answer");
+    } finally {
+      browser.resize(320, 560);
+    }
   }
 
   @Test
@@ -143,136 +190,26 @@ class GatedFormTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"0, 1", "60000, 2"})
-  void triesAgainAfterGovernorsOwnRefusalWithAPassThatIsStillGood(long lateMillis, long passes) {
-    open("gate=free");
-    // The first try alone has a query for which everything is shed.
-    browser.run(
-        """
-        const send = fetch, now = Date.now, paths = new Set();
-        window.fetch = (url, options) => {
-          if (!options?.body) return send(url, options);
-          const first = paths.size === 0;
-          sessionStorage.passes = paths.add(url.pathname).size;
-          Date.now = () => now() + arguments[0];
-          return send(first ? url + '?busy=yes' : url, options);
-        };
-        """,
-        lateMillis);
-    buy();
-
-    browser.awaitText("Thanks: large teapot");
-    assertThat(browser.run("return Number(sessionStorage.passes)")).isEqualTo(passes);
-    assertThat(orders()).isEqualTo(1);
-  }
-
-  @Test
-  void orderThatTheBrowserItselfSendsAgainIsNotPlacedTwice() {
-    open("gate=free");
-    // As when a connection that was kept alive breaks before the answer.
-    browser.run(
-        """
-        const once = fetch;
-        window.fetch = async (url, options) => {
-          if (options?.body) await once(url, options);
-          return once(url, options);
-        };
-        """);
-    buy();
-
-    browser.awaitText("We cannot tell whether your request went through");
-    assertThat(orders()).isEqualTo(1);
-  }
-
-  @Test
-  void showsTheApplicationsOwn503AndDoesNotTryAgain() {
-    open("gate=free&then=fail");
-    buy();
-
-    browser.awaitText("The till broke");
-    assertThat(orders()).isEqualTo(1);
-  }
-
-  @Test
-  void siteMayHandleTheResponseItself() {
-    open("gate=free&then=page");
-    browser.run(
-        """
-        document.forms[0].addEventListener('governor:response', async event => {
-          event.preventDefault();
-          document.querySelector('h1').textContent = await event.detail.text();
-        });
-        """);
-    buy();
-
-    browser.awaitText("</h1>Ordered a large teapot");
-    assertThat(state()).isEqualTo("open");
-  }
-
-  @Test
-  void followsARedirectToAnotherSiteFromAMultipartForm() {
-    open("gate=free&then=pay&kind=multipart");
-    buy();
-
-    browser.awaitText("Thanks");
-    assertThat(browser.driver().getCurrentUrl()).startsWith("http://pay.test");
-  }
-
-  @Test
-  void sendsAGetFormAsItsQuery() {
-    open("gate=free&kind=get");
-    browser.press(Keys.TAB, "green & black", Keys.ENTER);
-
-    browser.awaitText("Looked up green & black");
-  }
-
-  @ParameterizedTest
   @CsvSource({
-    "GBK, '', application/x-www-form-urlencoded",
-    "GBK, UTF-8, text/plain",
-    "UTF-8, unknown Shift_JIS, multipart/form-data"
+    "mistyped, order/free, there is no gate named \"mistyped\"",
+    "work, order/free, the gate \"work\" does not guard its address"
   })
-  void sendsTheBytesThatTheBrowserWould(String pageCharset, String accepted, String type) {
-    assertThat(echoed("order/echo", pageCharset, accepted, type))
-        .isEqualTo(echoed("echo", pageCharset, accepted, type));
-  }
-
-  @Test
-  void savesADownloadUnderItsName(@TempDir Path folder) {
-    open("gate=free&then=ticket");
-    browser
-        .driver()
-        .executeCdpCommand(
-            "Browser.setDownloadBehavior",
-            Map.of("behavior", "allowAndName", "downloadPath", folder.toString()));
-    browser.run(
-        """
-        const click = HTMLElement.prototype.click;
-        HTMLAnchorElement.prototype.click = function () {
-          window.saved = this.download;
-          click.call(this);
-        };
-        """);
+  void mistakeInTheFormIsNamed(String gate, String action, String words) {
+    open("gate=" + gate);
+    browser.run("document.forms[0].attributes.action.value = arguments[0]", action);
     buy();
 
-    browser.until(
-        () -> {
-          try (var files = Files.list(folder)) {
-            byte[] saved = Files.readAllBytes(files.findFirst().orElseThrow());
-            return Arrays.equals(saved, new byte[] {'%', 'P', 'D', 'F', -1});
-          }
-        });
-    assertThat(browser.run("return saved")).isEqualTo("票.pdf");
-    assertThat(browser.text()).doesNotContain("PDF");
+    browser.awaitText(words);
   }
 
   @Test
-  void showsTheRoutesFallback() {
+  void formThatIsSentWithoutTheScriptGetsAPageThatSaysWhatToDo() {
     open("gate=free");
-    setOnButton("formaction", "order/gone");
-    buy();
+    browser.run("document.forms[0].submit()");
 
-    browser.awaitText("Sold out for today");
+    browser.awaitText("Please go back, let the page finish loading, and try again.");
+    browser.screenshot("refusal-no-pass");
+    assertThat(orders()).isZero();
   }
 
   @Test
@@ -284,96 +221,17 @@ class GatedFormTest {
     browser.awaitText("size%3Dlarge");
   }
 
-  @Test
-  void answerGoesToTheFormsTargetAfterAnotherPressIfANewWindowWouldBeBlocked() {
-    open("gate=free");
-    var driver = browser.driver();
-    String first = driver.getWindowHandle();
-    browser.run(
-        """
-        document.forms[0].target = 'receipt';
-        Object.defineProperty(navigator, 'userActivation', {value: {isActive: false}});
-        """);
+  private static void pressAtTheFootOfTheScreen() {
+    browser.run("document.querySelector('[value=large]').scrollIntoView(false)");
     buy();
-    browser.awaitText("Press the button again");
-    buy();
-    browser.until(() -> driver.getWindowHandles().size() == 2);
-
-    driver.switchTo().window("receipt");
-    try {
-      browser.awaitText("Thanks: large teapot");
-    } finally {
-      driver.close();
-      driver.switchTo().window(first);
-    }
-    assertThat(browser.find("[name=size]").getDomAttribute("formaction")).isNull();
-    assertThat(orders()).isEqualTo(1);
   }
 
-  /** What arrives of a form with awkward text. Only under "order" does the script send it. */
-  private static String echoed(String action, String pageCharset, String accepted, String type) {
-    open("gate=free&charset=" + pageCharset);
-    browser.run(
+  private static void assertInView(String selector) {
+    String script =
         """
-        const form = document.forms[0], files = new DataTransfer();
-        const field = properties => Object.assign(document.createElement('input'), properties);
-        files.items.add(new File(['tea'], '茶"表.txt', {type: 'text/plain'}));
-        form.replaceChildren(
-            field({type: 'hidden', name: '中"', value: '中文 表&=+%41~é😀\\n'}),
-            field({type: 'hidden', name: '_charset_'}),
-            field({type: 'file', name: 'list', files: files.files}));
-        [form.action, form.acceptCharset, form.enctype] = arguments;
-        if (arguments[0] === 'echo') form.submit();
-        else form.requestSubmit();
-        """,
-        action, accepted, type);
-    browser.awaitText("Got " + type);
-    return browser.text();
-  }
-
-  /** Read by script, since the form's field names confuse the driver too. */
-  private static Object state() {
-    return browser.run("return document.forms[0].attributes['data-governor-state'].value");
-  }
-
-  private static void setOnButton(String name, String value) {
-    browser.run("document.querySelector('[name=size]').setAttribute(...arguments)", name, value);
-  }
-
-  /** Opens the form, and notes each challenge that the page is given. */
-  private static void open(String query) {
-    browser.open("http://shop.test:" + launcher.http().port() + "/shop/form?" + query);
-    browser.run(
-        """
-        const json = Response.prototype.json;
-        Response.prototype.json = async function () {
-          const fields = await json.call(this);
-          window.token = fields.token ?? window.token;
-          return fields;
-        };
-        """);
-  }
-
-  private static void skipTheCountdown() {
-    browser.run("const now = Date.now; Date.now = () => now() + 1000 * 365 * 86400 * 1000");
-    browser.awaitText("Open now");
-  }
-
-  private static void buy() {
-    browser.find("[name=size]").click();
-  }
-
-  /** The test has no eyes, but it has the secret. */
-  private static String readPicture() throws GeneralSecurityException {
-    Mac mac = Mac.getInstance("HmacSHA256");
-    mac.init(new SecretKeySpec(SECRET.getBytes(UTF_8), "HmacSHA256"));
-    mac.update(Base64.getUrlDecoder().decode((String) browser.run("return token")), 0, 24);
-    long hidden = ByteBuffer.wrap(mac.doFinal("answer".getBytes(UTF_8))).getLong();
-    return Integer.toString(10 + Math.floorMod(hidden, 80));
-  }
-
-  /** How many orders the shop has taken since the last call. */
-  private static int orders() {
-    return Integer.parseInt(launcher.http().get("/shop/orders").body());
+        const {top, bottom} = document.querySelector(arguments[0]).getBoundingClientRect();
+        return top > -1 && bottom < innerHeight + 1;
+        """;
+    browser.until(() -> browser.run(script, selector).equals(true));
   }
 }

@@ -13,18 +13,27 @@ import jakarta.servlet.http.HttpSession;
 import java.io.IOException;
 import java.net.URLEncoder;
 import java.util.UUID;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
  * A shop with a strict Content-Security-Policy, a CSRF token and a message that shows only once.
  * {@code /form?gate=NAME} orders at {@code /order/NAME}, and {@code then} says how that ends.
+ * {@code /hold} and a slow page wait for {@code /release}.
  */
 @MultipartConfig
-@WebServlet({"/form", "/order/*", "/thanks", "/orders", "/echo"})
+@WebServlet({"/form", "/order/*", "/thanks", "/orders", "/echo", "/hold", "/release"})
 public final class TillServlet extends HttpServlet {
   private static final long serialVersionUID = 1L;
 
+  private static final String LEGACY_PAGE =
+      """
+      <!doctype html><meta charset=gbk><h1>订单</h1><a href="#terms">Terms</a><p id=terms>
+      <script>const shop = 'ran'; terms.append('The script ' + shop)</script>
+      """;
+
   private final AtomicInteger orders = new AtomicInteger();
+  private final Semaphore releases = new Semaphore(0);
 
   @Override
   protected void doGet(HttpServletRequest request, HttpServletResponse response)
@@ -32,8 +41,16 @@ public final class TillServlet extends HttpServlet {
     HttpSession session = request.getSession();
     switch (request.getServletPath()) {
       case "/orders" -> response.getWriter().print(orders.getAndSet(0));
+      case "/hold" -> {
+        orders.incrementAndGet();
+        releases.acquireUninterruptibly();
+      }
+      case "/release" -> releases.release();
       case "/order" -> page(request, response, "Looked up " + request.getParameter("note"));
       case "/thanks" -> {
+        if (request.getParameter("slowly") != null) {
+          releases.acquireUninterruptibly();
+        }
         page(request, response, "Thanks: " + session.getAttribute("message"));
         session.removeAttribute("message");
       }
@@ -53,6 +70,7 @@ public final class TillServlet extends HttpServlet {
               <input type="hidden" name="elements"><input type="hidden" name="requestSubmit">
               <p><label>Note <input name="note"></label></p>
               <button name="size" value="large">Buy</button>
+              <button name="size" value="small">Buy a small one</button>
             </form>
             """
                 .formatted(
@@ -61,6 +79,7 @@ public final class TillServlet extends HttpServlet {
                     request.getParameter("then"),
                     switch (String.valueOf(request.getParameter("kind"))) {
                       case "get" -> "";
+                      case "fetch" -> "method=post data-governor-submit=fetch";
                       case "multipart" -> "method=post enctype=multipart/form-data";
                       default -> "method=post";
                     }));
@@ -89,9 +108,27 @@ public final class TillServlet extends HttpServlet {
       case "page" ->
           page(request, response, "Ordered a " + order + " at " + request.getRequestURI());
       case "ticket" -> {
-        response.setContentType("application/pdf");
-        response.setHeader("Content-Disposition", "attachment; filename*=UTF-8''%E7%A5%A8.pdf");
-        response.getOutputStream().write(new byte[] {'%', 'P', 'D', 'F', -1});
+        response.setContentType("text/plain");
+        response.setHeader("Content-Disposition", "attachment; filename=ticket.txt");
+        response.getWriter().print("Seat 7");
+      }
+      case "slow" -> response.sendRedirect("../thanks?slowly");
+      case "fragment" -> response.sendRedirect(request.getHeader("Referer") + "#done");
+      case "text" -> {
+        response.setContentType("text/plain");
+        response.getWriter().print("Noted");
+      }
+      case "legacy" -> {
+        response.setContentType("text/html");
+        response.getOutputStream().write(LEGACY_PAGE.getBytes("GBK"));
+      }
+      case "refresh" -> {
+        response.setHeader("Refresh", "0; url=../thanks");
+        page(request, response, "One moment");
+      }
+      case "invalid" -> {
+        response.setStatus(422);
+        page(request, response, "That note is too long");
       }
       case "pay" ->
           response.sendRedirect("http://pay.test:" + request.getServerPort() + "/shop/thanks");
@@ -107,13 +144,11 @@ public final class TillServlet extends HttpServlet {
     }
   }
 
-  /** Shows a request's type and bytes, but for the boundary, which differs each time. */
+  /** Shows the bytes of a request's body. */
   private static void echo(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
-    String[] type = request.getContentType().split("; boundary=", 2);
     String body = new String(request.getInputStream().readAllBytes(), ISO_8859_1);
-    String bare = type.length == 1 ? body : body.replace(type[1], "");
-    page(request, response, "Got " + type[0] + " " + URLEncoder.encode(bare, ISO_8859_1));
+    page(request, response, "Got " + URLEncoder.encode(body, ISO_8859_1));
   }
 
   private static void page(HttpServletRequest request, HttpServletResponse response, String body)
@@ -128,7 +163,8 @@ public final class TillServlet extends HttpServlet {
             """
             <!doctype html><html lang="%s"><meta name="viewport" content="width=device-width">
             <title>Teapots</title><link rel="stylesheet" href="/shop/shop.css">
-            <script src="/shop/.governor/gate.js" defer></script><h1>Teapots</h1>%s
+            <script src="/shop/shop.js"></script><script src="/shop/.governor/gate.js" defer></script>
+            <h1>Teapots</h1>%s
             """,
             request.getParameter("lang") == null ? "en" : request.getParameter("lang"), body);
   }

@@ -1,5 +1,6 @@
 package io.governor.core.gate;
 
+import io.governor.core.client.Client;
 import io.governor.core.client.Key;
 import io.governor.core.client.KeyPart;
 import io.governor.core.client.KeyPart.Kind;
@@ -85,6 +86,11 @@ public record GateRule(
             uses == 1 ? "use" : "uses",
             Units.show(ttl),
             bind.equals(AUTO_BIND) ? "header account or else the address" : bind);
+  }
+
+  /** Whether the client may change its address and keep its tokens: see {@link Holders}. */
+  boolean followsBrowserOf(Client client) {
+    return client.account() == null && bind.equals(AUTO_BIND);
   }
 
   long millisToOpening(long nowMillis) {

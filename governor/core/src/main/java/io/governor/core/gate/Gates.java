@@ -43,6 +43,7 @@ public final class Gates {
   private final SpentRecord record;
   private final InstantSource clock;
   private final Tokens tokens;
+  private final Holders holders;
   private final Challenges challenges;
   private final ChallengeLimits limits;
 
@@ -67,6 +68,7 @@ public final class Gates {
     this.record = record;
     this.clock = clock;
     tokens = new Tokens(secret, random);
+    holders = new Holders(tokens, rules.values());
     challenges = new Challenges(tokens, random);
     limits = new ChallengeLimits(rules.values(), limiters);
   }
@@ -86,7 +88,8 @@ public final class Gates {
     if (!isOpen(gate, now)) {
       return closed(gate, now);
     }
-    Token pass = tokens.verify(text, Tokens.passScope(gate, request, request, client), now);
+    String holder = holders.of(gate, request, client, now);
+    Token pass = tokens.verify(text, Tokens.passScope(gate, request, holder), now);
     if (pass == null) {
       return refuse(gate, Reason.BAD_PASS, 0);
     }
@@ -114,20 +117,38 @@ public final class Gates {
     }
     gate = named(name, STATE);
     if (gate != null) {
-      return state(gate, request);
+      return state(gate, request, client);
     }
     return new Refused<>(new Refusal(Layer.GATE, "", Reason.NOT_FOUND, 0));
   }
 
-  private Ruling<Reply> state(GateRule gate, Request request) {
+  private Ruling<Reply> state(GateRule gate, Request request, Client client) {
     long now = clock.millis();
     var state = new LinkedHashMap<String, Object>();
     state.put("opens-in", gate.millisToOpening(now));
     state.put("closed", gate.hasClosed(now));
     if (Targets.first(request, "path") != null) {
-      state.put("guards", Targets.isGuarded(request, gate, site));
+      Request target = Targets.ifGuarded(request, gate, site);
+      state.put("guards", target != null);
+      if (target != null) {
+        state.put("good-for", goodFor(gate, target, holders.of(gate, request, client, now), now));
+      }
     }
-    return json(state);
+    return json(state, List.of());
+  }
+
+  /** For how many more milliseconds the target's pass admits it. Without a good pass, that is 0. */
+  private long goodFor(GateRule gate, Request target, String holder, long now) {
+    String text = HiddenPaths.passIn(target.rawPath());
+    Token pass =
+        text == null ? null : tokens.verify(text, Tokens.passScope(gate, target, holder), now);
+    if (pass == null
+        || record.spend(pass.id(), gate.uses(), pass.issued(), pass.expires())
+            != SpentRecord.Outcome.ACCEPTED) {
+      return 0;
+    }
+    record.giveBack(pass.id());
+    return pass.expiresMillis() - now;
   }
 
   private @Nullable GateRule named(String path, String suffix) {
@@ -151,22 +172,23 @@ public final class Gates {
 
   private Ruling<Reply> challenge(GateRule gate, Request request, Client client, long now) {
     if (gate.captcha() == Captcha.OFF) {
-      return json(Map.of("captcha", "off"));
+      return json(Map.of("captcha", "off"), List.of());
     }
     long waitNanos = charge(gate, client);
     if (waitNanos > 0) {
       return refuse(gate, Reason.OVER_RATE, waitNanos);
     }
-    String scope = Tokens.challengeScope(gate, request, client);
+    String scope = Tokens.challengeScope(gate, holders.of(gate, request, client, now));
+    List<Header> cookie = holders.remember(gate, request, client, now);
     int work = gate.work() * (site.isUnderPressure() ? HARDER : 1);
     if (gate.captcha() == Captcha.IMAGE) {
       // When drawing has had its share of the processor, buyers still get a challenge.
       if (!request.queryValues("captcha").contains("proof-of-work") && limits.mayDraw()) {
-        return json(challenges.picture(scope, now));
+        return json(challenges.picture(scope, now), cookie);
       }
       work *= HARDER;
     }
-    return json(challenges.proofOfWork(scope, now, work));
+    return json(challenges.proofOfWork(scope, now, work), cookie);
   }
 
   private Ruling<Reply> redeem(GateRule gate, Request request, Client client) throws BadRequest {
@@ -175,11 +197,14 @@ public final class Gates {
     if (refusal != null) {
       return new Refused<>(refusal);
     }
-    String scope = Tokens.passScope(gate, target, request, client);
-    Token pass = tokens.issue(scope, clock.millis(), gate.ttl(), 0);
+    long now = clock.millis();
+    String scope = Tokens.passScope(gate, target, holders.of(gate, request, client, now));
+    Token pass = tokens.issue(scope, now, gate.ttl(), 0);
     String path = HiddenPaths.withPass(target.rawPath(), pass.text());
     String query = target.rawQuery() == null ? "" : "?" + target.rawQuery();
-    return json(Map.of("path", path + query, "expires", pass.expires().toString()));
+    return json(
+        Map.of("path", path + query, "expires", pass.expires().toString()),
+        holders.remember(gate, request, client, now));
   }
 
   /** Takes what a pass costs, or tells why the client has not earned one. */
@@ -196,7 +221,8 @@ public final class Gates {
     if (gate.hasClosed(now)) {
       return refusal(gate, Reason.GATE_CLOSED, 0);
     }
-    Token token = tokens.verify(answer.token(), Tokens.challengeScope(gate, request, client), now);
+    String scope = Tokens.challengeScope(gate, holders.of(gate, request, client, now));
+    Token token = tokens.verify(answer.token(), scope, now);
     if (token == null) {
       return refusal(gate, Reason.WRONG_ANSWER, 0);
     }
@@ -238,8 +264,8 @@ public final class Gates {
     return refuse(gate, Reason.GATE_CLOSED, TimeUnit.MILLISECONDS.toNanos(millis));
   }
 
-  private static Ruling<Reply> json(Map<String, ?> fields) {
-    return new Granted<>(new Reply(200, JSON, Json.bytes(fields)));
+  private static Ruling<Reply> json(Map<String, ?> fields, List<Header> headers) {
+    return new Granted<>(new Reply(200, JSON, Json.bytes(fields)).with(headers));
   }
 
   private static <T> Ruling<T> refuse(GateRule gate, Reason reason, long retryAfterNanos) {

@@ -38,12 +38,11 @@ final class Targets {
     throw new BadRequest("Gate " + gate.name() + " does not guard that path and method.");
   }
 
-  static boolean isGuarded(Request request, GateRule gate, Site site) {
+  static @Nullable Request ifGuarded(Request request, GateRule gate, Site site) {
     try {
-      of(request, gate, site);
-      return true;
+      return of(request, gate, site);
     } catch (BadRequest unguarded) {
-      return false;
+      return null;
     }
   }
 

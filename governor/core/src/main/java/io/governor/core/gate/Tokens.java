@@ -2,7 +2,6 @@ package io.governor.core.gate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.governor.core.client.Client;
 import io.governor.core.http.Request;
 import io.governor.core.http.RequestPaths;
 import java.nio.ByteBuffer;
@@ -33,14 +32,17 @@ final class Tokens {
     this.random = random;
   }
 
-  static String challengeScope(GateRule gate, Request request, Client client) {
-    return "c " + gate.name() + " " + gate.bind().of(request, client, "");
+  static String challengeScope(GateRule gate, String holder) {
+    return "c " + gate.name() + " " + holder;
   }
 
-  /** Both the path and the client may hold any character; the length tells where they meet. */
-  static String passScope(GateRule gate, Request target, Request request, Client client) {
+  static String cookieScope(String holder) {
+    return "h " + holder;
+  }
+
+  /** Both the path and the holder may hold any character; the length tells where they meet. */
+  static String passScope(GateRule gate, Request target, String holder) {
     String path = RequestPaths.withoutClosingSlash(target.path());
-    String holder = gate.bind().of(request, client, "");
     return "p " + gate.name() + " " + target.method() + " " + path.length() + " " + path + holder;
   }
 

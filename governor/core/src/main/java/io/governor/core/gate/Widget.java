@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The script and the style sheet that turn a form into a gated form. Immutable. */
 public final class Widget {
   private static final List<String> SOURCES =
-      List.of("work.js", "form.js", "answer.js", "panel.js", "gate.js");
+      List.of("work.js", "form.js", "panel.js", "protocol.js", "gate.js");
 
   private final Map<String, Reply> files;
 

@@ -11,6 +11,7 @@ import io.governor.core.http.Reply;
 import io.governor.core.http.Request;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,8 +31,18 @@ public final class Pages {
   private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([a-z-]++)}}");
   private static final int MOST_KEPT = 4096;
 
+  /** Nobody sits before a page for longer, and one that reloads when left alone is a surprise. */
+  private static final long LONGEST_REFRESH_SECONDS = 3600;
+
+  /**
+   * A refresh that names no URL only scrolls, if the page's own has a fragment. This one names a
+   * control character, which URL parsers strip, and so means the page's URL without its fragment.
+   */
+  private static final String REFRESH = "<meta http-equiv=\"refresh\" content=\"%s;url=&#1;\">";
+
   /** All that a reply depends on. The language is null for JSON; a refresh of 0 means none. */
-  private record Variant(Refusal refusal, @Nullable String language, long refreshSeconds) {}
+  private record Variant(
+      Refusal refusal, @Nullable String language, boolean isGet, long refreshSeconds) {}
 
   private final Wording wording;
   private final int overloadStatus;
@@ -61,12 +72,14 @@ public final class Pages {
     String accept = request.header("Accept");
     Variant variant;
     if (accept == null || !accept.contains("text/html")) {
-      variant = new Variant(rounded, null, 0);
+      variant = new Variant(rounded, null, false, 0);
     } else {
+      boolean isGet = request.method().equals("GET");
+      boolean retries =
+          isGet && refusal.reason().isTemporary() && seconds <= LONGEST_REFRESH_SECONDS;
       // Browsers that were refused together must not come back together.
-      boolean retries = refusal.reason().isTemporary() && request.method().equals("GET");
       long refresh = seconds + (long) (jitter.getAsDouble() * Math.max(4, seconds / 4.0));
-      variant = new Variant(rounded, wording.languageFor(request), retries ? refresh : 0);
+      variant = new Variant(rounded, wording.languageFor(request), isGet, retries ? refresh : 0);
     }
     Reply reply = kept.get(variant);
     if (reply == null) {
@@ -126,32 +139,47 @@ public final class Pages {
   private byte[] page(Variant variant, String language, int status) {
     Refusal refusal = variant.refusal();
     long refresh = variant.refreshSeconds();
-    String advice = "";
-    if (refusal.reason().isTemporary()) {
-      advice = wording.text(language, refresh > 0 ? "retry.automatic" : "retry.by-hand");
-    }
-    String seconds = Long.toString(refresh > 0 ? refresh : refusal.retryAfterSeconds());
-    Map<String, String> values =
-        Map.of(
+    long seconds = refresh > 0 ? refresh : refusal.retryAfterSeconds();
+    String topic = topicOf(refusal);
+    var markup = new HashMap<>(Map.of("refresh", "", "link", "", "advice", ""));
+    Map.of(
             "language", language,
             "status", Integer.toString(status),
-            "title", wording.text(language, Words.of(refusal.reason()) + ".title"),
-            "detail", wording.text(language, Words.of(refusal.reason()) + ".detail"),
-            "advice", advice.replace("{{seconds}}", seconds),
-            "seconds", seconds,
+            "title", wording.text(language, topic + ".title"),
+            "detail", wording.text(language, topic + ".detail"),
+            "seconds", Long.toString(seconds),
+            "when", wording.when(language, seconds),
             "layer", Words.of(refusal.layer()),
-            "rule", refusal.rule());
-    String refreshTag =
-        refresh > 0 ? "<meta http-equiv=\"refresh\" content=\"" + refresh + "\">" : "";
-    return PLACEHOLDER
-        .matcher(wording.template(refusal.reason().status(), language))
-        .replaceAll(
-            found -> {
-              String name = found.group(1);
-              String text = StringEscapeUtils.escapeHtml4(values.getOrDefault(name, found.group()));
-              return Matcher.quoteReplacement(
-                  name.equals("refresh") ? refreshTag : text.replace("'", "&#39;"));
-            })
+            "rule", refusal.rule())
+        .forEach((name, text) -> markup.put(name, escape(text)));
+    if (refusal.reason().isTemporary()) {
+      String advice = refresh > 0 ? "automatic" : variant.isGet() ? "later" : "by-hand";
+      markup.put("advice", fill(escape(wording.text(language, "retry." + advice)), markup));
+      if (variant.isGet()) {
+        markup.put("link", "<a href=\"\">" + escape(wording.text(language, "retry.link")) + "</a>");
+      }
+    }
+    if (refresh > 0) {
+      markup.put("refresh", REFRESH.formatted(refresh));
+    }
+    return fill(wording.template(refusal.reason().status(), language), markup)
         .getBytes(StandardCharsets.UTF_8);
+  }
+
+  /** A browser reaches a gate's plain path when a form is sent without the gate's script. */
+  private static String topicOf(Refusal refusal) {
+    boolean lacksPass = refusal.reason() == Reason.NOT_FOUND && !refusal.rule().isEmpty();
+    return lacksPass ? "no-pass" : Words.of(refusal.reason());
+  }
+
+  private static String fill(String template, Map<String, String> markup) {
+    return PLACEHOLDER
+        .matcher(template)
+        .replaceAll(
+            found -> Matcher.quoteReplacement(markup.getOrDefault(found.group(1), found.group())));
+  }
+
+  private static String escape(String text) {
+    return StringEscapeUtils.escapeHtml4(text).replace("'", "&#39;");
   }
 }

@@ -98,6 +98,27 @@ public final class Wording {
     return text != null ? text : requireNonNull(requireNonNull(texts.get(ENGLISH)).get(key));
   }
 
+  /** When a wait ends, as a person would say it: "in 3 minutes", or "tomorrow". */
+  String when(String language, long seconds) {
+    if (seconds < 120) {
+      return counted(language, "when.seconds", (double) seconds);
+    }
+    if (seconds < 2 * 3600) {
+      return counted(language, "when.minutes", seconds / 60.0);
+    }
+    if (seconds < 22 * 3600) {
+      return counted(language, "when.hours", seconds / 3600.0);
+    }
+    return seconds < 36 * 3600
+        ? text(language, "when.tomorrow")
+        : counted(language, "when.days", seconds / 86400.0);
+  }
+
+  /** Rounds up, so that whoever waits that long is not early. */
+  private String counted(String language, String key, double count) {
+    return text(language, key).replace("{{count}}", Long.toString((long) Math.ceil(count)));
+  }
+
   /** The most specific template that the site has. */
   String template(int status, String language) {
     return Stream.of(status + "." + language, "" + status, "refusal." + language, "refusal")

@@ -1,242 +1,177 @@
-// Takes over the submission of each <form data-governor-gate="NAME">.
-//
-// An order is sent again only after a refusal that Governor marks as its own, which means that the
-// application never saw it. After any other failure nobody knows whether it was placed.
+// Holds back each <form data-governor-gate="NAME"> until it has a pass, and then lets the browser
+// send it to the hidden path. With data-governor-submit="fetch", the script sends it instead.
 
-const script = document.currentScript;
-const MOST_ATTEMPTS = 8;
-const LEAST_PASS_LIFE_MILLIS = 5000;
-const ORDER_HEADERS = {
-  'Accept': 'text/html,application/xhtml+xml,*/*;q=0.8', // What the form itself would accept.
-  'Governor-Redirect': 'report',
-};
-const sleep = millis => new Promise(resolve => setTimeout(resolve, millis));
-
-/** Ends a submission, with the text that tells the visitor why. A refusal is its cause. */
-class Stop extends Error {}
-
-/** Ends a submission because the gate is not open. The cause is its schedule. */
-class Shut extends Error {}
-
-function stop(key, refusal) {
-  throw new Stop(text(key), {cause: refusal});
-}
+const DOUBLE_CLICK_MILLIS = 500;
+const LONGEST_POLL_MILLIS = 5000;
 
 class GatedForm {
   constructor(form) {
     this.form = form;
-    const name = invoke(form, 'getAttribute', 'data-governor-gate');
-    this.url = new URL('gates/' + encodeURIComponent(name), script.src);
-    this.panel = new Panel(form);
-    this.panel.show('open');
-    this.schedule().then(schedule => this.state === 'open' && this.follow(schedule));
+    this.gate = new Gate(invoke(form, 'getAttribute', 'data-governor-gate'));
+    this.panel = new Panel(form, {cancel: () => this.cancel(), again: () => this.sendAgain()});
+    this.reset();
+    addEventListener('pageshow', event => event.persisted && this.reset());
+    addEventListener('input', event => this.edited ||= event.target.form === form, true);
   }
 
   get state() {
     return invoke(this.form, 'getAttribute', 'data-governor-state');
   }
 
+  /** Starts afresh, as when the visitor comes Back to the page. */
+  reset() {
+    this.attempt?.cancel();
+    this.panel.show('open');
+    this.watch();
+  }
+
+  /** Asks the server until it says that the gate is open, since its times may be edited. */
+  async watch() {
+    const watcher = this.watcher = {};
+    for (let pause = 1000; this.watcher === watcher; pause = Math.min(2 * pause, LONGEST_POLL_MILLIS)) {
+      if (!document.hidden || pause === 1000) {
+        const state = await this.gate.state();
+        if (state && ['open', 'waiting', 'closed'].includes(this.state)) this.follow(state);
+        if (state && !isShut(state)) return;
+      }
+      await sleep(pause * (1 + Math.random()));
+    }
+  }
+
   /** The server tells how long is left, so the visitor's clock may be wrong. */
-  schedule(query = {}) {
-    const url = this.url + '/state?' + new URLSearchParams(query);
-    return fetch(url).then(reply => reply.json()).catch(() => ({}));
+  follow(state) {
+    clearTimeout(this.tick);
+    if (state.closed) this.panel.show('closed', text('closed'));
+    else if (this.state !== 'open' || isShut(state)) this.countDown(Date.now() + state['opens-in']);
   }
 
-  async follow(schedule) {
-    if (schedule.closed) return this.panel.show('closed', text('closed'));
-    if (!schedule['opens-in']) return;
-    const opening = Date.now() + schedule['opens-in'];
-    this.panel.show('waiting');
-    for (let left; (left = opening - Date.now()) > 0; await sleep(left % 1000 || 1000)) {
-      this.panel.showCountdown(left);
-    }
-    this.panel.show('open', text('open'));
+  countDown(opening) {
+    const left = opening - Date.now();
+    if (left <= 0) return this.panel.show('open', text('open'));
+    if (this.state !== 'waiting') this.panel.show('waiting');
+    this.panel.showCountdown(left);
+    this.tick = setTimeout(() => this.countDown(opening), left % 1000 || 1000);
   }
 
-  async submit(submitter) {
+  async press(submitter) {
+    this.submitter = submitter;
+    this.edited = false;
+    await sleep(0); // A form cannot be submitted from within its own submit event.
     if (forks(this.form, submitter) && await this.isUnguarded(submitter)) {
-      return submitNatively(this.form, submitter);
+      this.attempt?.cancel();
+      return submitNatively(this.form, submitter, destinationOf(this.form, submitter).url);
     }
-    if (this.state === 'ready') return this.proceed(submitter);
-    if (this.state === 'asking') return this.panel.confirm.click();
-    if (this.state === 'waiting') return this.panel.say(text('not-yet'));
-    if (['working', 'sending', 'retrying'].includes(this.state)) return;
-    this.panel.show('sending', text('wait'));
-    try {
-      await this.place(submitter);
-    } catch (error) {
-      if (error instanceof Shut) return this.follow(error.cause);
-      if (!(error instanceof Stop)) console.error(error);
-      this.panel.show('failed', error instanceof Stop ? error.message : text('failed'));
-      submitter?.focus();
+    if (['waiting', 'closed'].includes(this.state)) {
+      const state = await this.gate.state();
+      if (state && ['waiting', 'closed'].includes(this.state)) this.follow(state);
     }
+    if (this.state === 'waiting') this.panel.say(text('not-yet'));
+    else if (this.state === 'asking') this.panel.confirm.click();
+    else if (this.state === 'sent') this.panel.offerAgain();
+    else if (['open', 'ready', 'failed'].includes(this.state)) await this.send();
+    this.panel.reveal();
   }
 
   /** In doubt it is guarded: the visitor then hears from the script what went wrong. */
   async isUnguarded(submitter) {
-    const order = await orderOf(this.form, submitter).catch(() => null);
-    if (!order) return false;
-    if (order.action.origin !== this.url.origin) return true;
-    return (await this.schedule(targetQuery(order))).guards === false;
+    const destination = destinationOf(this.form, submitter);
+    if (destination.url.origin !== this.gate.url.origin) return true;
+    return (await this.gate.state(targetQuery(destination)))?.guards === false;
   }
 
-  async place(submitter) {
-    let order = await this.prepare(submitter);
-    const target = targetOf(this.form, submitter);
-    if (target) return this.handOver(order, submitter, target);
-    if (order.method === 'GET') return this.leaveFor(order.action);
-    const response = await this.persist(async again => {
-      if (again && Date.now() > order.goodUntil) order = await this.prepare(submitter);
-      this.panel.show('sending', text('sending'));
-      const {action, method, body} = order;
-      return fetch(action, {method, body, headers: ORDER_HEADERS}).catch(() => stop('unknown'));
-    }).catch(error => isFallback(error.cause) ? error.cause : Promise.reject(error));
-    // When a connection breaks, a browser sends the request again unasked. So a pass that the gate
-    // turns down may have been spent by this very order, and a new one could place it twice.
-    if (!response) stop('unknown');
-    await this.present(response).catch(error => {
-      console.error(error);
-      stop('unknown');
-    });
+  cancel() {
+    this.attempt.cancel();
+    this.submitter?.focus();
   }
 
-  /** Only the browser can put an answer into another window, so it sends the order itself. */
-  async handOver(order, submitter, target) {
-    if (wouldBeBlocked(target)) {
-      this.panel.show('ready', text('ready'));
-      const pressed = await new Promise(resolve => this.proceed = resolve);
-      this.panel.show('sending', text('wait'));
-      if (pressed !== submitter || Date.now() > order.goodUntil) return this.place(pressed);
+  sendAgain() {
+    this.panel.show('open');
+    invoke(this.form, 'requestSubmit', this.submitter);
+  }
+
+  async send() {
+    const pressedTwice = this.state === 'ready';
+    const attempt = this.attempt =
+        new Attempt(this.gate, this.panel, () => destinationOf(this.form, this.submitter));
+    this.panel.showBusy('sending', text('wait'));
+    try {
+      const url = await attempt.hiddenUrl();
+      // What was typed since the press has not been validated. The pass is kept for the new try.
+      if (this.edited) this.sendAgain();
+      else if (invoke(this.form, 'matches', '[data-governor-submit=fetch i]')) await this.fetch(url);
+      else if (pressedTwice || !wouldBeBlocked(this.form, this.submitter)) this.handOver(url);
+      else this.panel.show('ready', text('ready'));
+    } catch (error) {
+      this.explain(error);
     }
-    await submitNatively(this.form, submitter, order.action);
-    this.panel.show('sent', text('sent'));
   }
 
-  /** The order at its hidden path. Fields are read last: they may change while a picture shows. */
-  async prepare(submitter) {
-    const {path, goodUntil} = await this.earnPass(await orderOf(this.form, submitter));
-    const order = {...await orderOf(this.form, submitter), goodUntil};
-    order.action.pathname = path.split('?')[0];
-    return order;
-  }
-
-  async earnPass(order) {
-    let wanted = 'image', message = '';
-    for (let failures = 0; failures < 3;) {
-      const challenge = await (await this.call('GET', {captcha: wanted}))?.json() ?? {};
-      const query = targetQuery(order);
-      if (challenge.captcha === 'image') {
-        const {answer, instead} = await this.panel.ask(challenge.image, message);
-        message = '';
-        wanted = instead ?? wanted;
-        if (instead) continue;
-        Object.assign(query, {token: challenge.token, answer});
-        this.panel.show('sending', text('wait'));
-      } else if (challenge.captcha === 'proof-of-work') {
-        this.panel.show('working', text('working'));
-        const answer = await solve(challenge, share => this.panel.progress.value = share);
-        Object.assign(query, {token: challenge.token, answer});
-      }
-      const granted = await this.call('POST', query);
-      if (granted) return passIn(granted);
-      message = text('wrong');
-      if (challenge.captcha !== 'image') failures++;
+  explain(error) {
+    if (error instanceof Cancelled) return this.panel.show('open');
+    if (error instanceof Shut) {
+      this.follow(error.cause);
+      return this.watch();
     }
-    stop('failed');
-  }
-
-  /** One step of the gate's protocol. Resolves to null for a wrong answer. */
-  async call(method, query) {
-    const url = this.url + '?' + new URLSearchParams(query);
-    const response = await this.persist(() => fetch(url, {method}));
-    if (response && !response.ok) stop('failed');
-    return response;
+    if (!(error instanceof Stop)) console.error(error);
+    this.panel.show('failed', error instanceof Stop ? error.message : text('failed'));
+    this.submitter?.focus();
   }
 
   /**
-   * Sends until Governor no longer says to come back. Resolves to the response, or to null if the
-   * gate is open and turns down the answer or pass.
+   * Nothing tells a page whether its answer is still on its way, or has come as a download. So the
+   * form stays sent until the visitor comes Back to it, or asks to send it a second time.
    */
-  async persist(send) {
-    for (let attempt = 1; ; attempt++) {
-      const response = await send(attempt > 1);
-      // A refusal met after a redirect is not this request's.
-      const layer = response.redirected ? null : response.headers.get('Governor-Refusal');
-      if (!layer) return response;
-      if (layer === 'gate' && response.status === 403) {
-        const schedule = await this.schedule();
-        if (schedule.closed || schedule['opens-in']) throw new Shut('', {cause: schedule});
-        return null;
-      }
-      const least = Number(response.headers.get('Retry-After'));
-      if (!least || layer === 'switch') stop('failed', response);
-      if (attempt === MOST_ATTEMPTS || least > 60) stop('busy', response);
-      // Those who were refused together must not come back together.
-      const seconds = least + Math.random() * attempt;
-      this.panel.show('retrying', text('retrying', {seconds: Math.ceil(seconds)}));
-      await sleep(1000 * seconds);
-      this.panel.show('sending', text('wait'));
-    }
+  handOver(url) {
+    if (submitNatively(this.form, this.submitter, url)) this.panel.show('sent', text('sent'));
+    else this.panel.show('open');
   }
 
-  /** Does with the application's response what the browser would have done. */
-  async present(response) {
-    const event = new CustomEvent('governor:response',
-        {detail: response, bubbles: true, cancelable: true});
-    if (!invoke(this.form, 'dispatchEvent', event)) return this.panel.show('open');
-    if (response.redirected) return this.leaveFor(response.url);
-    const plainUrl = response.url.replace(/;governor-pass=[\w-]*/, '');
-    if (response.headers.has('Governor-Redirect')) {
-      const next = new URL(response.headers.get('Location'), plainUrl);
-      if (/^https?:$/.test(next.protocol)) return this.leaveFor(next);
-    }
-    if (isDownload(response)) {
-      await save(response, plainUrl);
-      return this.panel.show('sent', text('sent'));
-    }
-    const content = await textOf(response);
-    if (!response.headers.get('Content-Type')?.includes('html')) {
-      const message = content.slice(0, 500) || text(response.ok ? 'sent' : 'unknown');
-      return this.panel.show(response.ok ? 'sent' : 'failed', message);
-    }
-    showPage(content, plainUrl);
+  /**
+   * The order is sent again only after a refusal that Governor marks as its own, which means that
+   * the application never saw it. After any other failure nobody knows whether it was placed.
+   */
+  async fetch(firstUrl) {
+    const {form, submitter, attempt} = this;
+    const {method, url: plainUrl} = destinationOf(form, submitter);
+    const body = method === 'GET' ? null : bodyOf(form, submitter);
+    attempt.destination = () => ({method, url: new URL(plainUrl)}); // Each try sends the same order.
+    const secondClickIsPast = sleep(DOUBLE_CLICK_MILLIS);
+    const response = await attempt.persist(async again => {
+      const url = again ? await attempt.hiddenUrl() : firstUrl;
+      this.panel.show('sending', text('sending'));
+      const headers = {Accept: 'text/html,application/xhtml+xml,*/*;q=0.8'}; // As a form's.
+      return fetch(url, {method, body, headers}).catch(() => Promise.reject(new Stop(text('unknown'))));
+    }).catch(error => {
+      const isFallback = error.cause?.headers?.has('Governor-Fallback');
+      throw isFallback && this.isHandled(error.cause) ? new Cancelled() : error;
+    });
+    // When a connection breaks, a browser sends the request again unasked. So a pass that the gate
+    // turns down may have been spent by this very order, and a new one could place it twice.
+    if (!response) throw new Stop(text('unknown'));
+    await secondClickIsPast;
+    if (this.isHandled(response)) this.panel.show('open');
+    else if (response.ok) this.panel.show('sent', text('sent'));
+    else throw new Stop(text('unknown'));
   }
 
-  /** The form stays locked while the next page loads, and is free again if the visitor returns. */
-  leaveFor(url) {
-    addEventListener('pageshow', () => this.panel.show('open'), {once: true});
-    setTimeout(() => this.state === 'sending' && this.panel.show('open'), 10000); // A download.
-    location.assign(url);
+  isHandled(response) {
+    const options = {detail: response, bubbles: true, cancelable: true};
+    return !invoke(this.form, 'dispatchEvent', new CustomEvent('governor:response', options));
   }
 }
 
-/** A pass's life is measured on the server's clock, and then counted on the visitor's. */
-async function passIn(response) {
-  const {path, expires} = await response.json();
-  const life = Date.parse(expires) - (Date.parse(response.headers.get('Date')) || Date.now());
-  return {path, goodUntil: Date.now() + life - LEAST_PASS_LIFE_MILLIS};
-}
+const gatedForms = new WeakMap();
 
-const targetQuery = ({method, action}) => ({method, path: action.pathname + action.search});
-
-/** Whether a refusal is the route's own answer, with something to read. */
-function isFallback(refusal) {
-  return refusal?.headers?.has('Governor-Fallback') && !refusal.ok
-      && refusal.headers.get('Content-Length') !== '0';
-}
-
-const gated = new WeakMap();
-
-function gate(form) {
-  if (!gated.has(form)) gated.set(form, new GatedForm(form));
-  return gated.get(form);
+function gated(form) {
+  if (!gatedForms.has(form)) gatedForms.set(form, new GatedForm(form));
+  return gatedForms.get(form);
 }
 
 function start() {
   const href = new URL('gate.css', script.src);
   // First in the head, so that the site's own rules win.
   document.head.prepend(element('link', 'style', {rel: 'stylesheet', href, nonce: script.nonce}));
-  document.querySelectorAll('form[data-governor-gate]').forEach(gate);
+  document.querySelectorAll('form[data-governor-gate]').forEach(gated);
 }
 
 // On the window, so that the site's own handlers run first, and forms added later are gated too.
@@ -245,7 +180,7 @@ addEventListener('submit', event => {
   if (event.defaultPrevented || !invoke(form, 'matches', 'form[data-governor-gate]')) return;
   if (setting(form, submitter, 'method')?.toLowerCase() === 'dialog') return;
   event.preventDefault();
-  gate(form).submit(submitter);
+  gated(form).press(submitter);
 });
 if (document.readyState === 'loading') document.addEventListener('DOMContentLoaded', start);
 else start();

@@ -46,7 +46,8 @@ function breathe() {
   });
 }
 
-async function solve({salt, hash, max}, onProgress) {
+/** Between slices of the work it awaits `pause`, which is told the share that is done. */
+async function solve({salt, hash, max}, pause) {
   const first = parseInt(hash.slice(0, 8), 16) | 0;
   const second = parseInt(hash.slice(8, 16), 16) | 0;
   const scratch = new Int32Array(64);
@@ -60,8 +61,7 @@ async function solve({salt, hash, max}, onProgress) {
   for (let from = 0; from < max; from += slice) {
     const found = search(from, from + slice);
     if (found >= 0) return found;
-    onProgress(from / max);
-    await breathe();
+    await pause(from / max);
   }
   throw new Error('The challenge has no answer');
 }

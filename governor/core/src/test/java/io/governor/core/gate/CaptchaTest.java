@@ -8,6 +8,7 @@ import static io.governor.core.http.Refusal.Reason.WRONG_ANSWER;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.core.http.PlainRequest;
 import java.io.ByteArrayInputStream;
 import java.security.MessageDigest;
 import java.time.Duration;
@@ -63,6 +64,15 @@ class CaptchaTest {
     assertThat(reason(sale.answer(challenge, answer, Sale.at("198.51.100.9"))))
         .isEqualTo(WRONG_ANSWER);
     assertThat(reason(sale.answer(challenge, answer, ANA))).isNull();
+  }
+
+  @Test
+  void browserMayAnswerFromAnotherAddress() {
+    var asked = sale.ask("GET", "", Sale.at("2001:db8::7"));
+    String query = "?token=" + json(asked).get("token") + "&answer=" + sale.solve(json(asked));
+    var answer = PlainRequest.of("POST", Sale.URL + query).with("Cookie", Sale.cookieIn(asked));
+
+    assertThat(json(sale.gates.serve(answer, ANA))).containsKey("path");
   }
 
   @Test

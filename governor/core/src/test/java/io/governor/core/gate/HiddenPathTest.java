@@ -1,6 +1,7 @@
 package io.governor.core.gate;
 
 import static io.governor.core.gate.Sale.ANA;
+import static io.governor.core.gate.Sale.cookieIn;
 import static io.governor.core.gate.Sale.granted;
 import static io.governor.core.gate.Sale.json;
 import static io.governor.core.gate.Sale.reason;
@@ -10,8 +11,11 @@ import static io.governor.core.http.Refusal.Reason.NOT_FOUND;
 import static io.governor.core.http.Refusal.Reason.OVER_RATE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.core.client.Client;
 import io.governor.core.conf.ConfFile;
 import io.governor.core.http.PlainRequest;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Reply;
 import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -84,6 +88,46 @@ class HiddenPathTest {
         .isEqualTo(BAD_PASS);
     assertThat(reason(sale.gates.check(sale.rule, order.with("Cookie", "cart=1"), Sale.at("::1"))))
         .isNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"auto, ", "address, BAD_PASS"})
+  void passFollowsItsBrowserToAnotherAddressUnlessItIsBoundToTheAddress(
+      String bind, Reason reason) {
+    sale.reload("captcha = off, bind = " + bind);
+    Ruling<Reply> issued = sale.ask("POST", "", Sale.at("2001:db8::7"));
+    var order = PlainRequest.of("POST", (String) json(issued).get("path"));
+
+    assertThat(reason(sale.gates.check(sale.rule, order, ANA))).isEqualTo(BAD_PASS);
+    assertThat(reason(sale.gates.check(sale.rule, order.with("Cookie", cookieIn(issued)), ANA)))
+        .isEqualTo(reason);
+  }
+
+  @Test
+  void cookieCannotBeChangedToNameAnotherHolder() {
+    Ruling<Reply> anas = sale.ask("POST", "", ANA);
+    Client other = Sale.at("198.51.100.9");
+    String own = cookieIn(sale.ask("POST", "", other));
+    String forged = own.replaceFirst("\\w+$", cookieIn(anas).replaceFirst(".*\\.", ""));
+    var order = PlainRequest.of("POST", (String) json(anas).get("path"));
+
+    for (String cookie :
+        List.of(own, forged, forged + "0", "governor-gate=", "governor-gate=1..")) {
+      assertThat(reason(sale.gates.check(sale.rule, order.with("Cookie", cookie), other)))
+          .isEqualTo(BAD_PASS);
+    }
+  }
+
+  @Test
+  void stateTellsItsHolderHowLongAPassIsGoodAndDoesNotSpendIt() {
+    String path = sale.pass("", ANA);
+    String state = "/state?path=" + path;
+    sale.time.advance(Duration.ofSeconds(15));
+
+    assertThat(json(sale.ask("GET", state, ANA))).containsEntry("good-for", 45_000);
+    assertThat(json(sale.ask("GET", state, Sale.at("::1")))).containsEntry("good-for", 0);
+    assertThat(sale.use("POST", path, ANA)).isNull();
+    assertThat(json(sale.ask("GET", state, ANA))).containsEntry("good-for", 0);
   }
 
   @Test

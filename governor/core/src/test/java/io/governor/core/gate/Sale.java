@@ -1,6 +1,7 @@
 package io.governor.core.gate;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.jr.ob.JSON;
 import io.governor.core.client.Address;
@@ -96,6 +97,14 @@ final class Sale implements Site {
 
   static Reason reason(Ruling<?> verdict) {
     return verdict instanceof Ruling.Refused<?> refused ? refused.refusal().reason() : null;
+  }
+
+  /** What a browser would send back after this reply. */
+  static String cookieIn(Ruling<Reply> verdict) {
+    return granted(verdict).headers().stream()
+        .filter(header -> header.name().equals("Set-Cookie"))
+        .map(header -> header.value().split(";", 2)[0])
+        .collect(joining("; "));
   }
 
   static Refusal refusal(Ruling<?> verdict) {

@@ -77,10 +77,26 @@ class PagesTest {
 
   @Test
   void pageRetriesAGetWithJitterAndNeverAPost() {
-    assertThat(body(OVER, BROWSER)).contains("http-equiv=\"refresh\" content=\"2\"");
+    assertThat(body(OVER, BROWSER)).contains("http-equiv=\"refresh\" content=\"2;");
     assertThat(new String(pages.reply(OVER, BROWSER, () -> 0.99).body(), UTF_8))
-        .contains("content=\"5\"", "by itself in 5 s");
-    assertThat(body(OVER, browser("POST"))).doesNotContain("refresh").contains("try again in 2 s");
+        .contains("content=\"5;", "by itself in 5 s");
+    assertThat(body(OVER, browser("POST")))
+        .doesNotContain("refresh", "<a ")
+        .contains("try again in 2 s");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "119, by itself in 119 s",
+    "121, by itself in 3 minutes",
+    "3601, try again in 61 minutes",
+    "7200, try again in 2 hours",
+    "91523, try again tomorrow",
+    "200000, try again in 3 days"
+  })
+  void waitIsToldAsAPersonWouldSayIt(long seconds, String words) {
+    var refusal = new Refusal(Layer.LIMIT, "daily", Reason.OVER_RATE, seconds * 1_000_000_000);
+    assertThat(body(refusal, BROWSER)).contains(words + ".", "Try again now</a>");
   }
 
   @ParameterizedTest
