@@ -62,6 +62,11 @@ record Confirmations(Database database, DurableQueue texts, boolean wanted) {
     return wanted && sale.paid();
   }
 
+  /** The id of the order that a text confirms. */
+  static String orderIn(String text) {
+    return text.split(" ", 3)[1];
+  }
+
   private static String text(Sale sale) {
     return "Order %s is paid: %s".formatted(sale.order().id(), Numbers.money(sale.price()));
   }

@@ -5,15 +5,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.governor.queue.BatchHandler;
 import io.governor.queue.Item;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.net.HttpURLConnection;
 import java.net.URI;
 import java.util.List;
 
-/** Posts each text to a vendor, with the item's id for the vendor to deduplicate on. */
-record HttpVendor(URI url) implements BatchHandler<Item> {
-  private static final int TIMEOUT_MILLIS = 5_000;
+/** Posts each text to a vendor, with its order's id for the vendor to deduplicate on. */
+record HttpVendor(URI url, int timeoutMillis) implements BatchHandler<Item> {
+  HttpVendor(URI url) {
+    this(url, 5_000);
+  }
 
   @Override
   public void handle(List<Item> texts) throws IOException {
@@ -25,10 +26,10 @@ record HttpVendor(URI url) implements BatchHandler<Item> {
   private void post(Item text) throws IOException {
     byte[] body = text.payload().getBytes(UTF_8);
     var call = (HttpURLConnection) url.toURL().openConnection();
-    call.setConnectTimeout(TIMEOUT_MILLIS);
-    call.setReadTimeout(TIMEOUT_MILLIS);
+    call.setConnectTimeout(timeoutMillis);
+    call.setReadTimeout(timeoutMillis);
     call.setRequestProperty("Content-Type", "text/plain; charset=UTF-8");
-    call.setRequestProperty("Idempotency-Key", text.id());
+    call.setRequestProperty("Idempotency-Key", Confirmations.orderIn(text.payload()));
     call.setDoOutput(true);
     // A streamed body is never sent a second time behind our back, which the pace would not count.
     call.setFixedLengthStreamingMode(body.length);
@@ -40,8 +41,7 @@ record HttpVendor(URI url) implements BatchHandler<Item> {
       call.disconnect();
       throw new IOException("the vendor answered " + status);
     }
-    try (InputStream answer = call.getInputStream()) {
-      answer.transferTo(OutputStream.nullOutputStream());
-    }
+    // The text is taken. To read the rest of the answer could only hang or fail.
+    call.getInputStream().close();
   }
 }

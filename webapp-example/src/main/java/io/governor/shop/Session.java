@@ -17,24 +17,35 @@ record Session(Connection connection) {
     T read(ResultSet row) throws SQLException;
   }
 
+  /** A transaction failed so late that the database may have committed it. */
+  static final class CommitInDoubt extends SQLException {
+    private static final long serialVersionUID = 1;
+
+    CommitInDoubt(SQLException cause) {
+      super(cause.getMessage(), cause.getSQLState(), cause);
+    }
+  }
+
   /** The placeholders of an IN list. */
   static String marks(Collection<?> values) {
     return String.join(", ", Collections.nCopies(values.size(), "?"));
   }
 
   <T> T transaction(Database.Work<T> work) throws SQLException {
-    connection.setAutoCommit(false);
+    boolean worked = false;
     try {
-      if (isSqlite()) {
-        // SQLite has one lock for all writers, which a transaction waits for only at its start.
-        execute("UPDATE shop_items SET stock = stock WHERE FALSE");
+      connection.setAutoCommit(false);
+      try {
+        T result = work.run(this);
+        worked = true;
+        connection.commit();
+        return result;
+      } finally {
+        connection.rollback();
+        connection.setAutoCommit(true);
       }
-      T result = work.run(this);
-      connection.commit();
-      return result;
-    } finally {
-      connection.rollback();
-      connection.setAutoCommit(true);
+    } catch (SQLException e) {
+      throw worked ? new CommitInDoubt(e) : e;
     }
   }
 

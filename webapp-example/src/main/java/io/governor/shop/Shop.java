@@ -45,7 +45,9 @@ public final class Shop implements ServletContextListener {
     var front =
         new Storefront(
             new Catalogue(database), pages, settings.customers(), governor::underPressure);
-    var checkout = new Checkout(till, orders, confirmations, pages);
+    var accounts = new Accounts(database);
+    var orderPage = new OrderPage(till, accounts, orders, pages);
+    var checkout = new Checkout(till, orders, confirmations, orderPage);
     var report = new Report(database, pages, orders, texts, standIn);
     Map.of(
             "", new Route("GET", front::home, pages),
@@ -53,7 +55,8 @@ public final class Shop implements ServletContextListener {
             "/reviews/*", new Route("GET", front::reviews, pages),
             "/checkout", new Route("POST", checkout::direct, pages),
             "/checkout/queued", new Route("POST", checkout::queued, pages),
-            "/orders/*", new Route("GET", checkout::status, pages),
+            "/orders/*", new Route("GET", orderPage::serve, pages),
+            "/customers/*", new Route("GET", new CustomerPage(accounts, pages)::serve, pages),
             "/report", new Route("GET", report::serve, pages),
             "/missing", Route.missing(pages))
         .forEach((path, route) -> context.addServlet("shop" + path, route).addMapping(path));

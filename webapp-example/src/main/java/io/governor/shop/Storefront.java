@@ -12,11 +12,20 @@ import java.util.function.BooleanSupplier;
 record Storefront(Catalogue catalogue, Pages pages, int customers, BooleanSupplier underPressure) {
   void home(HttpServletRequest request, HttpServletResponse response)
       throws IOException, SQLException {
-    List<?> bestSellers = underPressure.getAsBoolean() ? List.of() : catalogue.bestSellers();
+    boolean busy = underPressure.getAsBoolean();
+    List<?> bestSellers = busy ? List.of() : catalogue.bestSellers();
     pages.send(
         response,
         "home",
-        Map.of("items", catalogue.items(), "best", bestSellers, "anyBest", !bestSellers.isEmpty()));
+        Map.of(
+            "items",
+            catalogue.items(),
+            "best",
+            bestSellers,
+            "anyBest",
+            !bestSellers.isEmpty(),
+            "busy",
+            busy));
   }
 
   void item(HttpServletRequest request, HttpServletResponse response)

@@ -36,24 +36,32 @@ final class Till {
   }
 
   Sale ring(Order order, Sequel sequel) throws SQLException {
-    return database.transaction(
-        session -> {
-          Sale sale = sell(session, List.of(order)).get(0);
-          sequel.write(session, sale);
-          return sale;
-        });
+    return ring(List.of(order), sequel).get(0);
   }
 
-  /** A queue may deliver an order twice. It is charged once, and its first result is repeated. */
-  List<Sale> ringOnce(List<Order> orders) throws SQLException {
+  /**
+   * An id that comes again is charged once: its first result is repeated, with no sequel. Accounts
+   * are locked before items, each by rising id, so that no two sales wait for each other.
+   */
+  List<Sale> ring(List<Order> orders, Sequel sequel) throws SQLException {
     return database.transaction(
         session -> {
+          // If an order is sent twice at once, the second waits here, and then finds the first.
+          Map<Integer, Long> balances =
+              lock(
+                  session,
+                  "balance FROM shop_accounts",
+                  orders.stream().map(Order::customer).distinct().toList(),
+                  row -> row.getLong(2));
           Map<String, Order> unseen = new LinkedHashMap<>();
-          orders.forEach(order -> unseen.put(order.id(), order));
+          orders.forEach(order -> unseen.putIfAbsent(order.id(), order));
           var sales = new ArrayList<>(find(session, unseen.keySet()));
           sales.forEach(sale -> unseen.remove(sale.order().id()));
           if (!unseen.isEmpty()) {
-            sales.addAll(sell(session, unseen.values()));
+            for (Sale sale : sell(session, unseen.values(), balances)) {
+              sequel.write(session, sale);
+              sales.add(sale);
+            }
           }
           return sales;
         });
@@ -75,14 +83,8 @@ final class Till {
                 row.getLong(5)));
   }
 
-  /** Locks accounts before items, each by rising id, so that no two sales wait for each other. */
-  private static List<Sale> sell(Session session, Collection<Order> orders) throws SQLException {
-    Map<Integer, Long> balances =
-        lock(
-            session,
-            "balance FROM shop_accounts",
-            orders.stream().map(Order::customer).distinct().toList(),
-            row -> row.getLong(2));
+  private static List<Sale> sell(
+      Session session, Collection<Order> orders, Map<Integer, Long> balances) throws SQLException {
     Map<Integer, Shelf> shelves =
         lock(
             session,

@@ -5,8 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.governor.shop.Till.Sale;
 import java.sql.SQLException;
+import java.util.Collections;
 import java.util.List;
 import java.util.UUID;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 
@@ -19,7 +25,8 @@ final class TillTest {
   @Test
   void batchSellsTheStockToTheFirstComers() throws Exception {
     List<Sale> sales =
-        till.ringOnce(List.of(new Order("a", 1, 1), new Order("b", 1, 1), new Order("c", 2, 1)));
+        till.ring(
+            List.of(new Order("a", 1, 1), new Order("b", 1, 1), new Order("c", 2, 1)), NOTHING);
 
     assertThat(sales)
         .extracting(Sale::status)
@@ -33,7 +40,7 @@ final class TillTest {
   void balanceIsSpentOnlyOnceWithinBatch() throws Exception {
     execute("UPDATE shop_accounts SET balance = 4900");
 
-    assertThat(till.ringOnce(List.of(new Order("a", 1, 1), new Order("b", 1, 3))))
+    assertThat(till.ring(List.of(new Order("a", 1, 1), new Order("b", 1, 3)), NOTHING))
         .extracting(Sale::status)
         .containsExactly(Status.PAID, Status.NO_FUNDS);
   }
@@ -41,9 +48,27 @@ final class TillTest {
   @Test
   void orderThatIsDeliveredAgainIsChargedOnce() throws Exception {
     var order = new Order("a", 1, 1);
-    List<Sale> first = till.ringOnce(List.of(order));
+    List<Sale> first = till.ring(List.of(order), NOTHING);
 
-    assertThat(till.ringOnce(List.of(order))).isEqualTo(first);
+    assertThat(till.ring(List.of(order), NOTHING)).isEqualTo(first);
+    assertThat(number("SELECT stock FROM shop_items WHERE id = 1")).isEqualTo(1);
+  }
+
+  @Test
+  void orderThatIsSentEightTimesAtOnceIsChargedOnceAndHasOneSequel() throws Exception {
+    var sequels = new AtomicInteger();
+    Callable<Sale> send =
+        () -> till.ring(new Order("a", 1, 1), (session, sale) -> sequels.incrementAndGet());
+    ExecutorService senders = Executors.newCachedThreadPool();
+    try {
+      for (Future<Sale> sale : senders.invokeAll(Collections.nCopies(8, send))) {
+        assertThat(sale.get().status()).isEqualTo(Status.PAID);
+      }
+    } finally {
+      senders.shutdown();
+    }
+
+    assertThat(sequels).hasValue(1);
     assertThat(number("SELECT stock FROM shop_items WHERE id = 1")).isEqualTo(1);
   }
 
@@ -89,7 +114,7 @@ final class TillTest {
 
   private static Database newDatabase() {
     var source = new JdbcDataSource();
-    source.setURL("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1");
+    source.setURL("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1;LOCK_TIMEOUT=30000");
     return new Database(source, new Opening(new Settings(2, 2, false, null)));
   }
 }
