@@ -1,8 +1,10 @@
 package io.governor.core.admission;
 
+import io.governor.core.http.Request;
 import io.governor.core.admission.Outcome.Answered;
 import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.client.Client;
+import io.governor.core.client.Denial;
 import io.governor.core.gate.GateRule;
 import io.governor.core.gate.Gates;
 import io.governor.core.gate.Pass;
@@ -16,8 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One request's dealings with the deny list and the gates, which nothing exempts it from. */
 final class Entrance {
-  private static final Refusal DENIED =
-      new Refusal(Layer.DENY_LIST, "clients.deny", Reason.DENIED, 0);
+  
 
   private final Call call;
   private @Nullable Pass pass;
@@ -27,8 +28,9 @@ final class Entrance {
   }
 
   /** Why the client may ask for nothing at all, if that is so. */
-  static @Nullable Refusal bar(Layers layers, Client client) {
-    return layers.policy().clients().deny().contains(client.address()) ? DENIED : null;
+  static @Nullable Refusal bar(Layers layers, Request request, Client client) {
+    Denial denial = layers.policy().denialOf(request, client);
+    return denial == null ? null : denial.refusal();
   }
 
   Outcome enter() {

@@ -1,5 +1,6 @@
 package io.governor.core.admission;
 
+import static java.util.Objects.requireNonNullElse;
 import io.governor.core.admission.Outcome.Paused;
 import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.client.Client;
@@ -37,12 +38,15 @@ final class Tolls {
   private Client client;
   private List<Toll> due;
   private List<Toll> dueOnceSignedIn = List.of();
-  private boolean hasWaited;
+  private boolean mayBeBarredOnceSignedIn;
+private @Nullable Refusal barred;
+private boolean hasWaited;
   private boolean refunded;
 
   Tolls(Call call) {
     this.call = call;
     client = call.client();
+mayBeBarredOnceSignedIn = call.policy().deniesAfterLogin();
     due = call.policy().tollsFor(call.plan(), call.request(), client);
     isPreflight = !due.isEmpty() && Origins.isPreflight(call.request());
     if (!isPreflight && !due.isEmpty() && !call.policy().limitsAfterLogin().isEmpty()) {
@@ -55,12 +59,14 @@ final class Tolls {
   }
 
   boolean awaitAccount() {
-    return !dueOnceSignedIn.isEmpty();
+    return mayBeBarredOnceSignedIn || !dueOnceSignedIn.isEmpty();
   }
 
   /** Makes the limits that waited for the account fall due. */
   void signIn(@Nullable String account) {
     client = client.signedInAs(account);
+    barred = mayBeBarredOnceSignedIn ? Entrance.bar(call.layers(), call.request(), client) : null;
+    mayBeBarredOnceSignedIn = false;
     due = dueOnceSignedIn;
     dueOnceSignedIn = List.of();
   }
@@ -69,6 +75,9 @@ final class Tolls {
    * Charges every limit that is due, even after one has refused: the longest wait is the answer.
    */
   Outcome pay() {
+    if (barred != null) {
+      return new Refused(barred, () -> requireNonNullElse(client.account(), client.address().key()));
+    }
     if (due.isEmpty()) {
       return Outcome.PASSED;
     }

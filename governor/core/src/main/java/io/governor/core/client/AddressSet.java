@@ -1,5 +1,7 @@
 package io.governor.core.client;
 
+import java.util.List;
+import java.util.regex.Pattern;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
 import io.governor.core.conf.Origin;
@@ -18,7 +20,9 @@ public final class AddressSet {
   private static final int IPV4_START_BITS = 96;
   private static final int IPV6_BYTES_EACH = 256;
 
-  private record Block(Address first, int prefixBits) {}
+  private static final Pattern FILE_NAME = Pattern.compile("\\.(txt|netset|ipset|list|csv)$");
+
+private record Block(Address first, int prefixBits) {}
 
   private final Ipv4Blocks ipv4;
   private final Map<Block, Origin> ipv6 = new HashMap<>();
@@ -30,6 +34,11 @@ public final class AddressSet {
     source.accept(entry -> add(entry, builder));
     ipv4 = builder.build();
     ipv6Prefixes = ipv6.keySet().stream().mapToInt(Block::prefixBits).distinct().toArray();
+  }
+
+  /** Reads a list whose entries are addresses, or name files of them. */
+  static AddressSet of(List<Setting> entries) {
+    return new AddressSet(each -> entries.forEach(entry -> entry.forEachAddress(each)));
   }
 
   public boolean contains(Address address) {
@@ -62,7 +71,8 @@ public final class AddressSet {
     Integer prefix = parsed == null ? null : parsed.getNetworkPrefixLength();
     if (parsed == null || (prefix == null && text.contains("/"))) {
       throw new IllegalArgumentException(
-          "\"" + text + "\" is not an IP address or a block such as \"192.0.2.0/24\"");
+          "\"" + text + "\" is not an IP address or a block such as \"192.0.2.0/24\""
+              + (FILE_NAME.matcher(text).find() ? "; name a file as { file = \"NAME\" }" : ""));
     }
     int hostBits = prefix == null ? 0 : parsed.getBitCount() - prefix;
     return around(Address.of(parsed.getLower()), 128 - hostBits);

@@ -42,11 +42,11 @@ public record Clients(
           .mistake("anyone can send this header: list who sets it in clients.trusted-proxies");
     }
     return new Clients(
-        new AddressSet(block.list("trusted-proxies")::forEach),
+        AddressSet.of(block.list("trusted-proxies")),
         block.find("address-header").map(s -> s.parse(Header::token)).orElse("X-Forwarded-For"),
         account,
-        new AddressSet(block.list("unlimited")::forEach),
-        new AddressSet(block.list("deny")::forEach),
+        AddressSet.of(block.list("unlimited")),
+        AddressSet.of(block.list("deny")),
         Origins.read(block.list("origins")));
   }
 

@@ -1,42 +1,61 @@
 package io.governor.core.client;
 
+import org.jspecify.annotations.Nullable;
+import io.governor.core.conf.Origin;
 import io.governor.core.conf.Block;
 import io.governor.core.conf.Setting;
 import io.governor.core.http.Request;
 import java.util.function.Consumer;
 
-/** A set of clients, such as the paying ones, to whom a limit can give other numbers. */
+/** A set of clients, such as the paying ones, who get other numbers in a limit or are denied. */
 public final class Group {
   private final String name;
   private final KeyPart key;
+private final @Nullable Origin deniedAt;
   private final ValueSet values;
   private final AddressSet addresses;
 
-  private Group(String name, KeyPart key, ValueSet values, AddressSet addresses) {
+  private Group(String name, KeyPart key, @Nullable Origin deniedAt, ValueSet values, AddressSet addresses) {
     this.name = name;
     this.key = key;
+this.deniedAt = deniedAt;
     this.values = values;
     this.addresses = addresses;
   }
 
   public static Group read(String name, Setting setting) {
-    Block block = setting.block("key", "values", "file");
+    Block block = setting.block("key", "values", "file", "deny");
     KeyPart key = block.require("key").parse(KeyPart::parse);
     if (block.find("values").isEmpty() && block.find("file").isEmpty()) {
       throw block.mistake("needs its members, in \"values\" or a \"file\"");
     }
-    Consumer<Consumer<Setting>> members =
+    Origin deniedAt = block.find("deny").filter(Setting::flag).map(Setting::origin).orElse(null);
+    if (deniedAt != null && key.kind() == KeyPart.Kind.ROUTE) {
+      throw block.require("deny").mistake("a route is no client: set switched-off = true on it");
+    }
+    Consumer<Consumer<Setting>> values =
         each -> {
           block.list("values").forEach(each);
           block.find("file").ifPresent(file -> file.forEachFileLine(each));
+        };
+    Consumer<Consumer<Setting>> addresses =
+        each -> {
+          block.list("values").forEach(entry -> entry.forEachAddress(each));
+          block.find("file").ifPresent(file -> file.forEachFileAddress(each));
         };
     Consumer<Consumer<Setting>> none = each -> {};
     boolean ofAddresses = key.kind() == KeyPart.Kind.ADDRESS;
     return new Group(
         name,
         key,
-        new ValueSet(key, ofAddresses ? none : members),
-        new AddressSet(ofAddresses ? members : none));
+        deniedAt,
+        new ValueSet(key, ofAddresses ? none : values),
+        new AddressSet(ofAddresses ? addresses : none));
+  }
+
+  /** Where the conf denies this group's members, if it does. */
+  public @Nullable Origin deniedAt() {
+    return deniedAt;
   }
 
   public String name() {

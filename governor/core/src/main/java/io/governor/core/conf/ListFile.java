@@ -25,14 +25,22 @@ final class ListFile {
               .formatted(SPACE),
           Pattern.DOTALL);
 
+  /** A note after a semicolon. What looks like a second address is none, and must not be lost. */
+  private static final Pattern SEMICOLON_NOTE =
+      Pattern.compile(
+          "^[%s]*+;.*+|;(?!\\s*+\\p{XDigit}*+[.:][\\p{XDigit}.:/]++\\s*+(?:;|$)).*+".formatted(SPACE),
+          Pattern.DOTALL);
+
   private static final int LONGEST_LINE = 1 << 16;
 
   private final String file;
   private final String key;
+private final boolean ofAddresses;
   private final ConfigOrigin origin;
   private int number;
 
-  ListFile(String file, String key) {
+  ListFile(String file, String key, boolean ofAddresses) {
+this.ofAddresses = ofAddresses;
     this.file = file;
     this.key = key;
     origin = ConfigOriginFactory.newSimple(file);
@@ -61,7 +69,7 @@ final class ListFile {
   }
 
   private @Nullable String valueIn(CharSequence text) {
-    Matcher line = LINE.matcher(text);
+    Matcher line = LINE.matcher(ofAddresses ? SEMICOLON_NOTE.matcher(text).replaceFirst("") : text);
     if (!line.matches()) {
       throw mistake(
           "expected one value a line; put a note after #, and a value with , or ; in quotes");

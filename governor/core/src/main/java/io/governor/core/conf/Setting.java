@@ -29,7 +29,8 @@ public final class Setting {
   /** Names end up in URLs, headers, meters and Redis keys, so they are kept plain. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
 
-  private static final int LONGEST_NUMBER = 40;
+  private static final Pattern BETWEEN_ADDRESSES = Pattern.compile("[,\\s]++");
+private static final int LONGEST_NUMBER = 40;
 
   private final Sources sources;
   private final Outline outline;
@@ -165,7 +166,31 @@ public final class Setting {
    * that file reloads the conf.
    */
   public void forEachFileLine(Consumer<Setting> action) {
-    var list = new ListFile(path().toString(), key);
+    forEachLine(new ListFile(path().toString(), key, /* ofAddresses= */ false), action);
+  }
+
+  /** Hands out the lines of the file of addresses that this names, where {@code ;} starts a note too. */
+  public void forEachFileAddress(Consumer<Setting> action) {
+    forEachLine(new ListFile(path().toString(), key, /* ofAddresses= */ true), action);
+  }
+
+  /**
+   * Hands out the addresses in one entry of a list: a block that names a {@code file}, or a text with
+   * commas or spaces between them, as an environment variable has.
+   */
+  public void forEachAddress(Consumer<Setting> action) {
+    if (value instanceof ConfigObject) {
+      block("file").require("file").forEachFileAddress(action);
+      return;
+    }
+    BETWEEN_ADDRESSES
+        .splitAsStream(text())
+        .filter(address -> !address.isEmpty())
+        .map(address -> ConfigValueFactory.fromAnyRef(address).withOrigin(value.origin()))
+        .forEach(address -> action.accept(new Setting(sources, outline, key, address)));
+  }
+
+  private void forEachLine(ListFile list, Consumer<Setting> action) {
     sources.stream(
         path(),
         this::mistake,

@@ -1,5 +1,7 @@
 package io.governor.core.policy;
 
+import io.governor.core.conf.Origin;
+import static java.util.Objects.requireNonNull;
 import static java.util.Collections.unmodifiableMap;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toUnmodifiableSet;
@@ -10,6 +12,7 @@ import io.governor.core.cache.OrdinaryHeaders;
 import io.governor.core.client.AccountSource;
 import io.governor.core.client.Client;
 import io.governor.core.client.Clients;
+import io.governor.core.client.Denial;
 import io.governor.core.client.Group;
 import io.governor.core.client.KeyPart;
 import io.governor.core.conf.Block;
@@ -49,8 +52,7 @@ public record Policy(
     Pressure pressure,
     @Nullable Secret secret,
     Pages pages,
-    Clients clients,
-    Map<String, DatabaseRule> databases,
+    Clients clients, List<Group> deniedGroups, Map<String, DatabaseRule> databases,
     Map<String, BulkheadRule> bulkheads,
     Map<String, LimitRule> limits,
     Set<String> limitsAfterLogin,
@@ -97,21 +99,20 @@ public record Policy(
     List<Route> routes =
         conf.list("routes").stream().map(s -> Route.read(s, limits, gates, bulkheads)).toList();
     Clients clients = Clients.read(conf.section("clients"));
-    int overloadStatus = conf.find("overload-status").map(s -> s.count(400, 599)).orElse(503);
+    List<Group> denied = groups.values().stream().filter(group -> group.deniedAt() != null).toList();
+List<String> identityHeaders = identityHeaders(clients, limits, denied);
+int overloadStatus = conf.find("overload-status").map(s -> s.count(400, 599)).orElse(503);
     var policy =
         new Policy(
             mode,
             conf.find("pressure").map(s -> s.choice(Pressure.class)).orElse(Pressure.AUTO),
             conf.find("secret").map(Secret::read).orElse(null),
             Pages.read(conf.section("pages"), overloadStatus),
-            clients,
-            databases,
-            bulkheads,
+            clients, denied, databases, bulkheads,
             limits,
             clients.account().isLate() ? needingAccount(limits) : Set.of(),
             gates,
-            identityHeaders(clients, limits),
-            loginHeaders(identityHeaders(clients, limits)),
+            identityHeaders, loginHeaders(identityHeaders),
             routes.stream().anyMatch(route -> route.cache() != null),
             routes,
             new RouteTable<>(routes, Route::match));
@@ -136,6 +137,27 @@ public record Policy(
    */
   public Plan decidedPlanFor(Request request) {
     return new Plan(routeTable.matching(request));
+  }
+
+  /** What denies the client, as far as its account is known. */
+  public @Nullable Denial denialOf(Request request, Client client) {
+    Origin listed = clients.deny().entryFor(client.address());
+    if (listed != null) {
+      return new Denial("clients.deny", listed);
+    }
+    for (Group group : deniedGroups) {
+      if (group.includes(request, client, "")) {
+        return new Denial("groups." + group.name() + ".deny", requireNonNull(group.deniedAt()));
+      }
+    }
+    return null;
+  }
+
+  /** Whether some accounts are denied that only the application's login can tell. */
+  public boolean deniesAfterLogin() {
+    return !deniedGroups.isEmpty()
+        && clients.account().isLate()
+        && deniedGroups.stream().anyMatch(group -> group.key().kind() == KeyPart.Kind.ACCOUNT);
   }
 
   /** The limits that the client must pay for a request. */
@@ -195,14 +217,12 @@ public record Policy(
         .collect(toUnmodifiableSet());
   }
 
-  private static List<String> identityHeaders(Clients clients, Map<String, LimitRule> limits) {
-    Stream<String> ofLimits =
-        limits.values().stream()
-            .flatMap(Policy::keyPartsOf)
+  private static List<String> identityHeaders(Clients clients, Map<String, LimitRule> limits, List<Group> denied) {
+    Stream<String> ofRules = Stream.concat(limits.values().stream().flatMap(Policy::keyPartsOf), denied.stream().map(Group::key))
             .filter(part -> part.kind() == KeyPart.Kind.HEADER)
             .map(KeyPart::name);
     AccountSource account = clients.account();
-    return Stream.concat(ofLimits, account.isLate() ? Stream.empty() : Stream.of(account.name()))
+    return Stream.concat(ofRules, account.isLate() ? Stream.empty() : Stream.of(account.name()))
         .distinct()
         .toList();
   }
