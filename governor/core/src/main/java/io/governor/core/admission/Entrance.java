@@ -1,6 +1,5 @@
 package io.governor.core.admission;
 
-import io.governor.core.http.Request;
 import io.governor.core.admission.Outcome.Answered;
 import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.client.Client;
@@ -9,16 +8,14 @@ import io.governor.core.gate.GateRule;
 import io.governor.core.gate.Gates;
 import io.governor.core.gate.Pass;
 import io.governor.core.gate.Ruling;
-import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
-import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Reply;
+import io.governor.core.http.Request;
 import io.governor.core.policy.Route;
 import org.jspecify.annotations.Nullable;
 
 /** One request's dealings with the deny list and the gates, which nothing exempts it from. */
 final class Entrance {
-  
 
   private final Call call;
   private @Nullable Pass pass;

@@ -1,6 +1,7 @@
 package io.governor.core.admission;
 
 import static java.util.Objects.requireNonNullElse;
+
 import io.governor.core.admission.Outcome.Paused;
 import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.client.Client;
@@ -39,14 +40,14 @@ final class Tolls {
   private List<Toll> due;
   private List<Toll> dueOnceSignedIn = List.of();
   private boolean mayBeBarredOnceSignedIn;
-private @Nullable Refusal barred;
-private boolean hasWaited;
+  private @Nullable Refusal barred;
+  private boolean hasWaited;
   private boolean refunded;
 
   Tolls(Call call) {
     this.call = call;
     client = call.client();
-mayBeBarredOnceSignedIn = call.policy().deniesAfterLogin();
+    mayBeBarredOnceSignedIn = call.policy().deniesAfterLogin();
     due = call.policy().tollsFor(call.plan(), call.request(), client);
     isPreflight = !due.isEmpty() && Origins.isPreflight(call.request());
     if (!isPreflight && !due.isEmpty() && !call.policy().limitsAfterLogin().isEmpty()) {
@@ -76,7 +77,8 @@ mayBeBarredOnceSignedIn = call.policy().deniesAfterLogin();
    */
   Outcome pay() {
     if (barred != null) {
-      return new Refused(barred, () -> requireNonNullElse(client.account(), client.address().key()));
+      return new Refused(
+          barred, () -> requireNonNullElse(client.account(), client.address().key()));
     }
     if (due.isEmpty()) {
       return Outcome.PASSED;

@@ -119,6 +119,10 @@ public final class Fill implements Lookup {
     if (obstacle == null && !terms.isPublic()) {
       obstacle = visit.personalBy(rule);
     }
+    if (obstacle == null && rule.isEchoed(visit.request().rawQuery(), response)) {
+      note(List.of(Obstacle.ECHO));
+      return null; // The page without the parameter is as good as it was.
+    }
     if (obstacle != null) {
       noteUnkept(response.status(), obstacle);
       return null;

@@ -34,6 +34,11 @@ public record Obstacle(String cause, String cure) {
           "its responses have a nonce in Content-Security-Policy",
           "Allow the page's scripts by their hashes instead");
 
+  static final Obstacle ECHO =
+      new Obstacle(
+          "its responses repeat a parameter that cache.ignore-query names",
+          "Have the application leave it out of its links");
+
   private static final Obstacle ADDRESS =
       new Obstacle(
           "the application looks at the visitor's address",

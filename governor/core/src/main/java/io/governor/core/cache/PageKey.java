@@ -47,6 +47,10 @@ record PageKey(
         null);
   }
 
+  PageKey under(CacheRule rule) {
+    return new PageKey(secure, host, port, rawPath, rule.keptOf(rawQuery), forwarded, variant);
+  }
+
   PageKey with(Variants.@Nullable Variant other) {
     return new PageKey(secure, host, port, rawPath, rawQuery, forwarded, other);
   }

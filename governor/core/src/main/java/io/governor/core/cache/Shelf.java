@@ -35,7 +35,7 @@ final class Shelf {
   }
 
   Place find(CacheRule rule, Visit visit) {
-    PageKey url = PageKey.of(visit);
+    PageKey url = PageKey.of(visit).under(rule);
     Variants variants = variantsAt(url, rule);
     PageKey key = url.with(variants.select(visit));
     return new Place(key, variants, entries.getIfPresent(key) instanceof Page page ? page : null);

@@ -1,14 +1,14 @@
 package io.governor.core.client;
 
-import java.util.List;
-import java.util.regex.Pattern;
 import inet.ipaddr.IPAddress;
 import inet.ipaddr.IPAddressString;
 import io.governor.core.conf.Origin;
 import io.governor.core.conf.Setting;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,7 @@ public final class AddressSet {
 
   private static final Pattern FILE_NAME = Pattern.compile("\\.(txt|netset|ipset|list|csv)$");
 
-private record Block(Address first, int prefixBits) {}
+  private record Block(Address first, int prefixBits) {}
 
   private final Ipv4Blocks ipv4;
   private final Map<Block, Origin> ipv6 = new HashMap<>();
@@ -71,7 +71,9 @@ private record Block(Address first, int prefixBits) {}
     Integer prefix = parsed == null ? null : parsed.getNetworkPrefixLength();
     if (parsed == null || (prefix == null && text.contains("/"))) {
       throw new IllegalArgumentException(
-          "\"" + text + "\" is not an IP address or a block such as \"192.0.2.0/24\""
+          "\""
+              + text
+              + "\" is not an IP address or a block such as \"192.0.2.0/24\""
               + (FILE_NAME.matcher(text).find() ? "; name a file as { file = \"NAME\" }" : ""));
     }
     int hostBits = prefix == null ? 0 : parsed.getBitCount() - prefix;

@@ -1,9 +1,10 @@
 package io.governor.core.client;
 
-import io.governor.core.http.Refusal;
-import io.governor.core.http.Layer;
 import io.governor.core.conf.Origin;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
+
 /**
  * What denies a client.
  *

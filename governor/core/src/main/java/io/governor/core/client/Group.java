@@ -1,24 +1,25 @@
 package io.governor.core.client;
 
-import org.jspecify.annotations.Nullable;
-import io.governor.core.conf.Origin;
 import io.governor.core.conf.Block;
+import io.governor.core.conf.Origin;
 import io.governor.core.conf.Setting;
 import io.governor.core.http.Request;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** A set of clients, such as the paying ones, who get other numbers in a limit or are denied. */
 public final class Group {
   private final String name;
   private final KeyPart key;
-private final @Nullable Origin deniedAt;
+  private final @Nullable Origin deniedAt;
   private final ValueSet values;
   private final AddressSet addresses;
 
-  private Group(String name, KeyPart key, @Nullable Origin deniedAt, ValueSet values, AddressSet addresses) {
+  private Group(
+      String name, KeyPart key, @Nullable Origin deniedAt, ValueSet values, AddressSet addresses) {
     this.name = name;
     this.key = key;
-this.deniedAt = deniedAt;
+    this.deniedAt = deniedAt;
     this.values = values;
     this.addresses = addresses;
   }

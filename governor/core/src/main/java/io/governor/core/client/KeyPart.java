@@ -67,7 +67,8 @@ public record KeyPart(Kind kind, String name) {
   /** One spelling for all that an application takes for the same value. */
   String canonical(String value) {
     return switch (kind) {
-      case ACCOUNT, HOST -> value.strip().toLowerCase(Locale.ROOT);
+      case ACCOUNT -> value.strip().toLowerCase(Locale.ROOT);
+      case HOST -> Request.canonicalHost(value.strip());
       case HEADER -> name.endsWith("authorization") ? canonicalCredentials(value) : value;
       default -> value;
     };

@@ -1,22 +1,22 @@
 package io.governor.core.client;
 
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import io.governor.core.conf.Setting;
 import java.security.SecureRandom;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
 import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 
 /**
  * The members of a group that is not one of addresses. Each is kept as a 64-bit hash under a secret
- * seed, so that a file of a million takes 8 MB. For a header, {@code *word*} stands for every value that
- * holds the word, in any letter case. Immutable.
+ * seed, so that a file of a million takes 8 MB. For a header, {@code *word*} stands for every value
+ * that holds the word, in any letter case. Immutable.
  */
 final class ValueSet {
   private static final int BYTES_EACH = 16;
@@ -58,7 +58,8 @@ final class ValueSet {
     if (!word.matches()) {
       // A secret may have a star. A browser's name has none, so there it was meant as a pattern.
       if (key.name().equals("user-agent")) {
-        throw member.mistake("the only pattern is one word between two stars, as in \"*ExampleBot*\"");
+        throw member.mistake(
+            "the only pattern is one word between two stars, as in \"*ExampleBot*\"");
       }
       return false;
     }

@@ -28,19 +28,20 @@ final class ListFile {
   /** A note after a semicolon. What looks like a second address is none, and must not be lost. */
   private static final Pattern SEMICOLON_NOTE =
       Pattern.compile(
-          "^[%s]*+;.*+|;(?!\\s*+\\p{XDigit}*+[.:][\\p{XDigit}.:/]++\\s*+(?:;|$)).*+".formatted(SPACE),
+          "^[%s]*+;.*+|;(?!\\s*+\\p{XDigit}*+[.:][\\p{XDigit}.:/]++\\s*+(?:;|$)).*+"
+              .formatted(SPACE),
           Pattern.DOTALL);
 
   private static final int LONGEST_LINE = 1 << 16;
 
   private final String file;
   private final String key;
-private final boolean ofAddresses;
+  private final boolean ofAddresses;
   private final ConfigOrigin origin;
   private int number;
 
   ListFile(String file, String key, boolean ofAddresses) {
-this.ofAddresses = ofAddresses;
+    this.ofAddresses = ofAddresses;
     this.file = file;
     this.key = key;
     origin = ConfigOriginFactory.newSimple(file);

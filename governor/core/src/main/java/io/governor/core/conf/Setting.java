@@ -30,7 +30,7 @@ public final class Setting {
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
 
   private static final Pattern BETWEEN_ADDRESSES = Pattern.compile("[,\\s]++");
-private static final int LONGEST_NUMBER = 40;
+  private static final int LONGEST_NUMBER = 40;
 
   private final Sources sources;
   private final Outline outline;
@@ -169,14 +169,17 @@ private static final int LONGEST_NUMBER = 40;
     forEachLine(new ListFile(path().toString(), key, /* ofAddresses= */ false), action);
   }
 
-  /** Hands out the lines of the file of addresses that this names, where {@code ;} starts a note too. */
+  /**
+   * Hands out the lines of the file of addresses that this names, where {@code ;} starts a note
+   * too.
+   */
   public void forEachFileAddress(Consumer<Setting> action) {
     forEachLine(new ListFile(path().toString(), key, /* ofAddresses= */ true), action);
   }
 
   /**
-   * Hands out the addresses in one entry of a list: a block that names a {@code file}, or a text with
-   * commas or spaces between them, as an environment variable has.
+   * Hands out the addresses in one entry of a list: a block that names a {@code file}, or a text
+   * with commas or spaces between them, as an environment variable has.
    */
   public void forEachAddress(Consumer<Setting> action) {
     if (value instanceof ConfigObject) {

@@ -3,10 +3,17 @@ package io.governor.core.http;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** What Governor may know of an HTTP request, whichever server or log it comes from. */
 public interface Request {
+  /** A host's name has no letter case, and means the same with a closing dot. */
+  static String canonicalHost(String host) {
+    return (host.endsWith(".") ? host.substring(0, host.length() - 1) : host)
+        .toLowerCase(Locale.ROOT);
+  }
+
   String method();
 
   /** The decoded, normalised path, with its context path and without path parameters. */

@@ -1,8 +1,7 @@
 package io.governor.core.policy;
 
-import io.governor.core.conf.Origin;
-import static java.util.Objects.requireNonNull;
 import static java.util.Collections.unmodifiableMap;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
@@ -18,6 +17,7 @@ import io.governor.core.client.KeyPart;
 import io.governor.core.conf.Block;
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.Mode;
+import io.governor.core.conf.Origin;
 import io.governor.core.conf.Setting;
 import io.governor.core.gate.GateRule;
 import io.governor.core.gate.Secret;
@@ -52,7 +52,9 @@ public record Policy(
     Pressure pressure,
     @Nullable Secret secret,
     Pages pages,
-    Clients clients, List<Group> deniedGroups, Map<String, DatabaseRule> databases,
+    Clients clients,
+    List<Group> deniedGroups,
+    Map<String, DatabaseRule> databases,
     Map<String, BulkheadRule> bulkheads,
     Map<String, LimitRule> limits,
     Set<String> limitsAfterLogin,
@@ -99,20 +101,25 @@ public record Policy(
     List<Route> routes =
         conf.list("routes").stream().map(s -> Route.read(s, limits, gates, bulkheads)).toList();
     Clients clients = Clients.read(conf.section("clients"));
-    List<Group> denied = groups.values().stream().filter(group -> group.deniedAt() != null).toList();
-List<String> identityHeaders = identityHeaders(clients, limits, denied);
-int overloadStatus = conf.find("overload-status").map(s -> s.count(400, 599)).orElse(503);
+    List<Group> denied =
+        groups.values().stream().filter(group -> group.deniedAt() != null).toList();
+    List<String> identityHeaders = identityHeaders(clients, limits, denied);
+    int overloadStatus = conf.find("overload-status").map(s -> s.count(400, 599)).orElse(503);
     var policy =
         new Policy(
             mode,
             conf.find("pressure").map(s -> s.choice(Pressure.class)).orElse(Pressure.AUTO),
             conf.find("secret").map(Secret::read).orElse(null),
             Pages.read(conf.section("pages"), overloadStatus),
-            clients, denied, databases, bulkheads,
+            clients,
+            denied,
+            databases,
+            bulkheads,
             limits,
             clients.account().isLate() ? needingAccount(limits) : Set.of(),
             gates,
-            identityHeaders, loginHeaders(identityHeaders),
+            identityHeaders,
+            loginHeaders(identityHeaders),
             routes.stream().anyMatch(route -> route.cache() != null),
             routes,
             new RouteTable<>(routes, Route::match));
@@ -217,8 +224,12 @@ int overloadStatus = conf.find("overload-status").map(s -> s.count(400, 599)).or
         .collect(toUnmodifiableSet());
   }
 
-  private static List<String> identityHeaders(Clients clients, Map<String, LimitRule> limits, List<Group> denied) {
-    Stream<String> ofRules = Stream.concat(limits.values().stream().flatMap(Policy::keyPartsOf), denied.stream().map(Group::key))
+  private static List<String> identityHeaders(
+      Clients clients, Map<String, LimitRule> limits, List<Group> denied) {
+    Stream<String> ofRules =
+        Stream.concat(
+                limits.values().stream().flatMap(Policy::keyPartsOf),
+                denied.stream().map(Group::key))
             .filter(part -> part.kind() == KeyPart.Kind.HEADER)
             .map(KeyPart::name);
     AccountSource account = clients.account();

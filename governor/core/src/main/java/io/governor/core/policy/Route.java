@@ -9,6 +9,7 @@ import io.governor.core.conf.Origin;
 import io.governor.core.conf.Setting;
 import io.governor.core.gate.GateRule;
 import io.governor.core.limit.LimitRule;
+import io.governor.core.route.Hosts;
 import io.governor.core.route.Match;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +22,7 @@ public record Route(
     Origin origin,
     @Nullable Boolean exempt,
     List<LimitRule> limits,
+    List<LimitRule> skippedLimits,
     Cost cost,
     @Nullable GateRule gate,
     @Nullable String bulkhead,
@@ -41,8 +43,10 @@ public record Route(
     Block block =
         setting.block(
             "match",
+            "host",
             "exempt",
             "limits",
+            "skip-limits",
             "cost",
             "gate",
             "bulkhead",
@@ -55,12 +59,17 @@ public record Route(
             "switched-off",
             "fallback",
             "cache");
+    var hosts = new Hosts(block.list("host").stream().map(s -> s.parse(Hosts::parse)).toList());
     var route =
         new Route(
-            block.require("match").once("give each route its own braces").parse(Match::parse),
+            block
+                .require("match")
+                .once("give each route its own braces")
+                .parse(text -> Match.parse(text, hosts)),
             block.require("match").origin(),
             optional(block, "exempt", Setting::flag),
             block.list("limits").stream().map(s -> s.reference("limit", limits)).toList(),
+            block.list("skip-limits").stream().map(s -> s.reference("limit", limits)).toList(),
             block.find("cost").map(Cost::read).orElse(Cost.ONE),
             optional(block, "gate", s -> s.reference("gate", gates)),
             optional(block, "bulkhead", s -> s.reference("bulkhead", bulkheads).name()),
@@ -84,6 +93,11 @@ public record Route(
   private void checkForContradictions(Block block) {
     if (limits.isEmpty() && block.find("cost").isPresent()) {
       throw block.require("cost").mistake("applies to the limits on this route, and it names none");
+    }
+    if (limits.stream().anyMatch(skippedLimits::contains)) {
+      throw block
+          .require("skip-limits")
+          .mistake("names a limit that this route also has in \"limits\"");
     }
     if (reserve != null && max != null && reserve > max) {
       throw block.require("reserve").mistake("is above this route's max of " + max);

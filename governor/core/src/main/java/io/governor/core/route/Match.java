@@ -15,7 +15,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A route's {@code match}: optional methods, a path pattern, and optional query values. */
+/**
+ * A route's {@code match}: optional methods, a path pattern, and optional query values; and its
+ * hosts.
+ */
 public final class Match {
   /** Stands for {@code {name}} among the segments. No literal segment is empty. */
   static final String ANY_SEGMENT = "";
@@ -34,19 +37,23 @@ public final class Match {
 
   private final String text;
   private final Set<String> methods;
+  private final Hosts hosts;
   private final List<String> segments = new ArrayList<>();
   private final List<Condition> query = new ArrayList<>();
   private boolean coversBelow;
   private @Nullable String suffix;
   private @Nullable BoundedRegex regex;
 
-  private Match(String methodList, String target) {
+  private Match(String methodList, String target, Hosts hosts) {
+    this.hosts = hosts;
     List<String> named =
         Stream.of(methodList.toUpperCase(Locale.ROOT).split("[\\h,|]+"))
             .filter(method -> !method.isEmpty())
             .toList();
     methods = named.stream().map(Match::knownMethod).collect(toUnmodifiableSet());
-    text = named.isEmpty() ? target : String.join(",", named) + " " + target;
+    text =
+        (named.isEmpty() ? target : String.join(",", named) + " " + target)
+            + (hosts.names().isEmpty() ? "" : " on " + String.join(",", hosts.names()));
     if (target.startsWith("~")) {
       coversBelow = true;
       regex = BoundedRegex.compile(text, target.substring(1).strip());
@@ -65,6 +72,11 @@ public final class Match {
    * @throws IllegalArgumentException with the reason, if the text is no match
    */
   public static Match parse(String text) {
+    return parse(text, Hosts.ANY);
+  }
+
+  /** The same, for requests to these hosts alone. */
+  public static Match parse(String text, Hosts hosts) {
     if (text.length() > LONGEST) {
       throw new IllegalArgumentException("is longer than " + LONGEST + " characters");
     }
@@ -73,7 +85,7 @@ public final class Match {
       throw new IllegalArgumentException(
           "\"" + text + "\" is not like \"POST /order\", \"/api/*\", \"*.pdf\" or \"~ REGEX\"");
     }
-    return new Match(parts.group(1), parts.group(2));
+    return new Match(parts.group(1), parts.group(2), hosts);
   }
 
   /** The one path that this matches, or null if it matches several. */
@@ -83,6 +95,9 @@ public final class Match {
 
   /** Whether every request that the other matches is known to match this. */
   boolean covers(Match other) {
+    if (!hosts.cover(other.hosts)) {
+      return false;
+    }
     if (regex != null) {
       return coversMethods(other) && regex.covers(other.regex, other.literalPath());
     }
@@ -126,6 +141,7 @@ public final class Match {
   /** Checks what the table does not index. The path has no closing slash. */
   boolean accepts(Request request, String path) {
     return acceptsMethod(request.method())
+        && hosts.accept(request)
         && (regex == null
             || regex.isFoundIn(path)
             || (!path.equals(request.path()) && regex.isFoundIn(request.path())));

@@ -1,16 +1,17 @@
 package io.governor.core.admission;
 
-import java.util.List;
+import static io.governor.core.admission.Site.get;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.governor.core.client.Address;
+import io.governor.core.policy.Policies;
 import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import io.governor.core.client.Address;
-import io.governor.core.policy.Policies;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.governor.core.admission.Site.get;
-import org.junit.jupiter.api.BeforeEach;
 
 /** Lists as they are published, and groups that are denied. */
 class ListsTest {
@@ -26,7 +27,9 @@ class ListsTest {
         "\uFEFF; A list, of today\n; 198.51.100.9\n198.51.100.16/28 ; SBL1, 2\n# more\n198.51.100.7;abuse\n");
     Policies.save(folder, "revoked.txt", "k-1*  # leaked");
     String conf = Recipes.conf("Block addresses, keys, accounts and crawlers");
-    site = new Site(Policies.in(folder, conf.replace("${?OFFICE}", "\"203.0.113.1, 203.0.113.8/29,\"")));
+    site =
+        new Site(
+            Policies.in(folder, conf.replace("${?OFFICE}", "\"203.0.113.1, 203.0.113.8/29,\"")));
   }
 
   @ParameterizedTest

@@ -1,12 +1,13 @@
 package io.governor.core.admission;
 
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.governor.testing.Project;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.governor.testing.Project;
+import java.nio.file.Files;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** The confs that docs/recipes.md shows. */
 final class Recipes {
@@ -16,7 +17,8 @@ final class Recipes {
   static String conf(String heading) {
     try {
       String page = Files.readString(Project.root().resolve("docs/recipes.md"));
-      Matcher block = Pattern.compile("(?s)## " + heading + "\n.*?```hocon\n(.*?)```").matcher(page);
+      Matcher block =
+          Pattern.compile("(?s)## " + heading + "\n.*?```hocon\n(.*?)```").matcher(page);
       assertThat(block.find()).as(heading).isTrue();
       return block.group(1);
     } catch (IOException e) {
