@@ -66,12 +66,17 @@ public record Plan(List<Route> routes) {
     return requireNonNullElse(first(Route::priority), Priority.NORMAL);
   }
 
-  /** Each limit once, at the highest cost that a route gives it. */
+  /** Each limit that no route skips, once, at the highest cost that a route gives it. */
   public List<Toll> tolls(Request request) {
     var tolls = new ArrayList<Toll>(2);
     for (Route route : routes) {
       for (LimitRule limit : route.limits()) {
         addOnce(new Toll(limit, route, route.cost().of(request)), tolls);
+      }
+    }
+    for (Route route : routes) {
+      if (!route.skippedLimits().isEmpty()) {
+        tolls.removeIf(toll -> route.skippedLimits().contains(toll.limit()));
       }
     }
     return tolls;

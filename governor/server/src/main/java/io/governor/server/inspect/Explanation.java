@@ -6,6 +6,7 @@ import io.governor.core.bulkhead.BulkheadRule;
 import io.governor.core.bulkhead.Waiting;
 import io.governor.core.cache.CacheRule;
 import io.governor.core.client.Client;
+import io.governor.core.client.Denial;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Origin;
 import io.governor.core.conf.Units;
@@ -65,9 +66,9 @@ final class Explanation {
     if (plan.routes().isEmpty()) {
       add(null, "route", "none matches");
     }
-    Origin denied = policy.clients().deny().entryFor(client.address());
+    Denial denied = policy.denialOf(request, client);
     if (denied != null) {
-      add(denied, "deny", "refused with 403, also in a dry run");
+      add(denied.origin(), "deny", "refused with 403, also in a dry run");
       return;
     }
     GateRule gate = plan.first(Route::gate);

@@ -46,7 +46,7 @@ final class Replay {
     now = nanos;
     Request request = visit.request();
     Client client = policy.clients().identify(request).signedInAs(visit.user());
-    if (policy.clients().deny().contains(client.address())) {
+    if (policy.denialOf(request, client) != null) {
       String address = client.address().key();
       denied.refuse(address, () -> address);
       return;
