@@ -7,7 +7,6 @@ import io.governor.core.pool.Borrower;
 import io.governor.core.pool.SqlFailures;
 import io.governor.runtime.Node;
 import io.governor.servlet.capture.Capture;
-import io.governor.servlet.capture.Redirects;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -56,8 +55,7 @@ public final class Passage {
     inApplication = true;
     Borrower outer = node.borrowAs(admission.borrower());
     try {
-      callApplication(
-          request, admission.hasPass() ? Redirects.reported(request, response) : response, chain);
+      callApplication(request, response, chain);
       if (response.getStatus() == HttpServletResponse.SC_INTERNAL_SERVER_ERROR) {
         answerPoolFailure(request, response);
       }

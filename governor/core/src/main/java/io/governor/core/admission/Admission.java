@@ -105,11 +105,6 @@ public final class Admission implements AutoCloseable {
     return call.policy();
   }
 
-  /** Whether the request came through a gate. */
-  public boolean hasPass() {
-    return entrance.hasPass();
-  }
-
   /** Headers for the application's response. */
   public List<Header> headers() {
     return tolls.headers();

@@ -57,10 +57,6 @@ final class Entrance {
     return refused(checked);
   }
 
-  boolean hasPass() {
-    return pass != null;
-  }
-
   void giveBack() {
     if (pass != null) {
       pass.giveBack();
