@@ -156,7 +156,7 @@ public final class Fill implements Lookup {
   }
 
   private boolean looksAnonymous() {
-    return !id.personal() && !visit.has("Cookie");
+    return !id.personal() && !visit.hasCookies();
   }
 
   private void setUnkept(boolean unkept) {

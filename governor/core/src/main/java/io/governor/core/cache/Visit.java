@@ -6,6 +6,7 @@ import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Request;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +49,7 @@ public record Visit(
         return Obstacle.header(header);
       }
     }
-    return !rule.ignoreCookies() && has("Cookie") ? Obstacle.COOKIES : null;
+    return !rule.ignoreCookies() && hasCookies() ? Obstacle.COOKIES : null;
   }
 
   /** A copy that stays as the request is now. Valves change a request on its way in. */
@@ -76,6 +77,14 @@ public record Visit(
   boolean mayFill() {
     return request.method().equals("GET")
         && !Directives.in(request.headers("Cache-Control")).has("no-store");
+  }
+
+  /** Whether it has any but a gate's own cookie, from which no application makes a page. */
+  boolean hasCookies() {
+    return has("Cookie")
+        && request.headers("Cookie").stream()
+            .flatMap(line -> Stream.of(line.split(";", -1)))
+            .anyMatch(cookie -> !cookie.strip().startsWith("governor-gate="));
   }
 
   boolean has(String header) {

@@ -75,6 +75,14 @@ class WhatIsKeptTest {
   }
 
   @Test
+  void gatesOwnCookieDoesNotMakeARequestPersonal() {
+    site.miss().offer(page("one"), UNREAD);
+
+    assertThat(bodyOf(site.get("Cookie: governor-gate=1.a.b"))).isEqualTo("one");
+    assertThat(bodyOf(site.get("Cookie: governor-gate=1.a.b; session=1"))).isNull();
+  }
+
+  @Test
   void ignoreCookiesLiftsTheCookieRuleAloneAndOnlyWhileItIsSet() {
     site.reload("ignore-cookies = true");
     site.miss("Cookie: a=1").offer(page("one"), UNREAD);
