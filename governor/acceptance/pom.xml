@@ -164,6 +164,25 @@
         </configuration>
         <executions>
           <execution>
+            <id>stock</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/stock</outputDirectory>
+              <excludes>*/webapps/**</excludes>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.tomcat</groupId>
+                  <artifactId>tomcat</artifactId>
+                  <version>11.0.24</version>
+                  <type>tar.gz</type>
+                </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
             <id>wars</id>
             <phase>generate-test-resources</phase>
             <goals>

@@ -5,6 +5,7 @@ import io.governor.bench.cli.CliCommand;
 import io.governor.bench.connections.ConnectionsCommand;
 import io.governor.bench.cost.CostCommand;
 import io.governor.bench.cost.FeaturesCommand;
+import io.governor.bench.crash.CrashCommand;
 import io.governor.bench.gates.GatesCommand;
 import io.governor.bench.limits.DecisionsCommand;
 import io.governor.bench.limits.MemoryCommand;
@@ -44,6 +45,7 @@ import picocli.CommandLine.ScopeType;
       CheckoutCommand.class,
       VendorCommand.class,
       QueueCommand.class,
+      CrashCommand.class,
       DecisionsCommand.class,
       MemoryCommand.class,
       SharedCommand.class,

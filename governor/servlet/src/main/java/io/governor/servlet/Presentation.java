@@ -18,6 +18,7 @@ public record Presentation(
     @Nullable String address, @Nullable Boolean secure, int port, @Nullable String rawPath) {
   static final Presentation UNCHANGED = new Presentation(null, null, 0, null);
 
+  private static final String PORT_HEADER = "X-Forwarded-Port";
   private static final Pattern PORT = Pattern.compile(":(\\d{1,5})$");
 
   public static Presentation of(Admission admission) {
@@ -29,6 +30,9 @@ public record Presentation(
       return plainPath == null ? UNCHANGED : new Presentation(null, null, 0, plainPath);
     }
     Boolean secure = admission.policy().clients().reportedSecure(request);
+    if (secure == null && request.header(PORT_HEADER) != null) {
+      secure = request.isSecure();
+    }
     return new Presentation(
         client.address().toString(),
         secure,
@@ -46,9 +50,15 @@ public record Presentation(
   }
 
   /**
-   * A proxy passes the client's {@code Host} on, which names the port unless it is the usual one.
+   * A proxy reports the port, or else passes the client's {@code Host} on, which names the port
+   * unless it is the usual one. The other scheme's usual port is that of an inner proxy.
    */
   private static int portOf(Request request, boolean secure) {
+    String reported = request.header(PORT_HEADER);
+    int number = reported != null && reported.matches("\\d{1,5}") ? Integer.parseInt(reported) : 0;
+    if (number > 0 && number < 65536 && number != (secure ? 80 : 443)) {
+      return number;
+    }
     String host = request.header("Host");
     Matcher port = PORT.matcher(host == null ? "" : host);
     if (port.find()) {

@@ -31,8 +31,13 @@ public record Books(
         (SELECT COUNT(*) + (SELECT COUNT(*) FROM shop_owed) FROM governor_items) queued""";
 
   public static Books of(Postgres database) throws SQLException {
-    try (Connection connection = connect(database);
-        Statement statement = connection.createStatement();
+    try (Connection connection = connect(database)) {
+      return of(connection);
+    }
+  }
+
+  public static Books of(Connection connection) throws SQLException {
+    try (Statement statement = connection.createStatement();
         ResultSet row = statement.executeQuery(QUERY)) {
       row.next();
       return new Books(
