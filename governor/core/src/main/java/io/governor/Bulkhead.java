@@ -1,7 +1,6 @@
 package io.governor;
 
-import io.governor.core.bulkhead.LaneRule;
-import io.governor.core.bulkhead.PoolUse;
+import io.governor.core.bulkhead.Lane;
 import io.governor.core.bulkhead.Ticket;
 import io.governor.core.http.Refusal;
 import io.governor.core.pool.BasicDataSource;
@@ -10,11 +9,10 @@ import io.governor.runtime.Node;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
-import java.util.concurrent.CountDownLatch;
 import javax.sql.DataSource;
 
 /**
- * A bulkhead of the conf. Callers of this API form one lane, which shares it fairly with the routes
+ * A bulkhead of the conf. Callers of this API form one flow, which shares it fairly with the routes
  * that name it. Thread-safe.
  *
  * <pre>{@code
@@ -24,14 +22,12 @@ import javax.sql.DataSource;
  * }</pre>
  */
 public final class Bulkhead {
-  private static final LaneRule LANE = LaneRule.plain("Java API");
-
   private final Node node;
-  private final io.governor.core.bulkhead.Bulkhead permits;
+  private final String name;
 
   Bulkhead(Node node, String name) {
     this.node = node;
-    permits = Names.find("bulkhead", name, node.layers().bulkheads());
+    this.name = Names.find("bulkhead", name, node.layers().policy().bulkheads()).name();
   }
 
   /**
@@ -40,7 +36,7 @@ public final class Bulkhead {
    * @return the decision, to be closed when the work is done
    */
   public Decision tryAcquire() {
-    return decide(permits.enter(LANE, null, 0, false));
+    return decide(node.layers().bulkheads().enter(name, false));
   }
 
   /**
@@ -50,16 +46,12 @@ public final class Bulkhead {
    * @throws InterruptedException if interrupted, in which case no permit is held
    */
   public Decision acquire() throws InterruptedException {
-    Ticket ticket = permits.enter(LANE, null, 0, true);
-    if (ticket.isWaiting()) {
-      var decided = new CountDownLatch(1);
-      var unused = ticket.decided().thenRun(decided::countDown);
-      try {
-        decided.await();
-      } catch (InterruptedException e) {
-        ticket.close();
-        throw e;
-      }
+    Ticket ticket = node.layers().bulkheads().enter(name, true);
+    try {
+      ticket.await(Long.MAX_VALUE);
+    } catch (InterruptedException e) {
+      ticket.close();
+      throw e;
     }
     return decide(ticket);
   }
@@ -102,10 +94,10 @@ public final class Bulkhead {
 
   private Decision decide(Ticket ticket) {
     Refusal refusal = ticket.refusal();
-    boolean admitted = ticket.isAdmitted();
+    boolean admitted = ticket.isGranted();
     if (refusal != null) {
-      node.layers().observer().refused(refusal, admitted, LANE::name);
+      node.layers().observer().refused(refusal, admitted, () -> Lane.API);
     }
-    return new Decision(admitted ? null : refusal, () -> ticket.finish(PoolUse.UNSEEN));
+    return new Decision(admitted ? null : refusal, ticket::finish);
   }
 }

@@ -143,7 +143,7 @@ class BulkheadTest {
     await()
         .pollInterval(Duration.ofMillis(5))
         .atMost(Duration.ofSeconds(30))
-        .until(() -> thread.getState() == Thread.State.WAITING);
+        .until(() -> thread.getState() == Thread.State.TIMED_WAITING);
     return thread;
   }
 

@@ -18,6 +18,7 @@ import io.governor.bench.queues.CheckoutCommand;
 import io.governor.bench.queues.QueueCommand;
 import io.governor.bench.queues.VendorCommand;
 import io.governor.bench.scale.ScaleCommand;
+import io.governor.bench.simulation.SimulateCommand;
 import io.governor.bench.soak.SoakCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -33,6 +34,7 @@ import picocli.CommandLine.ScopeType;
     subcommands = {
       SurgeDemoCommand.class,
       OverloadCommand.class,
+      SimulateCommand.class,
       CostCommand.class,
       FeaturesCommand.class,
       CliCommand.class,

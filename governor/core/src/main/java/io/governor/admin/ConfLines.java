@@ -8,6 +8,7 @@ import io.governor.core.policy.Route;
 import java.io.File;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Tells what in the conf governs a thing, and where that stands. */
@@ -35,11 +36,14 @@ final class ConfLines {
       case GATE -> line("gates." + rule, origin);
       case LIMIT -> line("limits." + rule, origin);
       case ROUTE, SWITCH, CACHE, DEGRADATION -> line(route(rule), origin);
-      case BULKHEAD, POOL ->
-          Optional.ofNullable(policy.bulkheads().get(rule))
-              .map(this::of)
-              .orElseGet(() -> new Line("bulkheads." + rule, null));
+      case BULKHEAD, POOL -> ofBulkhead(rule);
     };
+  }
+
+  Line ofBulkhead(String name) {
+    return Optional.ofNullable(policy.bulkheads().get(name))
+        .map(this::of)
+        .orElseGet(() -> new Line("bulkheads." + name, null));
   }
 
   /** The bulkhead's size; or else its block, where the size would go. */
@@ -51,8 +55,13 @@ final class ConfLines {
     return size.place() == null && hasBlock ? line(block, bulkhead.origin()) : size;
   }
 
-  Line of(Route route) {
-    return line(route(route.name()), route.origin());
+  /** The first route with this match that has the setting. */
+  Line ofRoute(String match, Function<Route, ?> setting) {
+    Optional<Route> route =
+        policy.routes().stream()
+            .filter(each -> each.name().equals(match) && setting.apply(each) != null)
+            .findFirst();
+    return line(route(match), route.map(Route::origin).orElse(null));
   }
 
   /** One of the server's gauges, or a key of the {@code server} block. */

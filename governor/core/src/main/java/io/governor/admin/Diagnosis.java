@@ -1,14 +1,12 @@
 package io.governor.admin;
 
 import static java.util.Comparator.comparingDouble;
-import static java.util.Comparator.comparingInt;
 
 import io.governor.admin.ConfLines.Line;
 import io.governor.core.admission.Gauge;
 import io.governor.core.bulkhead.BulkheadRule;
-import io.governor.core.bulkhead.BulkheadStatus;
+import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.http.Layer;
-import io.governor.core.policy.Route;
 import io.governor.core.pool.Pool;
 import java.util.Locale;
 import java.util.Optional;
@@ -83,10 +81,9 @@ final class Diagnosis {
                 rate(Math.max(refused, present.offered())), // The Java API's calls are not offered.
                 now.meters().culpritOf(cause).map(key -> ", mostly from " + key).orElse(""));
     Tone tone = cause.isEnforced() ? Tone.REFUSING : Tone.DRY_RUN;
-    return now.bulkheads().stream()
-        .filter(b -> cause.layer() == Layer.BULKHEAD && b.rule().name().equals(cause.rule()))
-        .findFirst()
-        .map(bulkhead -> full(bulkhead, tone, what))
+    return Shortage.in(now, lines)
+        .filter(shortage -> cause.reason().isOverload() && cause.layer() != Layer.DEGRADATION)
+        .map(shortage -> full(shortage, tone, what))
         .orElseGet(
             () -> {
               var spot = new Spot(cause.layer(), cause.rule());
@@ -102,10 +99,11 @@ final class Diagnosis {
   }
 
   private Optional<Finding> waiting() {
-    return now.bulkheads().stream()
-        .filter(bulkhead -> bulkhead.waiting() > 0)
-        .max(comparingInt(BulkheadStatus::waiting))
-        .map(b -> full(b, Tone.BUSY, "has %d waiting, but refuses none".formatted(b.waiting())));
+    int waiting = now.capacity().bulkheads().stream().mapToInt(BulkheadStatus::waiting).sum();
+    String what = "has %d waiting, but refuses none".formatted(waiting);
+    return Shortage.in(now, lines)
+        .filter(shortage -> waiting > 0)
+        .map(shortage -> full(shortage, Tone.BUSY, what));
   }
 
   private Optional<Finding> setAside() {
@@ -121,12 +119,12 @@ final class Diagnosis {
         present.offered() == 0
             ? "No requests are arriving"
             : "Serving " + rate(present.served()) + " requests a second, and refusing none";
-    return now.bulkheads().stream()
+    return now.capacity().bulkheads().stream()
         .filter(bulkhead -> bulkhead.running() > 0)
-        .max(comparingDouble(bulkhead -> bulkhead.used() / bulkhead.rule().size()))
+        .max(comparingDouble(this::usedShare))
         .map(
             fullest -> {
-              long percent = Math.round(100 * fullest.used() / fullest.rule().size());
+              long percent = Math.round(100 * usedShare(fullest));
               String text = "%s, with %s at %d%%".formatted(traffic, name(fullest), percent);
               return finding(Tone.CALM, text, lines.of(fullest.rule()), null);
             })
@@ -140,39 +138,19 @@ final class Diagnosis {
     return finding(Tone.BUSY, text, lines.ofServer(gauge.name()), spot);
   }
 
-  /** A lane at its own {@code max} holds requests back, however much room its bulkhead has. */
-  private Finding full(BulkheadStatus bulkhead, Tone tone, String what) {
-    String name = bulkhead.rule().name();
-    Optional<Route> capped = cappedLaneOf(bulkhead);
-    if (capped.isPresent()) {
-      String text = "A lane of %s is at its max and %s".formatted(name(bulkhead), what);
-      return finding(tone, text, lines.of(capped.get()), new Spot(Layer.BULKHEAD, name));
-    }
-    String subject = isPool(bulkhead) ? "Pool " : "Bulkhead ";
-    var spot = new Spot(isPool(bulkhead) ? Layer.POOL : Layer.BULKHEAD, name);
-    return finding(tone, subject + name + " is full and " + what, lines.of(bulkhead.rule()), spot);
+  private static Finding full(Shortage shortage, Tone tone, String what) {
+    String text = shortage.subject() + " and " + what + shortage.culprit();
+    return finding(tone, text, shortage.line(), shortage.spot());
   }
 
-  private Optional<Route> cappedLaneOf(BulkheadStatus bulkhead) {
-    return bulkhead.lanes().stream()
-        .filter(lane -> lane.overloaded() || lane.waiting() > 0 || isAtMax(lane))
-        .max(comparingDouble(BulkheadStatus.LaneStatus::offeredPerSecond))
-        .filter(lane -> lane.rule().max() < bulkhead.rule().size())
-        .filter(lane -> isAtMax(lane) || bulkhead.used() < bulkhead.rule().size() / 2.0)
-        .flatMap(
-            lane ->
-                now.layers().policy().routes().stream()
-                    .filter(route -> route.name().equals(lane.rule().name()))
-                    .findFirst());
+  private double usedShare(BulkheadStatus bulkhead) {
+    Pool pool = now.layers().pools().get(bulkhead.rule().name());
+    return (double) (pool == null ? bulkhead.running() : pool.inUse()) / bulkhead.budget();
   }
 
   private String rate(long count) {
     double perSecond = present.perSecond(count);
     return String.format(Locale.ROOT, perSecond < 10 ? "%.1f" : "%,.0f", perSecond);
-  }
-
-  private static boolean isAtMax(BulkheadStatus.LaneStatus lane) {
-    return lane.running() >= lane.rule().max();
   }
 
   private static boolean isPool(BulkheadStatus bulkhead) {
@@ -198,8 +176,12 @@ final class Diagnosis {
     };
   }
 
-  private static Finding finding(Tone tone, String what, Line line, @Nullable Spot bottleneck) {
+  private static Finding finding(
+      Tone tone, String what, @Nullable Line line, @Nullable Spot bottleneck) {
     String opening = tone == Tone.DRY_RUN ? "Dry run: " : "";
+    if (line == null) {
+      return new Finding(tone, opening + what + ".", bottleneck);
+    }
     String where = line.place() == null ? ", which is left to its default," : " at " + line.place();
     return new Finding(
         tone, "%s%s; %s%s governs it.".formatted(opening, what, line.key(), where), bottleneck);

@@ -1,62 +1,58 @@
 package io.governor.admin;
 
 import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingDouble;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
 
-import io.governor.core.admission.Layers;
 import io.governor.core.bulkhead.BulkheadRule;
-import io.governor.core.learn.Template;
+import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
 import io.governor.core.route.Match;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the learner knows of one kind of request.
+ * What was learned of one kind of request that no route gives a bulkhead.
  *
  * @param route the conf line that would settle it; null if a line would do more harm than good
  */
 record Learned(
-    String match,
-    String bulkhead,
-    String lane,
-    double perSecond,
-    double meanMillis,
-    @Nullable String route) {
+    String match, String bulkhead, double perSecond, double meanMillis, @Nullable String route) {
 
   /** The first matching route wins, so the narrowest come first: the lines can be pasted as is. */
-  static List<Learned> in(Layers layers) {
-    return layers.learner().templates().stream()
-        .filter(template -> !isWildcard(template) || Moment.round(template.perSecond()) > 0)
-        .sorted(comparing(template -> sortKey(template.match())))
-        .map(template -> of(template, layers))
+  static List<Learned> in(List<FlowStatus> flows) {
+    return flows.stream()
+        .filter(flow -> flow.template() != null && flow.lane().bulkhead() == null)
+        .collect(groupingBy(flow -> requireNonNull(flow.template())))
+        .entrySet()
+        .stream()
+        .map(template -> of(template.getKey(), template.getValue()))
+        .filter(learned -> !isWildcard(learned.match) || learned.perSecond > 0)
+        .sorted(comparing(learned -> sortKey(learned.match)))
         .toList();
   }
 
-  private static Learned of(Template template, Layers layers) {
-    String pool = template.pool();
-    boolean pooled = pool != null && layers.pools().containsKey(pool);
-    String bulkhead = pool != null && pooled ? pool : BulkheadRule.WORKERS;
-    String match = template.match();
+  private static Learned of(String match, List<FlowStatus> flows) {
+    FlowStatus busiest = Collections.max(flows, comparingDouble(FlowStatus::offeredPerSecond));
+    boolean pooled = !busiest.bulkhead().equals(BulkheadRule.WORKERS);
     return new Learned(
         match,
-        bulkhead,
-        template.lane().name(),
-        Moment.round(template.perSecond()),
-        Moment.round(template.meanMillis()),
-        (template.hasOwnLane() || (pooled && !isWildcard(template))) && isRoute(match)
-            ? "routes += { match = \"%s\", bulkhead = \"%s\" }".formatted(match, bulkhead)
+        busiest.bulkhead(),
+        Moment.round(flows.stream().mapToDouble(FlowStatus::offeredPerSecond).sum()),
+        Moment.round(busiest.serviceMillis()),
+        pooled && !isWildcard(match) && isRoute(match)
+            ? "routes += { match = \"%s\", bulkhead = \"%s\" }".formatted(match, busiest.bulkhead())
             : null);
   }
 
   /** Such a template catches the first requests of each path, and is idle once they are known. */
-  private static boolean isWildcard(Template template) {
-    return template.match().endsWith("*");
+  private static boolean isWildcard(String match) {
+    return match.endsWith("*");
   }
 
-  /** A route for all paths would end learning; and a client may use a method that no route can. */
+  /** A client may use a method that no route can. */
   private static boolean isRoute(String match) {
-    if (match.matches("(\\S+ )?/\\*")) {
-      return false;
-    }
     try {
       Match.parse(match);
       return true;

@@ -3,6 +3,7 @@ package io.governor.admin;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.governor.core.admission.Layers;
+import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
 import io.governor.core.policy.Policy;
 import io.governor.core.time.SystemScheduler;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import org.slf4j.LoggerFactory;
  */
 public final class Monitor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+  private static final int SECONDS_BETWEEN_SHORTAGES = 10;
 
   private final SystemScheduler timer = new SystemScheduler("monitor");
   private final List<Publication> publications = new ArrayList<>();
@@ -25,6 +27,7 @@ public final class Monitor implements AutoCloseable {
   private final History history;
   private final RefusalSummary summary;
   private Policy followed;
+  private int secondsUntilNextShortage;
 
   Monitor(Meters meters, Observed system) {
     this.meters = meters;
@@ -73,10 +76,22 @@ public final class Monitor implements AutoCloseable {
     Totals now = meters.totals(layers.clock().nanos());
     history.add(System.currentTimeMillis(), now, layers.room().taken());
     summary.update(now);
+    tellOfShortage(layers);
     meters.age();
     follow(layers.policy());
     publications.forEach(publication -> publication.show(Readings.of(snapshot())));
     meters.notices.tick(layers, LOG::warn);
+  }
+
+  /** While a resource refuses requests, the log names it and its heaviest user now and then. */
+  private void tellOfShortage(Layers layers) {
+    secondsUntilNextShortage = Math.max(0, secondsUntilNextShortage - 1);
+    if (secondsUntilNextShortage == 0
+        && layers.bulkheads().status().resources().stream().anyMatch(ResourceStatus::overloaded)) {
+      secondsUntilNextShortage = SECONDS_BETWEEN_SHORTAGES;
+      Shortage.in(snapshot(), new ConfLines(system, layers.policy()))
+          .ifPresent(shortage -> LOG.warn("{}{}.", shortage.subject(), shortage.culprit()));
+    }
   }
 
   @SuppressWarnings("ReferenceEquality") // A reload makes a new policy.

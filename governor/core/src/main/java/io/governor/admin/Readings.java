@@ -2,7 +2,9 @@ package io.governor.admin;
 
 import io.governor.core.admission.Gauge;
 import io.governor.core.admission.Layers;
-import io.governor.core.bulkhead.BulkheadStatus;
+import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
+import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
+import io.governor.core.bulkhead.ResourceKind;
 import io.governor.core.cache.ResponseCache;
 import io.governor.core.conf.ConfStatus;
 import io.governor.core.conf.Words;
@@ -26,7 +28,10 @@ final class Readings {
     readings.refusals(now);
     now.system().gauges().forEach(readings::server);
     readings.layers(now.layers());
-    now.bulkheads().forEach(readings::bulkhead);
+    now.capacity().bulkheads().forEach(readings::bulkhead);
+    now.capacity().resources().stream()
+        .filter(resource -> resource.kind() != ResourceKind.CONTENTION)
+        .forEach(readings::resource);
     now.layers().pools().forEach(readings::pool);
     readings.cache(now.layers().cache().statistics());
     now.system().queues().forEach(readings::queue);
@@ -89,8 +94,14 @@ final class Readings {
     labelled("bulkhead", status.rule().name())
         .gauge("bulkhead.running", "Requests that hold a permit", status.running())
         .gauge("bulkhead.waiting", "Requests that wait for a permit", status.waiting())
-        .gauge("bulkhead.budget", "Its permits, or its pool's size", status.rule().size())
+        .gauge("bulkhead.budget", "Its permits, or its pool's size", status.budget())
         .flag("bulkhead.pressure", "1 while it is overloaded", status.underPressure());
+  }
+
+  private void resource(ResourceStatus status) {
+    labelled("kind", Words.of(status.kind()), "resource", status.name())
+        .gauge("resource.used", "The part of it that requests are charged", status.usedShare())
+        .flag("resource.overloaded", "1 while it is overloaded", status.overloaded());
   }
 
   private void pool(String name, Pool pool) {

@@ -1,9 +1,7 @@
 package io.governor.admin;
 
 import io.governor.core.admission.Layers;
-import io.governor.core.bulkhead.Bulkhead;
-import io.governor.core.bulkhead.BulkheadStatus;
-import java.util.List;
+import io.governor.core.bulkhead.CapacityStatus;
 
 /**
  * One look at the system, from which the meters and the status are both written.
@@ -14,7 +12,7 @@ import java.util.List;
 record Snapshot(
     Observed system,
     Layers layers,
-    List<BulkheadStatus> bulkheads,
+    CapacityStatus capacity,
     Meters meters,
     Totals totals,
     Totals present,
@@ -26,7 +24,7 @@ record Snapshot(
     return new Snapshot(
         system,
         layers,
-        layers.bulkheads().values().stream().map(Bulkhead::status).toList(),
+        layers.bulkheads().status(),
         meters,
         totals,
         history.present(totals),

@@ -5,7 +5,7 @@ import static java.util.Comparator.comparing;
 import io.governor.admin.Diagnosis.Spot;
 import io.governor.core.admission.Gauge;
 import io.governor.core.bulkhead.BulkheadRule;
-import io.governor.core.bulkhead.BulkheadStatus;
+import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Words;
 import io.governor.core.http.Layer;
@@ -62,7 +62,7 @@ final class Stations {
     var stations = new Stations(now, lines);
     now.system().gauges().forEach(stations::addServer);
     stations.addRules(now.layers().policy());
-    now.bulkheads().forEach(stations::addBulkhead);
+    now.capacity().bulkheads().forEach(stations::addBulkhead);
     now.layers().pools().values().forEach(stations::addPool);
     return stations.entries.stream()
         .sorted(comparing(entry -> entry.spot().layer()))
@@ -94,19 +94,14 @@ final class Stations {
 
   private void addBulkhead(BulkheadStatus status) {
     BulkheadRule rule = status.rule();
-    var use = new Use(status.running(), permits(status), "running", status.waiting());
+    var use =
+        new Use(
+            status.running(),
+            Math.max(status.budget(), rule.kind() == BulkheadRule.Kind.POOL ? status.running() : 0),
+            "running",
+            status.waiting());
     String note = rule.mode() == Mode.DRY_RUN ? "dry run" : null;
     add(Layer.BULKHEAD, rule.name(), use, note, lines.of(rule).place());
-  }
-
-  /** In front of a pool: as many requests as would fill it, if they were like those that run. */
-  private static long permits(BulkheadStatus status) {
-    BulkheadRule rule = status.rule();
-    if (rule.kind() != BulkheadRule.Kind.POOL || status.running() == 0) {
-      return rule.size();
-    }
-    double filling = Math.min(rule.mostRunning(), rule.size() * status.running() / status.used());
-    return Math.max(status.running(), Math.round(filling));
   }
 
   private void addPool(Pool pool) {

@@ -4,8 +4,8 @@ import static java.util.Comparator.comparingDouble;
 
 import io.governor.admin.Heaviest.Share;
 import io.governor.admin.Stations.Station;
-import io.governor.core.bulkhead.BulkheadStatus;
-import io.governor.core.bulkhead.LaneRule;
+import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
+import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
 import io.governor.core.cache.ResponseCache;
 import io.governor.core.conf.ConfStatus;
 import io.governor.core.conf.Words;
@@ -15,7 +15,6 @@ import io.governor.core.policy.Policy;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What {@code /status} answers, and all that the dashboard shows. Null is left out of the JSON. */
@@ -33,6 +32,7 @@ record Status(
     List<Delayed> delays,
     List<Heavy> addresses,
     List<Heavy> accounts,
+    List<Resource> resources,
     List<Lane> lanes,
     List<Learned> learned,
     List<Gate> gates,
@@ -64,7 +64,16 @@ record Status(
 
   record Heavy(String key, double share, double perSecond) {}
 
-  /** The most that a lane may run is its written {@code max}, or else what an overload taught. */
+  /** The heaviest is the flow that asks for most of the resource. */
+  record Resource(
+      String kind,
+      String name,
+      double used,
+      int waiting,
+      boolean overloaded,
+      @Nullable String heaviest) {}
+
+  /** One flow. The most that it may run is its route's written {@code max}. */
   record Lane(
       String bulkhead,
       String name,
@@ -73,6 +82,7 @@ record Status(
       int waiting,
       double perSecond,
       double serviceMillis,
+      @Nullable String waitsFor,
       boolean overloaded) {}
 
   record Gate(String name, String state, String rule, long refused, @Nullable String line) {}
@@ -97,8 +107,9 @@ record Status(
         delays(now.meters()),
         heaviest(now.meters().addresses, moment),
         heaviest(now.meters().accounts, moment),
-        now.bulkheads().stream().flatMap(Status::lanes).toList(),
-        Learned.in(now.layers()),
+        now.capacity().resources().stream().map(Status::resource).toList(),
+        now.capacity().flows().stream().map(Status::lane).toList(),
+        Learned.in(now.capacity().flows()),
         policy.gates().values().stream().map(gate -> gate(gate, now, lines, time)).toList(),
         system.queues(),
         system.redis().orElse(null),
@@ -163,21 +174,28 @@ record Status(
         .toList();
   }
 
-  private static Stream<Lane> lanes(BulkheadStatus bulkhead) {
-    return bulkhead.lanes().stream()
-        .map(
-            lane ->
-                new Lane(
-                    bulkhead.rule().name(),
-                    lane.rule().name(),
-                    lane.running(),
-                    lane.rule().max() == LaneRule.NO_MAX
-                        ? lane.usefulConcurrency()
-                        : Integer.valueOf(lane.rule().max()),
-                    lane.waiting(),
-                    Moment.round(lane.offeredPerSecond()),
-                    Moment.round(lane.serviceMillis()),
-                    lane.overloaded()));
+  private static Resource resource(ResourceStatus resource) {
+    FlowStatus heaviest = resource.heaviest();
+    return new Resource(
+        Words.of(resource.kind()),
+        resource.name(),
+        Moment.round(100 * resource.usedShare()) / 100,
+        resource.waiting(),
+        resource.overloaded(),
+        heaviest == null ? null : Shortage.nameOf(heaviest));
+  }
+
+  private static Lane lane(FlowStatus flow) {
+    return new Lane(
+        flow.bulkhead(),
+        Shortage.nameOf(flow),
+        flow.running(),
+        flow.max(),
+        flow.waiting(),
+        Moment.round(flow.offeredPerSecond()),
+        Moment.round(flow.serviceMillis()),
+        flow.heldBy() == null ? null : Words.of(flow.heldBy()),
+        flow.shed());
   }
 
   private static Gate gate(GateRule gate, Snapshot now, ConfLines lines, Instant time) {

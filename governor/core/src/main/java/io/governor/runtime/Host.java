@@ -1,9 +1,8 @@
 package io.governor.runtime;
 
 import io.governor.core.admission.Gauge;
-import io.governor.core.bulkhead.BulkheadRule;
+import io.governor.core.bulkhead.ThreadLimit;
 import java.util.List;
-import java.util.Map;
 
 /** The server that Governor runs in, as far as a conf must fit it. */
 @FunctionalInterface
@@ -12,7 +11,7 @@ public interface Host {
   Host FOREIGN =
       conf ->
           new Fit(
-              conf.policy().bulkheads(),
+              ThreadLimit.of(ThreadLimit.STOCK, Runtime.getRuntime().maxMemory()),
               conf.mostBlocked(),
               conf.mostBlocked(),
               List.of(),
@@ -33,16 +32,12 @@ public interface Host {
   /**
    * A conf's numbers on this host.
    *
-   * @param bulkheads the policy's, each within its share of the threads
+   * @param threads how many requests it can run at once
    * @param mostWaiting the places in the waiting room
    * @param mostBlocked how many of those who wait may hold a thread
    * @param gauges the layers that lie ahead of Governor's own, for the status
    * @param apply puts the server's own numbers into effect
    */
   record Fit(
-      Map<String, BulkheadRule> bulkheads,
-      int mostWaiting,
-      int mostBlocked,
-      List<Gauge> gauges,
-      Runnable apply) {}
+      ThreadLimit threads, int mostWaiting, int mostBlocked, List<Gauge> gauges, Runnable apply) {}
 }

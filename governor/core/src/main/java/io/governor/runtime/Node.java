@@ -15,8 +15,10 @@ import io.governor.core.pool.Borrower;
 import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.Pool;
 import io.governor.core.pool.ReplaceableSource;
+import io.governor.core.time.JvmVitals;
 import io.governor.core.time.SystemScheduler;
 import io.governor.queue.DurableQueue;
+import java.security.SecureRandom;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +36,7 @@ public final class Node implements AutoCloseable {
 
   private final ThreadLocal<@Nullable Borrower> borrower = new ThreadLocal<>();
   private final Parts parts;
+  private final SystemScheduler timer = new SystemScheduler("timer");
   private final SystemScheduler reloadTimer = new SystemScheduler("reload");
   private final Host host;
   private final boolean dryRun;
@@ -66,11 +69,18 @@ public final class Node implements AutoCloseable {
     var sources = new Sources(source.file());
     atStart = read(source.reader().apply(sources));
     fit = host.fit(atStart);
-    parts = new Parts(atStart.cluster(), borrower::get);
+    parts =
+        new Parts(
+            atStart.cluster(),
+            borrower::get,
+            timer,
+            new JvmVitals(),
+            new SecureRandom().nextLong());
     try {
       layers = parts.adopt(atStart, fit, this.provided);
     } catch (RuntimeException e) {
       parts.close();
+      timer.close();
       throw e;
     }
     conf = atStart;
@@ -177,6 +187,7 @@ public final class Node implements AutoCloseable {
       Optional.ofNullable(admin).ifPresent(AdminServer::close);
       monitor.close();
       parts.close();
+      timer.close();
     }
   }
 

@@ -7,7 +7,7 @@ import io.governor.admin.Meters;
 import io.governor.core.admission.GatedSite;
 import io.governor.core.admission.Layers;
 import io.governor.core.admission.PressureSignal;
-import io.governor.core.bulkhead.Bulkhead;
+import io.governor.core.bulkhead.Bulkheads;
 import io.governor.core.bulkhead.WaitingRoom;
 import io.governor.core.cache.ResponseCache;
 import io.governor.core.gate.Gates;
@@ -15,7 +15,6 @@ import io.governor.core.gate.LocalSpentRecord;
 import io.governor.core.gate.Secret;
 import io.governor.core.gate.SpentRecord;
 import io.governor.core.gate.Widget;
-import io.governor.core.learn.LaneLearner;
 import io.governor.core.limit.Limiter;
 import io.governor.core.limit.Limiters;
 import io.governor.core.page.Wording;
@@ -24,8 +23,8 @@ import io.governor.core.pool.Borrower;
 import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.DatabaseRule;
 import io.governor.core.pool.Pool;
-import io.governor.core.time.Processors;
-import io.governor.core.time.SystemScheduler;
+import io.governor.core.time.Scheduler;
+import io.governor.core.time.Vitals;
 import io.governor.queue.table.Queues;
 import io.governor.redis.Cluster;
 import io.governor.redis.ClusterSettings;
@@ -41,27 +40,39 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** All state that outlives a reload, and the one place where it is put together with a conf. */
-final class Parts implements AutoCloseable {
-  final SystemScheduler clock = new SystemScheduler("timer");
-  final Queues queues = new Queues(clock);
+public final class Parts implements AutoCloseable {
+  final Queues queues;
   final Meters meters = new Meters(Parts::chance);
   final @Nullable Cluster cluster;
 
-  private final long heapBytes = Runtime.getRuntime().maxMemory();
-  private final Processors processors = Processors.ofThisProcess();
+  private final Scheduler clock;
   private final SecureRandom random = new SecureRandom();
   private final WaitingRoom room = new WaitingRoom(0);
-  private final LaneLearner learner = new LaneLearner(clock.nanos());
+  private final Bulkheads bulkheads;
   private final Limiters limiters;
-  private final Limiters challengeLimiters = new Limiters(clock, random, heapBytes / 4, null);
-  private final ResponseCache cache = new ResponseCache(clock, InstantSource.system(), heapBytes);
+  private final Limiters challengeLimiters;
+  private final ResponseCache cache;
   private final Secret ownSecret = Secret.random(random);
   private final SpentRecord spent;
-  private final Map<String, Bulkhead> bulkheads = new HashMap<>();
   private final Map<String, Pool> pools = new HashMap<>();
   private final Supplier<@Nullable Borrower> currentBorrower;
 
-  Parts(ClusterSettings settings, Supplier<@Nullable Borrower> currentBorrower) {
+  /**
+   * Starts with no conf in effect. A simulation passes its own clock and vitals, and a seed that
+   * makes its run repeatable.
+   */
+  public Parts(
+      ClusterSettings settings,
+      Supplier<@Nullable Borrower> currentBorrower,
+      Scheduler clock,
+      Vitals vitals,
+      long seed) {
+    long heapBytes = vitals.maxHeapBytes();
+    this.clock = clock;
+    queues = new Queues(clock);
+    bulkheads = new Bulkheads(room, clock, vitals, seed);
+    challengeLimiters = new Limiters(clock, random, heapBytes / 4, null);
+    cache = new ResponseCache(clock, InstantSource.system(), heapBytes);
     this.currentBorrower = currentBorrower;
     cluster =
         settings.hasRedis() ? Cluster.start(settings, clock, Clock.systemUTC(), random) : null;
@@ -73,7 +84,7 @@ final class Parts implements AutoCloseable {
   }
 
   /** Puts a conf into effect. All that can fail comes first. */
-  Layers adopt(Conf conf, Host.Fit fit, Map<String, ConnectionSource> provided) {
+  public Layers adopt(Conf conf, Host.Fit fit, Map<String, ConnectionSource> provided) {
     if (conf.cluster().hasRedis() && cluster == null) {
       throw conf.top().section("cluster").mistake("joining a cluster needs a restart");
     }
@@ -82,7 +93,7 @@ final class Parts implements AutoCloseable {
         policy.databases().values().stream()
             .filter(rule -> !pools.containsKey(rule.name()))
             .toList();
-    pools.putAll(Pools.open(added, provided, currentBorrower, clock));
+    pools.putAll(Pools.open(added, provided, bulkheads, currentBorrower, clock));
 
     fit.apply().run();
     room.resize(fit.mostWaiting());
@@ -95,31 +106,22 @@ final class Parts implements AutoCloseable {
               pool.configure(rule);
               poolsInUse.put(name, pool);
             });
-    var bulkheadsInUse = new LinkedHashMap<String, Bulkhead>();
-    fit.bulkheads()
-        .forEach(
-            (name, rule) -> {
-              Bulkhead bulkhead =
-                  bulkheads.computeIfAbsent(
-                      name, n -> new Bulkhead(rule, room, clock, processors, random.nextLong()));
-              bulkhead.configure(rule, policy.reservesIn(name));
-              bulkheadsInUse.put(name, bulkhead);
-            });
+    bulkheads.configure(
+        policy.bulkheads().values(), policy.routeBounds(), fit.threads(), policy.mode());
     Map<String, Limiter> limitersInUse = limiters.adopt(policy.limits().values());
     queues.adopt(
         conf.queues(),
         name -> requireNonNull(pools.get(name)),
         name -> requireNonNull(limitersInUse.get(name)).pace());
-    var pressure = PressureSignal.of(policy, bulkheadsInUse, clock);
+    var pressure = new PressureSignal(policy.pressure(), bulkheads);
     return new Layers(
         policy,
         gates(policy, pressure),
         limitersInUse,
         cache,
         pressure,
-        bulkheadsInUse,
+        bulkheads,
         poolsInUse,
-        learner,
         room,
         meters,
         clock,
@@ -138,7 +140,6 @@ final class Parts implements AutoCloseable {
       cluster.close();
     }
     pools.values().forEach(Pool::close);
-    clock.close();
   }
 
   private static double chance() {

@@ -2,6 +2,7 @@ package io.governor.runtime;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import io.governor.core.bulkhead.Bulkheads;
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.Failures;
 import io.governor.core.pool.Borrower;
@@ -25,6 +26,7 @@ final class Pools {
   static Map<String, Pool> open(
       Collection<DatabaseRule> rules,
       Map<String, ConnectionSource> provided,
+      Bulkheads bulkheads,
       Supplier<@Nullable Borrower> currentBorrower,
       Ticker clock) {
     var pools = new LinkedHashMap<String, Pool>();
@@ -32,7 +34,9 @@ final class Pools {
       for (DatabaseRule rule : rules) {
         ConnectionSource source =
             requireNonNullElseGet(provided.get(rule.name()), () -> source(rule));
-        pools.put(rule.name(), new Pool(rule, source, currentBorrower, clock));
+        pools.put(
+            rule.name(),
+            new Pool(rule, source, bulkheads.turnsAt(rule.bulkhead()), currentBorrower, clock));
       }
       return pools;
     } catch (RuntimeException e) {

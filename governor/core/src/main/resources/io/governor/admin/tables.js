@@ -21,8 +21,15 @@ export function drawTables(status) {
     'A second': (c) => c.perSecond,
   }, 'No requests of late.');
 
+  fill('resources', status.resources.filter((r) => r.used > 0 || r.waiting > 0 || r.overloaded), {
+    Resource: (r) => [r.kind === r.name ? el('bdi', 'name', r.name) : named(r.kind, r.name), overload(r)],
+    'In use': (r) => bar(Math.min(1, r.used), 'offered'),
+    Waiting: (r) => r.waiting,
+    'Most asked for by': (r) => el('bdi', '', r.heaviest ?? ''),
+  });
+
   fill('lanes', busiestFirst(status.lanes), {
-    Lane: (l) => [named(l.bulkhead, l.name), l.overloaded && el('span', 'badge refused', 'overload')],
+    Flow: (l) => [named(l.bulkhead, l.name), overload(l)],
     Running: (l) => l.running,
     Most: (l) => l.most ?? 'auto',
     Waiting: (l) => l.waiting,
@@ -32,7 +39,6 @@ export function drawTables(status) {
   fill('learned', busiestFirst(status.learned), {
     Requests: (t) => el('bdi', '', t.match),
     Bulkhead: (t) => t.bulkhead,
-    Lane: (t) => (t.lane === t.match ? 'its own' : t.lane),
     'A second': (t) => t.perSecond,
     ms: (t) => t.meanMillis,
   });
@@ -95,6 +101,10 @@ function named(kind, name) {
 
 function whom({ key, share }) {
   return el('span', 'whom', el('bdi', '', key), el('span', 'muted', ` ${number(share * 100)}%`));
+}
+
+function overload({ overloaded }) {
+  return overloaded && el('span', 'badge refused', 'overload');
 }
 
 function dryRun({ mode }) {

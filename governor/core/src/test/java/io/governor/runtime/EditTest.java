@@ -83,7 +83,8 @@ class EditTest {
       assertThat(site.node.layers()).isSameAs(before);
       assertThat(before.limiters().get("each").rule().quota().capacity()).isEqualTo(2);
       assertThat(before.pools().get("main").rule().size()).isEqualTo(2);
-      assertThat(before.bulkheads().get("b").status().rule().size()).isEqualTo(2);
+      assertThat(before.bulkheads().status().bulkheads())
+          .anyMatch(b -> b.rule().name().equals("b") && b.budget() == 2);
       assertThat(before.room().places()).isEqualTo(2);
     }
   }
@@ -152,7 +153,7 @@ class EditTest {
 
       Layers layers = site.node.layers();
       assertThat(layers.room().taken()).isZero();
-      assertThat(layers.bulkheads().values()).allMatch(b -> b.status().running() == 0);
+      assertThat(layers.bulkheads().status().bulkheads()).allMatch(b -> b.running() == 0);
       var limiter = layers.limiters().get("each");
       assertThat(limiter.charge("", limiter.rule().quota(), 0, 0).rateLimitItems())
           .contains("=" + (1_000_000_000 - served.get()) + ";", "=19");

@@ -26,7 +26,7 @@ class ProvidedPoolsTest {
         Pool pool = node.layers().pools().get("main");
         try (Connection first = pool.getConnection()) {
           hikari.getHikariConfigMXBean().setMaximumPoolSize(3);
-          await().until(() -> node.fit().bulkheads().get("main").size() == 3);
+          await().until(() -> node.layers().policy().bulkheads().get("main").size() == 3);
 
           try (Connection second = pool.getConnection()) {
             assertThat(second).isNotEqualTo(first);

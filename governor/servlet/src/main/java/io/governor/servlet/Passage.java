@@ -37,7 +37,7 @@ public final class Passage {
     return type != null && type.regionMatches(true, 0, EVENT_STREAM, 0, EVENT_STREAM.length());
   }
 
-  /** The application has set the response's type. An event stream does not keep its permit. */
+  /** The application has set the response's type. An event stream keeps only its thread. */
   public void noteContentType(@Nullable String type, BooleanSupplier committed) {
     if (!streaming && isEventStream(type)) {
       streaming = true;
@@ -54,6 +54,7 @@ public final class Passage {
     }
     inApplication = true;
     Borrower outer = node.borrowAs(admission.borrower());
+    admission.enterThread();
     try {
       callApplication(request, response, chain);
       if (response.getStatus() == HttpServletResponse.SC_INTERNAL_SERVER_ERROR) {
@@ -64,6 +65,7 @@ public final class Passage {
         throw e;
       }
     } finally {
+      admission.leaveThread(request.isAsyncStarted());
       node.borrowAs(outer);
     }
   }

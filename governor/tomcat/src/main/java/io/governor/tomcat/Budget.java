@@ -3,14 +3,15 @@ package io.governor.tomcat;
 import static java.util.Objects.requireNonNull;
 
 import io.governor.core.bulkhead.BulkheadRule;
+import io.governor.core.bulkhead.ThreadLimit;
 import io.governor.core.conf.Block;
 import io.governor.core.conf.Units;
 import io.governor.core.pool.DatabaseRule;
 import io.governor.runtime.Conf;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 
 /**
  * The capacity of every layer, derived together so that none hides a queue from the next.
@@ -24,7 +25,8 @@ public record Budget(
     Allotment waiting,
     ConnectionRules connections,
     int mostBlocked,
-    Map<String, BulkheadRule> bulkheads,
+    ThreadLimit sharedThreads,
+    Collection<BulkheadRule> bulkheads,
     List<String> warnings) {
 
   /** A parked request keeps its processor and buffers. */
@@ -48,7 +50,7 @@ public record Budget(
         server
             .unlessAuto("max-threads")
             .map(setting -> ThreadBudget.written(setting, conf.policy(), conf.mostBlocked()))
-            .orElseGet(() -> ThreadBudget.derived(conf.policy(), conf.mostBlocked()));
+            .orElseGet(() -> ThreadBudget.derived(conf.policy(), conf.mostBlocked(), machine));
     var warnings = new ArrayList<>(threads.warnings());
     int pooled = conf.policy().databases().values().stream().mapToInt(DatabaseRule::size).sum();
     Allotment connections =
@@ -70,7 +72,11 @@ public record Budget(
                     Allotment.derived(
                         Math.min(LONGEST_BACKLOG, connections.value()),
                         "room for a burst of connects: max-connections, up to " + LONGEST_BACKLOG));
-    int workers = requireNonNull(threads.bulkheads().get(BulkheadRule.WORKERS)).mostRunning();
+    BulkheadRule rule = requireNonNull(conf.policy().bulkheads().get(BulkheadRule.WORKERS));
+    int workers =
+        rule.kind() == BulkheadRule.Kind.EXACT
+            ? rule.size()
+            : Math.min(rule.size(), threads.shared().platform());
     return new Budget(
         acceptCount,
         connections,
@@ -78,7 +84,8 @@ public record Budget(
         waiting(machine, connections),
         ConnectionRules.read(server, connections.value(), workers, machine),
         threads.mostBlocked(),
-        threads.bulkheads(),
+        threads.shared(),
+        conf.policy().bulkheads().values(),
         warnings);
   }
 
@@ -91,7 +98,7 @@ public record Budget(
     lines.add(line("max-threads", maxThreads));
     lines.add(line("  for slow bodies", connections.uploadsInWords()));
     lines.add(line("waiting requests", waiting));
-    bulkheads.values().forEach(rule -> lines.add(line(rule)));
+    bulkheads.forEach(rule -> lines.add(line(rule)));
     warnings.forEach(warning -> lines.add("Warning: " + warning));
     return lines;
   }
@@ -125,13 +132,12 @@ public record Budget(
             .formatted(byHeap, PARKED_KB, MOST_WAITING, byConnections));
   }
 
-  private static String line(BulkheadRule rule) {
+  private String line(BulkheadRule rule) {
     String meaning =
         switch (rule.kind()) {
           case EXACT -> "requests at once";
-          case ADAPTIVE -> "requests at once; in overload, as many as each lane can use";
-          case POOL ->
-              "connections, and up to " + rule.mostRunning() + " requests to keep them busy";
+          case ADAPTIVE -> "requests at once, or fewer if more serve no more";
+          case POOL -> "connections";
         };
     Duration patience = rule.waiting().patience();
     Integer queue = rule.waiting().queue();
@@ -141,8 +147,13 @@ public record Budget(
                 meaning,
                 patience == null ? "auto" : Units.show(patience),
                 queue == null ? "auto" : queue);
+    boolean sharesThreads =
+        rule.kind() == BulkheadRule.Kind.ADAPTIVE && rule.name().equals(BulkheadRule.WORKERS);
     String kind = rule.kind() == BulkheadRule.Kind.POOL ? "pool " : "bulkhead ";
-    return line(kind + rule.name(), new Allotment(rule.size(), reason, rule.origin()));
+    return line(
+        kind + rule.name(),
+        new Allotment(
+            sharesThreads ? sharedThreads.platform() : rule.size(), reason, rule.origin()));
   }
 
   private static String line(String name, Allotment allotment) {

@@ -193,7 +193,7 @@ final class GovernedAdapter extends CoyoteAdapter {
       if (unread.skipArrived(request) && !stopping) {
         Layers layers = governor.node().layers();
         CompletableFuture<?> pause =
-            Pause.of(UnreadBody.LOOK_AGAIN_NANOS, layers.clock(), layers.room());
+            Pause.of(UnreadBody.LOOK_AGAIN_NANOS, "unread bodies", layers.clock(), layers.room());
         if (pause != null) {
           return park(request, pause);
         }

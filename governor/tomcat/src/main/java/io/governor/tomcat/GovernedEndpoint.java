@@ -42,7 +42,7 @@ final class GovernedEndpoint extends NioEndpoint {
   /** Virtual threads have no pool to ask, so there each running request stands for one. */
   long busyThreads() {
     return getUseVirtualThreads()
-        ? layer.layers().bulkheads().values().stream().mapToLong(b -> b.status().running()).sum()
+        ? layer.layers().bulkheads().status().bulkheads().stream().mapToLong(b -> b.running()).sum()
         : Math.max(0, getCurrentThreadsBusy());
   }
 

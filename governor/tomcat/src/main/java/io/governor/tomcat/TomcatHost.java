@@ -28,7 +28,7 @@ public final class TomcatHost implements Host {
             gauge("threads", endpoint::busyThreads, budget.maxThreads()),
             gauge("uploads", endpoint.uploads()::taken, rules.uploadsInWords()));
     return new Fit(
-        budget.bulkheads(),
+        budget.sharedThreads(),
         budget.waiting().value(),
         budget.mostBlocked(),
         gauges,

@@ -80,7 +80,7 @@ final class Upload {
     long nanos = Math.min(LONGEST_PAUSE_NANOS, Math.max(FIRST_PAUSE_NANOS, waitedNanos));
     CompletableFuture<?> pause =
         waiting.get() < layers.room().places() / 2
-            ? Pause.of(nanos, layers.clock(), layers.room())
+            ? Pause.of(nanos, "uploads", layers.clock(), layers.room())
             : null;
     if (pause == null) {
       return null;

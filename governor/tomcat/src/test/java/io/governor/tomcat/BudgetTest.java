@@ -3,6 +3,7 @@ package io.governor.tomcat;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.governor.core.bulkhead.ThreadLimit;
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.ConfFile;
 import io.governor.core.conf.Sources;
@@ -25,7 +26,7 @@ class BudgetTest {
   })
   void connectionsFitTheHeapAndTheDescriptorsUnlessWritten(
       String conf, long heapMb, long descriptors, int connections, int backlog, int waiting) {
-    Budget budget = derive(POOL + conf, new Machine(heapMb << 20, descriptors));
+    Budget budget = derive(POOL + conf, new Machine(heapMb << 20, 8L << 30, descriptors));
 
     assertThat(budget.maxConnections().value()).isEqualTo(connections);
     assertThat(budget.acceptCount().value()).isEqualTo(backlog);
@@ -37,9 +38,22 @@ class BudgetTest {
   void writtenThreadsAreSharedAmongTheBulkheadsWithSomeToSpare() {
     Budget budget = derive(POOL + "server.max-threads = 80, bulkheads.search.max = 9");
 
-    assertThat(budget.bulkheads().get("search").mostRunning()).isEqualTo(9);
-    assertThat(budget.bulkheads().values().stream().mapToInt(rule -> rule.mostRunning()).sum())
-        .isEqualTo(70);
+    assertThat(budget.sharedThreads()).isEqualTo(new ThreadLimit(61, 61));
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "512, 8192, 1000, 1310",
+    "128, 8192, 327, 327",
+    "384, 512, 256, 983",
+    "32, 64, 200, 200"
+  })
+  void threadsOnAutoFitTheHeapAndTheContainer(
+      long heapMb, long memoryMb, int platform, int virtual) {
+    Budget budget = derive(POOL, new Machine(heapMb << 20, memoryMb << 20, 4096));
+
+    assertThat(budget.sharedThreads()).isEqualTo(new ThreadLimit(platform, virtual));
+    assertThat(budget.maxThreads().value()).isGreaterThan(platform);
   }
 
   @Test
@@ -69,7 +83,7 @@ class BudgetTest {
   }
 
   private static Budget derive(String conf) {
-    return derive(conf, new Machine(1L << 30, 4096));
+    return derive(conf, new Machine(1L << 30, 8L << 30, 4096));
   }
 
   private static Budget derive(String conf, Machine machine) {

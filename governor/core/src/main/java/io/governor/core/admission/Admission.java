@@ -1,9 +1,12 @@
 package io.governor.core.admission;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.governor.core.admission.Outcome.Answered;
 import io.governor.core.admission.Outcome.Paused;
 import io.governor.core.admission.Outcome.Queued;
 import io.governor.core.admission.Outcome.Refused;
+import io.governor.core.bulkhead.Ticket;
 import io.governor.core.cache.Fill;
 import io.governor.core.client.Client;
 import io.governor.core.http.Header;
@@ -20,6 +23,7 @@ import io.governor.core.pool.Borrower;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +56,7 @@ public final class Admission implements AutoCloseable {
   private final Tolls tolls;
   private final CacheStop cache;
   private volatile Stage stage = Stage.ENTRANCE;
-  private @Nullable Seat seat;
+  private @Nullable CapacityStage capacity;
   private @Nullable CompletableFuture<?> pause;
 
   /**
@@ -80,12 +84,15 @@ public final class Admission implements AutoCloseable {
             case LIMITS, LIMITS_AFTER_LOGIN -> tolls.pay();
             case SWITCH -> checkSwitch();
             case CACHE -> cache.look();
-            case DEGRADATION -> exempt ? Outcome.PASSED : seat().degrade();
-            case BULKHEAD -> exempt ? Outcome.PASSED : seat().take(lagNanos);
+            case DEGRADATION -> exempt ? Outcome.PASSED : capacity().degrade();
+            case BULKHEAD -> exempt ? Outcome.PASSED : capacity().take();
             case RUNNING, ENDED -> throw new IllegalStateException("the request has been answered");
           };
       if (!(outcome instanceof Outcome.Passed)) {
         stage = at;
+        if (at == Stage.LIMITS_AFTER_LOGIN && outcome instanceof Paused && capacity != null) {
+          capacity.pause();
+        }
         return follow(outcome);
       }
     }
@@ -143,14 +150,24 @@ public final class Admission implements AutoCloseable {
     return tolls.pay() instanceof Outcome.Passed;
   }
 
+  /** The calling thread begins a dispatch of the request. */
+  public void enterThread() {
+    withTicket(Ticket::enterThread);
+  }
+
+  /** The calling thread ends that dispatch. If the request is async, it no longer has a thread. */
+  public void leaveThread(boolean async) {
+    withTicket(ticket -> ticket.leaveThread(async));
+  }
+
   /** The account in which to note the request's borrows, or null if it is exempt. */
   public @Nullable Borrower borrower() {
-    return seat == null ? null : seat.borrower;
+    return capacity == null ? null : capacity.borrower;
   }
 
   /** What to send in place of the application's failure, if a pool was its cause. */
   public @Nullable Reply poolFailure() {
-    Refusal refusal = seat == null ? null : seat.borrower.refusal();
+    Refusal refusal = capacity == null ? null : capacity.borrower.refusal();
     if (refusal == null) {
       return null;
     }
@@ -158,12 +175,12 @@ public final class Admission implements AutoCloseable {
     return replyTo(refusal).without(Pages.REFUSAL_HEADER);
   }
 
-  /** The response is an event stream: once it is committed, its bulkhead permit is given back. */
+  /** The response is an event stream: once it is committed, it holds only its thread. */
   public void streams(BooleanSupplier committed) {
-    Seat held = seat;
+    CapacityStage held = capacity;
     if (held != null && stage != Stage.ENDED) {
       if (committed.getAsBoolean()) {
-        held.leave();
+        held.withTicket(Ticket::stream);
       } else {
         call.layers().clock().after(LOOK_AGAIN_NANOS, () -> streams(committed));
       }
@@ -172,12 +189,12 @@ public final class Admission implements AutoCloseable {
 
   /** Whether others are refused, or wait long, for the permit that it holds. Any thread may ask. */
   public boolean keepsOthersOut() {
-    return seat != null && seat.keepsOthersOut();
+    return capacity != null && capacity.keepsOthersOut();
   }
 
   /** The request was told to wait, but cannot, or no longer can. */
   public Reply stopWaiting(Reason reason) {
-    String rule = seat == null ? "waiting" : seat.bulkheadName;
+    String rule = requireNonNullElse(bulkheadName(), "waiting");
     return refuse(new Refused(new Refusal(Layer.BULKHEAD, rule, reason, 0)));
   }
 
@@ -189,6 +206,7 @@ public final class Admission implements AutoCloseable {
     if (stage == Stage.RUNNING) {
       finish();
     } else if (stage != Stage.ENDED) {
+      withTicket(Ticket::abandon);
       giveAllBack();
       call.layers().observer().abandoned();
     }
@@ -201,7 +219,8 @@ public final class Admission implements AutoCloseable {
       case SWITCH -> Stage.CACHE;
       case CACHE -> Stage.DEGRADATION;
       case DEGRADATION -> Stage.BULKHEAD;
-      case BULKHEAD, LIMITS_AFTER_LOGIN, RUNNING, ENDED -> Stage.RUNNING;
+      case LIMITS_AFTER_LOGIN -> Stage.BULKHEAD;
+      case BULKHEAD, RUNNING, ENDED -> Stage.RUNNING;
     };
   }
 
@@ -213,11 +232,21 @@ public final class Admission implements AutoCloseable {
             new Refusal(Layer.SWITCH, off.name(), Reason.SWITCHED_OFF, SWITCHED_OFF_RETRY_NANOS));
   }
 
-  private Seat seat() {
-    if (seat == null) {
-      seat = new Seat(call);
+  private CapacityStage capacity() {
+    if (capacity == null) {
+      capacity = new CapacityStage(call, lagNanos);
     }
-    return seat;
+    return capacity;
+  }
+
+  private @Nullable String bulkheadName() {
+    return capacity == null ? null : capacity.bulkheadName();
+  }
+
+  private void withTicket(Consumer<Ticket> action) {
+    if (capacity != null) {
+      capacity.withTicket(action);
+    }
   }
 
   private Step follow(Outcome outcome) {
@@ -226,7 +255,12 @@ public final class Admission implements AutoCloseable {
       return new Step.Wait(pause);
     }
     if (outcome instanceof Paused paused) {
-      pause = Pause.of(paused.nanos(), call.layers().clock(), call.layers().room());
+      pause =
+          Pause.of(
+              paused.nanos(),
+              paused.otherwise().rule(),
+              call.layers().clock(),
+              call.layers().room());
       return pause != null ? new Step.Wait(pause) : follow(new Refused(paused.otherwise()));
     }
     if (outcome instanceof Answered answered) {
@@ -264,20 +298,17 @@ public final class Admission implements AutoCloseable {
   private void finish() {
     stage = Stage.ENDED;
     long now = call.layers().clock().nanos();
-    if (seat != null) {
-      seat.finish(now);
+    if (capacity != null) {
+      capacity.finish();
     }
     tolls.close();
     cache.close();
-    String bulkhead = seat == null ? null : seat.bulkheadName;
-    call.layers().observer().served(bulkhead, now - call.arrivedAt() + lagNanos);
+    call.layers().observer().served(bulkheadName(), now - call.arrivedAt() + lagNanos);
   }
 
   private void giveAllBack() {
     stage = Stage.ENDED;
-    if (seat != null) {
-      seat.leave();
-    }
+    withTicket(Ticket::close);
     if (pause != null) {
       pause.complete(null);
     }

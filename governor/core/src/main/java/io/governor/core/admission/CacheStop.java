@@ -43,7 +43,7 @@ final class CacheStop {
       return new Answered(hit.reply());
     }
     if (lookup instanceof Lookup.Wait wait) {
-      CompletableFuture<?> pause = Pause.until(wait.ready(), call.layers().room());
+      CompletableFuture<?> pause = Pause.until(wait.ready(), "cache", call.layers().room());
       return pause != null
           ? new Queued(pause)
           : new Refused(new Refusal(Layer.CACHE, route.name(), Reason.QUEUE_FULL, 0));

@@ -2,11 +2,10 @@ package io.governor.core.admission;
 
 import static java.util.Objects.requireNonNull;
 
-import io.governor.core.bulkhead.Bulkhead;
+import io.governor.core.bulkhead.Bulkheads;
 import io.governor.core.bulkhead.WaitingRoom;
 import io.governor.core.cache.ResponseCache;
 import io.governor.core.gate.Gates;
-import io.governor.core.learn.LaneLearner;
 import io.governor.core.limit.Limiter;
 import io.governor.core.policy.Policy;
 import io.governor.core.pool.Pool;
@@ -26,9 +25,8 @@ public record Layers(
     Map<String, Limiter> limiters,
     ResponseCache cache,
     PressureSignal pressure,
-    Map<String, Bulkhead> bulkheads,
+    Bulkheads bulkheads,
     Map<String, Pool> pools,
-    LaneLearner learner,
     WaitingRoom room,
     Observer observer,
     Scheduler clock,
@@ -36,9 +34,5 @@ public record Layers(
 
   Limiter limiter(String name) {
     return requireNonNull(limiters.get(name));
-  }
-
-  Bulkhead bulkhead(String name) {
-    return requireNonNull(bulkheads.get(name));
   }
 }

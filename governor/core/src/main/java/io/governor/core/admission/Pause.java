@@ -5,14 +5,17 @@ import io.governor.core.time.Scheduler;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Waits other than a bulkhead's. Each holds a place in the waiting room until it completes. */
+/**
+ * Waits other than a bulkhead's. Each holds a place in a line of the waiting room until it
+ * completes.
+ */
 public final class Pause {
   private Pause() {}
 
   /** A wait of that length, which completing it cuts short; or null if the room is full. */
   public static @Nullable CompletableFuture<Void> of(
-      long nanos, Scheduler clock, WaitingRoom room) {
-    CompletableFuture<Void> pause = place(room);
+      long nanos, String line, Scheduler clock, WaitingRoom room) {
+    CompletableFuture<Void> pause = place(line, room);
     if (pause != null) {
       Scheduler.Alarm alarm = clock.after(nanos, () -> pause.complete(null));
       var unused = pause.thenRun(alarm::cancel);
@@ -21,20 +24,21 @@ public final class Pause {
   }
 
   /** A wait for an event, which completing it cuts short; or null if the room is full. */
-  static @Nullable CompletableFuture<Void> until(CompletableFuture<?> event, WaitingRoom room) {
-    CompletableFuture<Void> pause = place(room);
+  static @Nullable CompletableFuture<Void> until(
+      CompletableFuture<?> event, String line, WaitingRoom room) {
+    CompletableFuture<Void> pause = place(line, room);
     if (pause != null) {
       var unused = event.whenComplete((result, failure) -> pause.complete(null));
     }
     return pause;
   }
 
-  private static @Nullable CompletableFuture<Void> place(WaitingRoom room) {
-    if (!room.tryEnter()) {
+  private static @Nullable CompletableFuture<Void> place(String line, WaitingRoom room) {
+    if (!room.tryEnter(line)) {
       return null;
     }
     var place = new CompletableFuture<Void>();
-    var unused = place.thenRun(room::leave);
+    var unused = place.thenRun(() -> room.leave(line));
     return place;
   }
 }

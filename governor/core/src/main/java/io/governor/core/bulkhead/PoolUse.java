@@ -1,15 +1,60 @@
 package io.governor.core.bulkhead;
 
-/**
- * What a request did with its bulkhead's pool.
- *
- * @param heldNanos connection time, summed over its borrows
- * @param waitedNanos time spent waiting for connections
- * @param strayConnections connections now held or awaited by threads that serve no known request
- */
-public record PoolUse(long heldNanos, long waitedNanos, int strayConnections) {
-  public static final PoolUse NONE = new PoolUse(0, 0, 0);
+import io.governor.core.learn.Mean;
 
-  /** For work whose borrows nobody watched: it is taken to have held one connection throughout. */
-  public static final PoolUse UNSEEN = new PoolUse(0, 0, Integer.MAX_VALUE);
+/**
+ * One flow's use of one pool.
+ *
+ * <p>Requests are best held back before they start, when they hold no thread and have done no work.
+ * So each books its flow's share of a connection from its admission until it has returned as many
+ * connections as the flow's requests usually borrow. One that spends a fifth of that time in the
+ * database books a fifth. If the flow holds and awaits more than it has booked, that is its load.
+ */
+final class PoolUse extends Use {
+  final PoolResource pool;
+
+  /** The booked requests that have not asked for a connection yet. */
+  final Holding approaching = new Holding();
+
+  final Mean borrows = new Mean();
+  final Mean heldNanos = new Mean();
+  final Mean bookedNanos = new Mean();
+  int booked;
+
+  /** The threads that wait for a connection. */
+  int blocked;
+
+  PoolUse(Flow flow, PoolResource pool) {
+    super(flow, pool, new Holding());
+    this.pool = pool;
+  }
+
+  /** Whether most of the flow's requests borrow. Until it is known, the first one decides. */
+  boolean isUsual() {
+    return !borrows.isMeasured() || borrows.value() >= 0.5;
+  }
+
+  /** If requests are held up on their way to the pool, their bookings count for less at once. */
+  double connectionsPerBooking(long now) {
+    double nanos =
+        Math.max(bookedNanos.value(), 2 * (approaching.ageNanos(now) - bookedNanos.value()));
+    return bookedNanos.isMeasured() && nanos > 0 ? Math.min(1, heldNanos.value() / nanos) : 1;
+  }
+
+  @Override
+  double reckonLoad(long now) {
+    weight = connectionsPerBooking(now);
+    return Math.max(booked * weight, holding.count() + blocked);
+  }
+
+  @Override
+  double average() {
+    return Math.max(holding.average(), flow.key.template() == null ? flow.working.average() : 0);
+  }
+
+  void startFrom(PoolUse other) {
+    borrows.startFrom(other.borrows);
+    heldNanos.startFrom(other.heldNanos);
+    bookedNanos.startFrom(other.bookedNanos);
+  }
 }

@@ -12,4 +12,8 @@ public enum Priority {
   Priority(int order) {
     this.order = order;
   }
+
+  public boolean isAbove(Priority other) {
+    return order < other.order;
+  }
 }

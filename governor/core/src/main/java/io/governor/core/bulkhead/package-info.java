@@ -1,19 +1,18 @@
 /**
- * Bulkheads: a fixed number of permits, shared fairly, with a queue that knows a burst from an
- * overload.
+ * Admission by cost: resources with a capacity, one fair queue, and one test of overload.
  *
- * <p>A queue is worth having only while it will empty again. So a lane queues what it can drain in
- * a little over half a second, which absorbs a burst; but once that queue is full, or has stood as
- * long without shrinking, more is offered than can be served, and waiting only adds latency. The
- * queue then shrinks to the few places that keep the permits busy, until the offered load falls
- * below the lane's capacity. The idea of judging a queue by how long it stands is CoDel's (Nichols
- * and Jacobson, "Controlling Queue Delay", 2012).
+ * <p>Requests that are alike form a {@link io.governor.core.bulkhead.Flow}. A flow is charged for
+ * what its requests hold now of each {@link io.governor.core.bulkhead.Resource}: threads, a pool's
+ * connections, the processors, the heap, or the permits of a written {@code max}. A request runs if
+ * every resource that its flow uses has room. Otherwise it waits in the {@link
+ * io.governor.core.bulkhead.FairQueue}, first come first served.
  *
- * <p>Within a lane, waiters stand in lines by priority and by how much their client has sent
- * lately. Each line is judged by itself: scripts that overload theirs leave people a deep queue,
- * which is served first.
+ * <p>Waiting is not overload. Only when a resource's queue keeps growing, or its clients give up,
+ * does {@link io.governor.core.bulkhead.Overload} say so. The flows that ask for more than their
+ * {@link io.governor.core.bulkhead.Shares share} of that resource then go last and get a short
+ * queue, so that their excess is refused at once. The other flows keep the deep one.
  *
- * <p>All state of a bulkhead, its lanes and its tickets is guarded by the bulkhead's lock. Waiters
- * are woken after it is released.
+ * <p>One lock, that of {@link io.governor.core.bulkhead.Bulkheads}, guards all state in this
+ * package. Waiters are woken after it is released.
  */
 package io.governor.core.bulkhead;

@@ -1,5 +1,6 @@
 package io.governor.core.client;
 
+import io.governor.core.bulkhead.Priority;
 import io.governor.core.conf.Block;
 import io.governor.core.conf.Origin;
 import io.governor.core.conf.Setting;
@@ -7,25 +8,35 @@ import io.governor.core.http.Request;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A set of clients, such as the paying ones, who get other numbers in a limit or are denied. */
+/**
+ * A set of clients, such as the paying ones, who have their own limits or priority, or are denied.
+ */
 public final class Group {
   private final String name;
   private final KeyPart key;
   private final @Nullable Origin deniedAt;
   private final ValueSet values;
   private final AddressSet addresses;
+  private final @Nullable Priority priority;
 
   private Group(
-      String name, KeyPart key, @Nullable Origin deniedAt, ValueSet values, AddressSet addresses) {
+      String name,
+      KeyPart key,
+      @Nullable Origin deniedAt,
+      ValueSet values,
+      AddressSet addresses,
+      @Nullable Priority priority) {
     this.name = name;
     this.key = key;
     this.deniedAt = deniedAt;
     this.values = values;
     this.addresses = addresses;
+    this.priority = priority;
   }
 
   public static Group read(String name, Setting setting) {
-    Block block = setting.block("key", "values", "file", "deny");
+    Block block = setting.block("key", "values", "file", "deny", "priority");
+    Priority priority = block.find("priority").map(s -> s.choice(Priority.class)).orElse(null);
     KeyPart key = block.require("key").parse(KeyPart::parse);
     if (block.find("values").isEmpty() && block.find("file").isEmpty()) {
       throw block.mistake("needs its members, in \"values\" or a \"file\"");
@@ -51,7 +62,8 @@ public final class Group {
         key,
         deniedAt,
         new ValueSet(key, ofAddresses ? none : values),
-        new AddressSet(ofAddresses ? addresses : none));
+        new AddressSet(ofAddresses ? addresses : none),
+        priority);
   }
 
   /** Where the conf denies this group's members, if it does. */
@@ -65,6 +77,11 @@ public final class Group {
 
   public KeyPart key() {
     return key;
+  }
+
+  /** The priority of its members' requests, if it gives one. */
+  public @Nullable Priority priority() {
+    return priority;
   }
 
   public boolean includes(Request request, Client client, String route) {

@@ -2,15 +2,12 @@ package io.governor.core.learn;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The templates of the paths in use, in a tree of their segments. Thread-safe.
+ * The templates of the paths in use, in a tree of their segments. Not thread-safe.
  *
  * <p>A segment joins the tree once it keeps recurring among its siblings, by the Misra-Gries count
  * ("Finding repeated elements", 1982), which random paths never do: they stay in their parent's
@@ -22,13 +19,14 @@ final class TemplateTree {
   private static final int CANDIDATES = 16;
   private static final int VOTES_TO_JOIN = 8;
   private static final int LONGEST_NAME = 40;
+  private static final long IDLE_NANOS = SECONDS.toNanos(2);
   private static final String ID = "{id}";
 
   private static final class Node {
     final String prefix;
     final Template here;
     final Template below;
-    final Map<String, Node> children = new ConcurrentHashMap<>();
+    final Map<String, Node> children = new HashMap<>();
     final Map<String, Integer> candidates = new HashMap<>();
 
     /** Endings are counted apart from names, so that a flood of names cannot outvote them. */
@@ -47,18 +45,6 @@ final class TemplateTree {
 
   TemplateTree(long now) {
     root = new Node("", now);
-  }
-
-  /** The templates that have had requests. */
-  synchronized List<Template> templates() {
-    var all = new ArrayList<Template>();
-    collect(root, all);
-    all.removeIf(template -> !template.isSeen());
-    return all;
-  }
-
-  synchronized void dropIdle(long now, long idleNanos) {
-    prune(root, now, idleNanos);
   }
 
   Template find(String method, String path, long now) {
@@ -96,7 +82,7 @@ final class TemplateTree {
     return child != null ? child : vote(parent, segment, candidates, now);
   }
 
-  private synchronized @Nullable Node vote(
+  private @Nullable Node vote(
       Node parent, String segment, Map<String, Integer> candidates, long now) {
     if (!candidates.containsKey(segment) && candidates.size() == CANDIDATES) {
       candidates.replaceAll((name, votes) -> votes - 1);
@@ -108,7 +94,7 @@ final class TemplateTree {
     }
     candidates.remove(segment);
     if (nodes == MOST_NODES) {
-      prune(root, now, SECONDS.toNanos(2));
+      prune(root, now);
     }
     if (nodes < MOST_NODES && !parent.children.containsKey(segment)) {
       nodes++;
@@ -118,24 +104,18 @@ final class TemplateTree {
     return parent.children.get(segment);
   }
 
-  /** Drops the leaves that have been idle that long. A busy one is never dropped for a newcomer. */
-  private void prune(Node node, long now, long idleNanos) {
-    node.children.values().forEach(child -> prune(child, now, idleNanos));
+  /** Drops the leaves that are idle. A busy one is never dropped for a newcomer. */
+  private void prune(Node node, long now) {
+    node.children.values().forEach(child -> prune(child, now));
     int before = node.children.size();
     node.children
         .values()
         .removeIf(
             child ->
                 child.children.isEmpty()
-                    && child.here.isIdle(now, idleNanos)
-                    && child.below.isIdle(now, idleNanos));
+                    && now - child.here.seenAt >= IDLE_NANOS
+                    && now - child.below.seenAt >= IDLE_NANOS);
     nodes -= before - node.children.size();
-  }
-
-  private static void collect(Node node, List<Template> all) {
-    all.add(node.here);
-    all.add(node.below);
-    node.children.values().forEach(child -> collect(child, all));
   }
 
   /** A name is short, plain, and has at most one digit, as in {@code v2}. The rest are ids. */

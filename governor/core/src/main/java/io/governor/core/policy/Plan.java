@@ -3,11 +3,11 @@ package io.governor.core.policy;
 import static java.util.Objects.requireNonNullElse;
 
 import io.governor.core.bulkhead.BulkheadRule;
-import io.governor.core.bulkhead.LaneRule;
+import io.governor.core.bulkhead.Lane;
 import io.governor.core.bulkhead.Priority;
-import io.governor.core.bulkhead.Waiting;
 import io.governor.core.http.Request;
 import io.governor.core.limit.LimitRule;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -18,18 +18,6 @@ import org.jspecify.annotations.Nullable;
  * any other setting, the first route that has it wins.
  */
 public record Plan(List<Route> routes) {
-  /**
-   * A lane is named for the route that gives the first of these. A reserve is one route's alone; a
-   * max or a queue bounds all that its route matches together; a wait is each request's own.
-   */
-  private static final List<Function<Route, @Nullable Object>> LANE_SETTINGS =
-      List.of(
-          Route::reserve,
-          Route::max,
-          route -> route.waiting().queue(),
-          Route::bulkhead,
-          route -> route.waiting().patience());
-
   /** A limit, the route that names it, and what the request costs there. */
   public record Toll(LimitRule limit, Route route, long cost) {}
 
@@ -82,26 +70,29 @@ public record Plan(List<Route> routes) {
     return tolls;
   }
 
-  /** The name of the bulkhead that {@link #lane} lies in. */
+  /** The bulkhead that a route names, or else {@code workers}. */
   public String bulkhead() {
     return requireNonNullElse(first(Route::bulkhead), BulkheadRule.WORKERS);
   }
 
-  /** The lane that the conf gives the request, or null if that is left to learning. */
-  public @Nullable LaneRule lane() {
-    Route owner = null;
-    for (int i = 0; owner == null && i < LANE_SETTINGS.size(); i++) {
-      owner = routeWith(LANE_SETTINGS.get(i));
+  /** Which routes' numbers apply. The lane is named for the route of the first that does. */
+  public Lane lane() {
+    String reserveOf = nameOfRouteWith(Route::reserve);
+    String maxOf = nameOfRouteWith(Route::max);
+    String queueOf = nameOfRouteWith(route -> route.waiting().queue());
+    String name = reserveOf != null ? reserveOf : maxOf != null ? maxOf : queueOf;
+    name = name != null ? name : nameOfRouteWith(Route::bulkhead);
+    name = name != null ? name : nameOfRouteWith(route -> route.waiting().patience());
+    if (name == null) {
+      return Lane.LEARNED;
     }
-    if (owner == null) {
-      return null;
-    }
-    return new LaneRule(
-        owner.name(),
-        requireNonNullElse(first(Route::reserve), 0),
-        requireNonNullElse(first(Route::max), LaneRule.NO_MAX),
-        new Waiting(first(r -> r.waiting().queue()), first(r -> r.waiting().patience())),
-        priority());
+    Duration patience = first(route -> route.waiting().patience());
+    return new Lane(name, first(Route::bulkhead), maxOf, reserveOf, queueOf, patience);
+  }
+
+  private @Nullable String nameOfRouteWith(Function<Route, ?> setting) {
+    Route route = routeWith(setting);
+    return route == null ? null : route.name();
   }
 
   private static void addOnce(Toll toll, List<Toll> tolls) {

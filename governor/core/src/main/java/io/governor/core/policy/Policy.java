@@ -2,11 +2,12 @@ package io.governor.core.policy;
 
 import static java.util.Collections.unmodifiableMap;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import io.governor.core.bulkhead.BulkheadRule;
-import io.governor.core.bulkhead.LaneRule;
+import io.governor.core.bulkhead.Priority;
+import io.governor.core.bulkhead.RouteBounds;
 import io.governor.core.cache.OrdinaryHeaders;
 import io.governor.core.client.AccountSource;
 import io.governor.core.client.Client;
@@ -27,11 +28,11 @@ import io.governor.core.page.Pages;
 import io.governor.core.pool.DatabaseRule;
 import io.governor.core.route.RouteTable;
 import io.governor.core.route.UndecidedException;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -54,6 +55,7 @@ public record Policy(
     Pages pages,
     Clients clients,
     List<Group> deniedGroups,
+    List<Group> groupsWithPriority,
     Map<String, DatabaseRule> databases,
     Map<String, BulkheadRule> bulkheads,
     Map<String, LimitRule> limits,
@@ -113,6 +115,7 @@ public record Policy(
             Pages.read(conf.section("pages"), overloadStatus),
             clients,
             denied,
+            groups.values().stream().filter(group -> group.priority() != null).toList(),
             databases,
             bulkheads,
             limits,
@@ -173,21 +176,40 @@ public record Policy(
     return spared ? List.of() : plan.tolls(request);
   }
 
-  /** The lanes that hold permits of the bulkhead in reserve. */
-  public List<LaneRule> reservesIn(String bulkhead) {
-    return routes.stream()
-        .filter(route -> route.reserve() != null)
-        .map(this::planForAllOf)
-        .filter(plan -> plan.bulkhead().equals(bulkhead))
-        .map(plan -> Objects.requireNonNull(plan.lane()))
-        .collect(toMap(LaneRule::name, lane -> lane, (first, later) -> first, LinkedHashMap::new))
-        .values()
-        .stream()
-        .toList();
+  /** The higher of the route's priority and the client's groups', but a low route stays low. */
+  public Priority priorityOf(Plan plan, Request request, Client client) {
+    Priority ofRoute = plan.first(Route::priority);
+    Priority highest = ofRoute;
+    for (int i = 0; ofRoute != Priority.LOW && i < groupsWithPriority.size(); i++) {
+      Group group = groupsWithPriority.get(i);
+      Priority given = requireNonNull(group.priority());
+      String route = plan.routes().isEmpty() ? "" : plan.routes().get(0).name();
+      if ((highest == null || given.isAbove(highest)) && group.includes(request, client, route)) {
+        highest = given;
+      }
+    }
+    return requireNonNullElse(highest, Priority.NORMAL);
+  }
+
+  /** The numbers that routes write. A reserve that an earlier route overrides is left out. */
+  public List<RouteBounds> routeBounds() {
+    var bounds = new ArrayList<RouteBounds>();
+    for (Route route : routes) {
+      Integer queue = route.waiting().queue();
+      if (route.max() != null || route.reserve() != null || queue != null) {
+        Plan plan = planForAllOf(route);
+        Integer reserve = route.equals(plan.routeWith(Route::reserve)) ? route.reserve() : null;
+        bounds.add(new RouteBounds(route.name(), plan.bulkhead(), route.max(), reserve, queue));
+      }
+    }
+    return bounds;
   }
 
   public int reservedIn(String bulkhead) {
-    return reservesIn(bulkhead).stream().mapToInt(LaneRule::reserve).sum();
+    return routeBounds().stream()
+        .filter(bounds -> bounds.bulkhead().equals(bulkhead))
+        .mapToInt(bounds -> requireNonNullElse(bounds.reserve(), 0))
+        .sum();
   }
 
   /** What applies to every request of a route: it may leave its bulkhead to a wider one. */

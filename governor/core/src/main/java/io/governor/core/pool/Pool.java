@@ -2,6 +2,7 @@ package io.governor.core.pool;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.governor.core.bulkhead.PoolTurns;
 import io.governor.core.conf.Units;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
@@ -9,7 +10,6 @@ import io.governor.core.time.Ticker;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
@@ -29,7 +29,6 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
   private final Slots slots;
   private final Outage outage;
   private final HangWatch watch;
-  private final AtomicInteger strays = new AtomicInteger();
   private final LongAdder failures = new LongAdder();
   private volatile DatabaseRule rule;
 
@@ -37,13 +36,14 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
   public Pool(
       DatabaseRule rule,
       ConnectionSource source,
+      PoolTurns turns,
       Supplier<@Nullable Borrower> currentBorrower,
       Ticker clock) {
     this.rule = rule;
     this.source = source;
     this.currentBorrower = currentBorrower;
     this.clock = clock;
-    slots = new Slots(rule.size(), clock);
+    slots = new Slots(turns, clock);
     outage = new Outage(rule.name(), source);
     watch = new HangWatch(rule.name(), source, outage, clock);
     watch.configure(rule.hangTimeout());
@@ -64,11 +64,6 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
   @Override
   public Connection getConnection() throws SQLException {
     Borrower borrower = currentBorrower.get();
-    if (borrower == null) {
-      strays.incrementAndGet();
-    } else {
-      borrower.asks(this);
-    }
     var lease = new Lease(this, borrower, clock.nanos());
     boolean lent = false;
     try {
@@ -144,10 +139,6 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     source.close();
   }
 
-  int strays() {
-    return strays.get();
-  }
-
   void discard(Connection real) {
     source.discard(real);
   }
@@ -159,11 +150,6 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
   void returned(Lease lease) {
     slots.giveBack(lease);
     watch.remove(lease);
-    if (lease.borrower == null) {
-      strays.decrementAndGet();
-    } else {
-      lease.borrower.returned(this, lease.gotAt - lease.askedAt, clock.nanos() - lease.gotAt);
-    }
   }
 
   private Connection lend(Lease lease) throws SQLException, InterruptedException {
@@ -172,6 +158,7 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     switch (slots.take(lease, timeoutNanos)) {
       case TAKEN -> {}
       case TIMED_OUT -> throw failure("no connection within " + Units.show(rule.borrowTimeout()));
+      case REFUSED -> throw failure("overloaded, and this request asks for more than its share");
       case DEADLOCK -> throw failure("every connection is held by a thread that waits for another");
     }
     watch.add(lease);

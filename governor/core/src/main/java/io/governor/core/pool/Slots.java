@@ -1,188 +1,141 @@
 package io.governor.core.pool;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.MINUTES;
 
+import io.governor.core.bulkhead.PoolTurns;
+import io.governor.core.bulkhead.Turn;
+import io.governor.core.http.Refusal;
 import io.governor.core.time.Ticker;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 
 /**
- * Turns at a pool's connections: first come first served, under a size that can change. HikariCP
- * gives neither, and lets threads that each hold one connection wait for a second until they time
- * out. Here such a thread goes first; the last one to close the circle is refused at once; and for
- * a while afterwards, connections are kept back so that the circle cannot close again.
+ * Blocks a borrowing thread until the bulkheads give it a turn at the pool's connections.
  *
- * <p>Waiters are threads, so their number is bounded by the threads that there are.
+ * <p>HikariCP lets threads that each hold one connection wait for a second until they time out.
+ * Here such a thread goes first, and the last one to close the circle is refused at once.
  */
 final class Slots {
-  private static final long REMEMBER_NESTING_NANOS = MINUTES.toNanos(5);
   private static final long LOOK_AGAIN_NANOS = MILLISECONDS.toNanos(50);
 
   enum Outcome {
     TAKEN,
     TIMED_OUT,
+    REFUSED,
     DEADLOCK
   }
 
-  private record Waiter(Lease lease, boolean holdsOne, Condition turn) {}
-
-  private final ReentrantLock lock = new ReentrantLock();
-  private final ArrayDeque<Waiter> waiters = new ArrayDeque<>();
-  private final List<Lease> leases = new ArrayList<>();
+  private final PoolTurns turns;
   private final Ticker clock;
-  private int size;
-  private int keptBack;
-  private long nestedAt;
-  private volatile int inUse;
-  private volatile int waiting;
 
-  Slots(int size, Ticker clock) {
-    this.size = size;
+  /** Every lease that waits or holds. There are no more of them than threads and connections. */
+  private final Map<Lease, Turn> leases = new ConcurrentHashMap<>();
+
+  /** How many connections each thread holds or waits for. */
+  private final Map<Thread, Integer> holders = new ConcurrentHashMap<>();
+
+  private final Set<Thread> waitingForAnother = new HashSet<>();
+  private volatile long reclaimedAt;
+
+  Slots(PoolTurns turns, Ticker clock) {
+    this.turns = turns;
     this.clock = clock;
+    reclaimedAt = clock.nanos() - LOOK_AGAIN_NANOS;
   }
 
   int inUse() {
-    return inUse;
+    return (int) leases.values().stream().filter(Turn::isGranted).count();
   }
 
   int waiting() {
-    return waiting;
+    return (int) leases.values().stream().filter(Turn::isWaiting).count();
   }
 
+  /** However it ends, the caller ends the lease. */
   Outcome take(Lease lease, long timeoutNanos) throws InterruptedException {
-    lock.lock();
-    try {
-      int held = heldBy(lease.thread);
-      if (held > 0) {
-        reclaimClosed();
-        held = heldBy(lease.thread);
-      }
-      noteNesting(held);
-      if ((held > 0 || waiters.isEmpty()) && hasRoom(held > 0)) {
-        grant(lease);
-        return Outcome.TAKEN;
-      }
-      return await(new Waiter(lease, held > 0, lock.newCondition()), timeoutNanos);
-    } finally {
-      lock.unlock();
+    if (holders.containsKey(lease.thread)) {
+      reclaimClosed();
     }
+    boolean nested = holders.containsKey(lease.thread);
+    Borrower borrower = lease.borrower;
+    Turn turn = turns.ask(borrower == null ? null : borrower.ticket(), nested);
+    leases.put(lease, turn);
+    holders.merge(lease.thread, 1, Integer::sum);
+    Outcome outcome = turn.isGranted() ? Outcome.TAKEN : await(lease, turn, nested, timeoutNanos);
+    if (outcome != Outcome.TAKEN) {
+      giveBack(lease);
+    }
+    Refusal refusal = turn.refusal();
+    if (borrower != null && refusal != null) {
+      borrower.failed(refusal);
+    }
+    return outcome;
   }
 
   void giveBack(Lease lease) {
-    lock.lock();
-    try {
-      leases.remove(lease);
-      grantTurns();
-    } finally {
-      lock.unlock();
+    Turn turn = leases.remove(lease);
+    if (turn != null) {
+      holders.computeIfPresent(lease.thread, (thread, held) -> held == 1 ? null : held - 1);
+      turn.close();
     }
   }
 
-  List<Lease> leases() {
-    lock.lock();
-    try {
-      return List.copyOf(leases);
-    } finally {
-      lock.unlock();
-    }
+  void resize(int connections) {
+    turns.resize(connections);
   }
 
-  void resize(int newSize) {
-    lock.lock();
+  private Outcome await(Lease lease, Turn turn, boolean nested, long timeoutNanos)
+      throws InterruptedException {
     try {
-      size = newSize;
-      grantTurns();
-    } finally {
-      lock.unlock();
-    }
-  }
-
-  private Outcome await(Waiter waiter, long timeoutNanos) throws InterruptedException {
-    if (waiter.holdsOne()) {
-      waiters.addFirst(waiter);
-    } else {
-      waiters.addLast(waiter);
-    }
-    try {
-      long left = timeoutNanos;
-      for (reclaimClosed(); !leases.contains(waiter.lease()); reclaimIfFirst(waiter)) {
-        if (waiter.holdsOne() && everyHolderWaits()) {
+      for (long now = clock.nanos(); turn.isWaiting(); now = clock.nanos()) {
+        if (now - reclaimedAt >= LOOK_AGAIN_NANOS) {
+          reclaimClosed();
+          continue;
+        }
+        if (nested && closesTheCircle(lease.thread)) {
           return Outcome.DEADLOCK;
         }
+        long left = timeoutNanos - (now - lease.askedAt);
         if (left <= 0) {
           return Outcome.TIMED_OUT;
         }
-        long slice = Math.min(left, LOOK_AGAIN_NANOS);
-        left -= slice - waiter.turn().awaitNanos(slice);
+        turn.await(Math.min(left, LOOK_AGAIN_NANOS));
       }
-      return Outcome.TAKEN;
-    } catch (InterruptedException e) {
-      leases.remove(waiter.lease()); // Its turn may have come in the same instant.
-      throw e;
+      return turn.isGranted() ? Outcome.TAKEN : Outcome.REFUSED;
     } finally {
-      waiters.remove(waiter);
-      grantTurns();
-    }
-  }
-
-  private void grantTurns() {
-    for (Waiter next; (next = waiters.peekFirst()) != null && hasRoom(next.holdsOne()); ) {
-      waiters.removeFirst();
-      grant(next.lease());
-      next.turn().signal();
-    }
-    inUse = leases.size();
-    waiting = waiters.size();
-  }
-
-  private void grant(Lease lease) {
-    leases.add(lease);
-    inUse = leases.size();
-  }
-
-  private boolean hasRoom(boolean holdsOne) {
-    return leases.size() < (holdsOne ? size : Math.max(1, size - keptBack));
-  }
-
-  private int heldBy(Thread thread) {
-    int held = 0;
-    for (Lease lease : leases) {
-      held += lease.thread == thread ? 1 : 0;
-    }
-    return held;
-  }
-
-  /** One spare connection lets a holder finish, and what that returns lets the next. */
-  private void noteNesting(int held) {
-    if (held > 0) {
-      keptBack = 1;
-      nestedAt = clock.nanos();
-    } else if (keptBack > 0 && clock.nanos() - nestedAt > REMEMBER_NESTING_NANOS) {
-      keptBack = 0;
+      if (nested) {
+        stopWaitingForAnother(lease.thread);
+      }
     }
   }
 
   /** A lone thread may have handed its connections to others, so it is left to wait. */
-  private boolean everyHolderWaits() {
-    List<Thread> stuck =
-        waiters.stream().filter(Waiter::holdsOne).map(w -> w.lease().thread).toList();
-    return stuck.size() > 1 && leases.stream().allMatch(lease -> stuck.contains(lease.thread));
+  private synchronized boolean closesTheCircle(Thread thread) {
+    waitingForAnother.add(thread);
+    boolean stuck =
+        waitingForAnother.size() > 1
+            && leases.entrySet().stream()
+                .filter(lease -> lease.getValue().isGranted())
+                .allMatch(lease -> isWaitingForAnother(lease.getKey().thread));
+    return stuck && waitingForAnother.remove(thread);
   }
 
-  private void reclaimIfFirst(Waiter waiter) {
-    if (waiter.equals(waiters.peekFirst())) {
-      reclaimClosed();
-    }
+  /** A thread whose turn has just come is still listed, but no longer waits. */
+  private boolean isWaitingForAnother(Thread thread) {
+    return waitingForAnother.contains(thread)
+        && leases.entrySet().stream()
+            .anyMatch(lease -> lease.getKey().thread == thread && lease.getValue().isWaiting());
   }
 
-  /** Code that closes {@code statement.getConnection()} goes around the lease. */
+  private synchronized void stopWaitingForAnother(Thread thread) {
+    waitingForAnother.remove(thread);
+  }
+
+  /** Code that closes the connection that it has unwrapped goes around the lease. */
   private void reclaimClosed() {
-    List<Lease> closed = leases.stream().filter(Lease::isClosedUnderneath).toList();
-    closed.forEach(Lease::end);
-    grantTurns();
+    reclaimedAt = clock.nanos();
+    leases.keySet().stream().filter(Lease::isClosedUnderneath).toList().forEach(Lease::end);
   }
 }

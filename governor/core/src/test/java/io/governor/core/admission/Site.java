@@ -2,7 +2,8 @@ package io.governor.core.admission;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.governor.core.bulkhead.Bulkhead;
+import io.governor.core.bulkhead.Bulkheads;
+import io.governor.core.bulkhead.ThreadLimit;
 import io.governor.core.bulkhead.WaitingRoom;
 import io.governor.core.cache.ResponseCache;
 import io.governor.core.conf.Words;
@@ -14,17 +15,15 @@ import io.governor.core.http.Header;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Reply;
-import io.governor.core.learn.LaneLearner;
 import io.governor.core.limit.Limiters;
 import io.governor.core.policy.Policies;
 import io.governor.core.policy.Policy;
+import io.governor.core.time.IdleVitals;
 import io.governor.core.time.ManualTime;
-import io.governor.core.time.Processors;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -41,6 +40,7 @@ final class Site implements Observer {
 
   final ManualTime time = new ManualTime();
   final WaitingRoom room = new WaitingRoom(1000);
+  final Bulkheads bulkheads = new Bulkheads(room, time, new IdleVitals(), 1);
   final Layers layers;
 
   /** What the observer was told, such as {@code refused limit api 127.0.0.1}. */
@@ -51,16 +51,8 @@ final class Site implements Observer {
   }
 
   Site(Policy policy) {
-    var bulkheads = new LinkedHashMap<String, Bulkhead>();
-    policy
-        .bulkheads()
-        .forEach(
-            (name, rule) ->
-                bulkheads.put(name, new Bulkhead(rule, room, time, new Processors(1, () -> 0), 1)));
-    bulkheads.forEach(
-        (name, bulkhead) ->
-            bulkhead.configure(policy.bulkheads().get(name), policy.reservesIn(name)));
-    var pressure = PressureSignal.of(policy, bulkheads, time);
+    configure(policy);
+    var pressure = new PressureSignal(policy.pressure(), bulkheads);
     var random = new Random(1);
     var secure = new SecureRandom();
     InstantSource date = InstantSource.fixed(Instant.parse("2030-06-18T02:00:00Z"));
@@ -81,7 +73,6 @@ final class Site implements Observer {
             pressure,
             bulkheads,
             Map.of(),
-            new LaneLearner(time.nanos()),
             room,
             this,
             time,
@@ -118,9 +109,21 @@ final class Site implements Observer {
 
   boolean holdsNothing() {
     return room.taken() == 0
-        && layers.bulkheads().values().stream()
-            .map(Bulkhead::status)
-            .allMatch(status -> status.running() == 0 && status.waiting() == 0);
+        && bulkheads.status().bulkheads().stream().allMatch(b -> b.running() + b.waiting() == 0);
+  }
+
+  int permitsHeld() {
+    return bulkheads.status().bulkheads().stream().mapToInt(b -> b.running()).sum();
+  }
+
+  /** Installs another conf's numbers. Requests keep the first conf's routes, as old ones do. */
+  void reload(String conf) {
+    configure(Policies.of(conf));
+  }
+
+  private void configure(Policy policy) {
+    var threads = new ThreadLimit(ThreadLimit.STOCK, ThreadLimit.STOCK);
+    bulkheads.configure(policy.bulkheads().values(), policy.routeBounds(), threads, policy.mode());
   }
 
   @Override

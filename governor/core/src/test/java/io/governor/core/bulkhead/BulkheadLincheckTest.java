@@ -7,7 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import io.governor.core.bulkhead.BulkheadRule.Kind;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Origin;
-import io.governor.core.time.Processors;
+import io.governor.core.time.IdleVitals;
 import io.governor.core.time.Scheduler;
 import java.time.Duration;
 import java.util.List;
@@ -19,10 +19,9 @@ import org.junit.jupiter.api.Test;
 class BulkheadLincheckTest {
   private static final int INTERLEAVINGS = 40;
   private static final Duration WAIT = Duration.ofMillis(10);
-  private static final LaneRule LANE = LaneRule.plain("/order");
   private static final BulkheadRule RULE =
       new BulkheadRule(
-          "db", new Origin("test", 0), Kind.EXACT, 1, 1, new Waiting(2, WAIT), Mode.ENFORCE);
+          "db", new Origin("test", 0), Kind.EXACT, 1, new Waiting(2, WAIT), Mode.ENFORCE);
 
   /**
    * Holds the bulkhead's one timer. Lincheck cannot look into the JDK's comparators in ManualTime.
@@ -51,18 +50,22 @@ class BulkheadLincheckTest {
   private static final class Scene {
     final Timer time = new Timer();
     final WaitingRoom room = new WaitingRoom(2);
-    final Bulkhead bulkhead = new Bulkhead(RULE, room, time, new Processors(1, () -> 0), 1);
+    final Bulkheads bulkheads = configured(new Bulkheads(room, time, new IdleVitals(), 1));
     final Ticket holder = enter();
     final Ticket waiter = enter();
 
     Ticket enter() {
-      return bulkhead.enter(LANE, null, 0, true);
+      return bulkheads.enter("db", true);
+    }
+
+    int running() {
+      return bulkheads.status().bulkheads().get(0).running();
     }
 
     void checkAllComesBack(Ticket... others) {
       waiter.close();
       List.of(others).forEach(Ticket::close);
-      assertEquals(0, bulkhead.status().running());
+      assertEquals(0, running());
       assertEquals(0, room.taken());
     }
   }
@@ -75,7 +78,7 @@ class BulkheadLincheckTest {
           var scene = new Scene();
           race(scene.holder::close, () -> scene.time.fireAt(WAIT));
           assertTrue(scene.waiter.decided().isDone());
-          assertNotEquals(scene.waiter.isAdmitted(), scene.waiter.refusal() != null);
+          assertNotEquals(scene.waiter.isGranted(), scene.waiter.refusal() != null);
           scene.checkAllComesBack();
         });
   }
@@ -96,10 +99,15 @@ class BulkheadLincheckTest {
                 newcomer.set(scene.enter());
                 scene.holder.close();
               });
-          assertTrue(newcomer.get().isAdmitted() && newcomer.get().decided().isDone());
-          assertEquals(1, scene.bulkhead.status().running());
+          assertTrue(newcomer.get().isGranted() && newcomer.get().decided().isDone());
+          assertEquals(1, scene.running());
           scene.checkAllComesBack(newcomer.get());
         });
+  }
+
+  private static Bulkheads configured(Bulkheads bulkheads) {
+    bulkheads.configure(List.of(RULE), List.of(), new ThreadLimit(1, 1), Mode.ENFORCE);
+    return bulkheads;
   }
 
   private static void race(Runnable one, Runnable other) {

@@ -2,9 +2,8 @@ package io.governor.core.policy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.governor.core.bulkhead.LaneRule;
+import io.governor.core.bulkhead.Lane;
 import io.governor.core.bulkhead.Priority;
-import io.governor.core.bulkhead.Waiting;
 import io.governor.core.http.PlainRequest;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -36,11 +35,10 @@ class PlanTest {
             { match = "/shop/*", bulkhead = db, max = 6 }
             { match = "POST /shop/order", reserve = 2 }
             """);
-    LaneRule lane = policy.planFor(PlainRequest.of("POST", "/shop/order")).lane();
-    assertThat(lane)
-        .isEqualTo(new LaneRule("POST /shop/order", 2, 6, Waiting.AUTO, Priority.NORMAL));
-    assertThat(policy.reservesIn("db")).containsExactly(lane);
-    assertThat(policy.reservesIn("workers")).isEmpty();
+    assertThat(policy.planFor(PlainRequest.of("POST", "/shop/order")).lane())
+        .isEqualTo(new Lane("POST /shop/order", "db", "/shop/*", "POST /shop/order", null, null));
+    assertThat(policy.reservedIn("db")).isEqualTo(2);
+    assertThat(policy.reservedIn("workers")).isZero();
   }
 
   @Test
@@ -52,9 +50,9 @@ class PlanTest {
   @Test
   void waitForTheWholeSiteLeavesEachRouteItsLane() {
     Policy policy = policy("{ match = \"/*\", wait = 2s }, { match = \"/a\", bulkhead = db }");
-    LaneRule lane = plan(policy, "/a").lane();
+    Lane lane = plan(policy, "/a").lane();
     assertThat(lane.name()).isEqualTo("/a");
-    assertThat(lane.waiting().patience()).isEqualTo(Duration.ofSeconds(2));
+    assertThat(lane.patience()).isEqualTo(Duration.ofSeconds(2));
   }
 
   private static Policy policy(String routes) {

@@ -85,7 +85,7 @@ class HealthyDatabaseTest {
       hikari.setAllowPoolSuspension(true);
       hikari.getConnection().close();
       DatabaseRule rule = rule(postgres.url(), "");
-      try (var pool = new Pool(rule, HikariSource.of(hikari), request::get, System::nanoTime)) {
+      try (var pool = TestPools.open(rule, HikariSource.of(hikari), request::get)) {
         query(pool, "SELECT pg_sleep(5)");
         await().until(() -> hikari.getHikariPoolMXBean().getActiveConnections() == 1);
         hikari.getHikariPoolMXBean().suspendPool();
@@ -132,7 +132,7 @@ class HealthyDatabaseTest {
     var task =
         new FutureTask<>(
             () -> {
-              request.set(new Borrower(pool, null));
+              request.set(TestPools.request());
               try (Connection connection = pool.getConnection();
                   Statement statement = connection.createStatement()) {
                 return statement.execute(sql);
@@ -144,7 +144,7 @@ class HealthyDatabaseTest {
 
   private Pool open(String url, String keys) {
     DatabaseRule rule = rule(url, keys);
-    return new Pool(rule, HikariSource.open(rule), request::get, System::nanoTime);
+    return TestPools.open(rule, HikariSource.open(rule), request::get);
   }
 
   private static DatabaseRule rule(String url, String keys) {

@@ -39,7 +39,7 @@ class PoolTest {
   void borrowTimeoutOfZeroThrowsAtOnceWithTheNumbers() throws Exception {
     open(1, "0");
     Connection held = elsewhere(pool::getConnection).get();
-    var borrower = new Borrower(pool, null);
+    var borrower = TestPools.request();
     request.set(borrower);
     assertThatThrownBy(pool::getConnection)
         .isInstanceOf(SQLTransientConnectionException.class)
@@ -95,7 +95,7 @@ class PoolTest {
   @Test
   void connectionClosedThroughItsStatementComesBackAndIsNoFailure() throws Exception {
     open(1, "1min");
-    var borrower = new Borrower(pool, null);
+    var borrower = TestPools.request();
     request.set(borrower);
     Connection connection = pool.getConnection();
     connection.createStatement().getConnection().close();
@@ -108,7 +108,7 @@ class PoolTest {
   @Test
   void connectionClosedThroughItsResultComesBackAndIsNoFailure() throws Exception {
     open(1, "1min");
-    var borrower = new Borrower(pool, null);
+    var borrower = TestPools.request();
     request.set(borrower);
     Connection connection = pool.getConnection();
     connection.createStatement().executeQuery("select 1").getStatement().getConnection().close();
@@ -116,6 +116,19 @@ class PoolTest {
     connection.close();
     assertThat(pool.inUse()).isZero();
     assertThat(borrower.refusal()).isNull();
+  }
+
+  @Test
+  void migrationThatBorrowsTwoAtOnceLeavesTheWholePoolToRequests() throws Exception {
+    open(2, "0");
+    try (Connection lock = pool.getConnection();
+        Connection work = pool.getConnection()) {
+      assertThat(work).isNotSameAs(lock);
+    }
+
+    elsewhere(pool::getConnection).get();
+    elsewhere(pool::getConnection).get();
+    assertThat(pool.inUse()).isEqualTo(2);
   }
 
   @Test
@@ -166,7 +179,7 @@ class PoolTest {
 
   private void open(int size, String timeout) {
     DatabaseRule rule = rule(size, timeout);
-    pool = new Pool(rule, HikariSource.open(rule), request::get, System::nanoTime);
+    pool = TestPools.open(rule, HikariSource.open(rule), request::get);
   }
 
   private DatabaseRule rule(int size, String timeout) {

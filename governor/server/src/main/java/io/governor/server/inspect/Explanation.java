@@ -3,6 +3,7 @@ package io.governor.server.inspect;
 import static java.util.Objects.requireNonNull;
 
 import io.governor.core.bulkhead.BulkheadRule;
+import io.governor.core.bulkhead.Priority;
 import io.governor.core.bulkhead.Waiting;
 import io.governor.core.cache.CacheRule;
 import io.governor.core.client.Client;
@@ -129,23 +130,25 @@ final class Explanation {
 
   private void explainCapacity() {
     setting("under-pressure", Route::underPressure, shedding -> shedding + dryRun(policy.mode()));
-    if (plan.lane() == null) {
+    if (plan.first(Route::bulkhead) == null && !policy.databases().isEmpty()) {
       add(
           null,
           "bulkhead",
-          policy.databases().isEmpty()
-              ? "left to learning, in a lane of workers"
-              : "left to learning: that of the pool it is seen to borrow from, or else workers");
+          "left to learning: that of the pool it is seen to borrow from, or else workers");
     } else {
       BulkheadRule bulkhead = requireNonNull(policy.bulkheads().get(plan.bulkhead()));
       add(bulkhead.origin(), "bulkhead", describe(bulkhead));
-      add(null, "lane", requireNonNull(plan.lane()).name());
-      setting("reserve", Route::reserve, permits -> permits + " that no other lane may take");
-      setting("max", Route::max, permits -> permits + " at once");
-      setting("queue", route -> route.waiting().queue(), places -> places + " may wait");
-      setting("wait", route -> route.waiting().patience(), Units::show);
     }
-    setting("priority", Route::priority, Words::of);
+    setting("reserve", Route::reserve, permits -> permits + " that no other route may take");
+    setting("max", Route::max, permits -> permits + " at once");
+    setting("queue", route -> route.waiting().queue(), places -> places + " may wait");
+    setting("wait", route -> route.waiting().patience(), Units::show);
+    Priority priority = policy.priorityOf(plan, request, client);
+    if (priority == plan.priority()) {
+      setting("priority", Route::priority, Words::of);
+    } else {
+      add(null, "priority", Words.of(priority) + ", from a group of this client's");
+    }
   }
 
   private String describe(CacheRule cache) {

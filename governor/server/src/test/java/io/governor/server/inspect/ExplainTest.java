@@ -49,8 +49,7 @@ class ExplainTest {
                 + " header account or else the address; the plain path is 404",
             "g.conf:4 limit all: 12/s token-bucket, burst 120, by address (127.0.0.1)",
             "g.conf:3 bulkhead main: a pool of 20, queue auto, wait auto",
-            "lane POST /order",
-            "g.conf:11 reserve 4 that no other lane may take",
+            "g.conf:11 reserve 4 that no other route may take",
             "g.conf:11 priority critical");
   }
 

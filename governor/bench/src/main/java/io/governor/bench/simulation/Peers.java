@@ -1,0 +1,45 @@
+package io.governor.bench.simulation;
+
+import java.util.stream.IntStream;
+
+/**
+ * What other servers make of a workload.
+ *
+ * @param healthyOnStock whether stock Tomcat serves all of it, and keeps nobody waiting long
+ * @param mostRequests the most that a fixed limit serves, once the fault has settled
+ * @param mostWork the most work that one does in that time, on requests that it serves
+ */
+record Peers(boolean healthyOnStock, double mostRequests, double mostWork) {
+  private static final double LONG_WAIT_SECONDS = 0.5;
+
+  /** In a stall, or among users who wait for their answers. */
+  private static final double PATIENT_WAIT_SECONDS = 3;
+
+  static Peers on(Workload workload) {
+    double requests = 0;
+    double work = 0;
+    for (int limit : limitsFor(workload)) {
+      Run run = Run.of(workload, machine -> PlainServer.limitedTo(limit, machine));
+      requests = Math.max(requests, run.goodput(each -> 1));
+      work = Math.max(work, run.goodput(workload::costOf));
+    }
+    return new Peers(isHealthyOnStock(workload), requests, work);
+  }
+
+  /** The numbers that an operator might try: by the processors, by the pool, and round ones. */
+  private static int[] limitsFor(Workload workload) {
+    int pool = workload.pool;
+    return IntStream.of(workload.cores, pool, 2 * pool, 4 * pool, 16, 64, 200, 1000)
+        .distinct()
+        .toArray();
+  }
+
+  private static boolean isHealthyOnStock(Workload workload) {
+    boolean patient =
+        workload.stallUntil > 0 || workload.sources.stream().anyMatch(source -> source.users > 0);
+    double longest = patient ? PATIENT_WAIT_SECONDS : LONG_WAIT_SECONDS;
+    return Run.of(workload, PlainServer::stock)
+        .outcomes()
+        .allMatch(outcome -> outcome.seconds() - outcome.work().seconds() <= longest);
+  }
+}

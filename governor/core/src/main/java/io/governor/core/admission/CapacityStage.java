@@ -1,0 +1,130 @@
+package io.governor.core.admission;
+
+import io.governor.core.admission.Outcome.Paused;
+import io.governor.core.admission.Outcome.Queued;
+import io.governor.core.admission.Outcome.Refused;
+import io.governor.core.bulkhead.Claim;
+import io.governor.core.bulkhead.Priority;
+import io.governor.core.bulkhead.Ticket;
+import io.governor.core.conf.Mode;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Request;
+import io.governor.core.policy.Route;
+import io.governor.core.policy.Shedding;
+import io.governor.core.pool.Borrower;
+import io.governor.core.pool.Pool;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One request's dealings with capacity: degradation, and then the bulkheads. */
+final class CapacityStage {
+  private static final long LOOK_AGAIN_NANOS = 100_000_000;
+  private static final long SHED_RETRY_NANOS = 2_000_000_000L;
+
+  final Borrower borrower = new Borrower(() -> this.ticket);
+
+  private final Call call;
+  private final Claim claim;
+  private volatile @Nullable Ticket ticket;
+
+  /** A dry run's refusal is counted once, though the request comes here again after a login. */
+  private @Nullable Ticket counted;
+
+  private boolean shed;
+  private boolean pausing;
+
+  CapacityStage(Call call, long lagNanos) {
+    this.call = call;
+    Request request = call.request();
+    Priority priority = call.policy().priorityOf(call.plan(), request, call.client());
+    claim =
+        new Claim(
+            call.plan().lane(),
+            priority,
+            request.method(),
+            request.path(),
+            call.client(),
+            lagNanos);
+  }
+
+  /** Sheds the request if its route says so. One of low priority may wait for calm instead. */
+  Outcome degrade() {
+    Route route = call.plan().routeWith(Route::underPressure);
+    Shedding shedding = route == null ? null : route.underPressure();
+    if (route == null || shedding == null || !call.layers().pressure().isOn()) {
+      return Outcome.PASSED;
+    }
+    if (!shed && call.layers().chance().getAsDouble() * 100 < shedding.servedPercent()) {
+      return Outcome.PASSED;
+    }
+    var refusal = new Refusal(Layer.DEGRADATION, route.name(), Reason.SHED, SHED_RETRY_NANOS);
+    if (call.policy().mode() == Mode.DRY_RUN) {
+      return call.letThrough(refusal);
+    }
+    if (!shed) {
+      shed = true;
+      call.layers().bulkheads().noteShed(claim);
+    }
+    Duration patience = claim.priority() == Priority.LOW ? claim.lane().patience() : null;
+    long left = patience == null ? 0 : patience.toNanos() - call.waitedNanos();
+    return left > 0 ? new Paused(Math.min(left, LOOK_AGAIN_NANOS), refusal) : new Refused(refusal);
+  }
+
+  /** Asks for a ticket, the first time; after that, tells how the asking went. */
+  Outcome take() {
+    Ticket asked = ticket;
+    if (asked == null || pausing) {
+      // Only a route can say that the request needs the pool: a template may hold pages that do
+      // not.
+      String named = claim.lane().bulkhead();
+      Pool pool = named == null ? null : call.layers().pools().get(named);
+      if (pool != null && pool.outage() != null && pool.rule().bulkhead().mode() == Mode.ENFORCE) {
+        return new Refused(pool.unavailable());
+      }
+      pausing = false;
+      asked = call.layers().bulkheads().enter(claim);
+      ticket = asked;
+    }
+    if (asked.isWaiting()) {
+      return new Queued(asked.decided());
+    }
+    Refusal refusal = asked.refusal();
+    if (refusal == null || asked == counted) {
+      return Outcome.PASSED;
+    }
+    counted = asked;
+    return asked.isGranted() ? call.letThrough(refusal) : new Refused(refusal);
+  }
+
+  /** A limit delays the request after its admission, and meanwhile it holds nothing. */
+  void pause() {
+    withTicket(Ticket::close);
+    pausing = true;
+  }
+
+  /** The application has done the request's work. A failure for want of a pool teaches nothing. */
+  void finish() {
+    withTicket(borrower.refusal() == null ? Ticket::finish : Ticket::close);
+  }
+
+  @Nullable String bulkheadName() {
+    Ticket held = ticket;
+    return held == null ? claim.lane().bulkhead() : held.bulkheadName();
+  }
+
+  boolean keepsOthersOut() {
+    Ticket held = ticket;
+    return held != null && held.keepsOthersOut();
+  }
+
+  /** Does something with the ticket, if one has been asked for. Any thread may call this. */
+  void withTicket(Consumer<Ticket> action) {
+    Ticket held = ticket;
+    if (held != null) {
+      action.accept(held);
+    }
+  }
+}

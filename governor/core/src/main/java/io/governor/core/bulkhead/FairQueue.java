@@ -1,0 +1,272 @@
+package io.governor.core.bulkhead;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one queue, of all requests that wait for a resource. It is bounded by the {@link
+ * WaitingRoom}, and by whatever {@code queue} the conf writes.
+ */
+final class FairQueue {
+  /** On auto a request waits this long, which outlasts a stall of a few seconds. */
+  private static final long PATIENCE_NANOS = Overload.LONGEST_WAIT_NANOS + Overload.LONG_WAIT_NANOS;
+
+  /** Slow work waits for this many of its own service times more, up to the most. */
+  private static final int PATIENT_ROUNDS = 3;
+
+  private static final long MOST_PATIENCE_NANOS = SECONDS.toNanos(30);
+
+  /** A dry run keeps nobody waiting, and takes a queue on auto to be full at this length. */
+  private static final int DRY_RUN_PLACES = 64;
+
+  /** Many short queues would add up to a deep one, so none is begun beside this many. */
+  private static final int MOST_SHORT_QUEUES = 32;
+
+  private final WaitingRoom room;
+
+  /** The flows in which somebody waits. */
+  private final List<Flow> waiting = new ArrayList<>();
+
+  FairQueue(WaitingRoom room) {
+    this.room = room;
+  }
+
+  /** Whether the flow has the short queue, because it is too much for an overloaded resource. */
+  static boolean isShed(Flow flow) {
+    Use use = flow.heldBy;
+    return use != null && use.overShare && use.resource.overload.isShedding();
+  }
+
+  /** Whether the resource keeps the flow's requests waiting long, or has them refused. */
+  static boolean isKeptOut(Use use, long now) {
+    Flow flow = use.flow;
+    return flow.heldBy == use
+        && (isShed(flow) || flow.longestWaitNanos(now) > Overload.LONG_WAIT_NANOS);
+  }
+
+  /**
+   * Which of two flows goes first, or zero if that is whoever came first. An unused reserve
+   * decides, then priority, then being within one's share, and then who uses least.
+   */
+  static int compare(Use one, Use other, long now) {
+    int order = Boolean.compare(other.flow.hasUnusedReserve(), one.flow.hasUnusedReserve());
+    order = order != 0 ? order : one.flow.priority.order - other.flow.priority.order;
+    order = order != 0 ? order : Boolean.compare(yields(one, other, now), yields(other, one, now));
+    return order == 0 && yields(one, other, now) && one.resource == other.resource
+        ? Double.compare(one.standing(), other.standing())
+        : order;
+  }
+
+  /** Runs the request, queues it, or refuses it. */
+  void offer(Ticket ticket, boolean mayWait, long now) {
+    Flow flow = ticket.flow;
+    flow.tally.asked++;
+    if (flow.waiters.isEmpty() && flow.hasRoom(now)) {
+      ticket.start(now);
+      return;
+    }
+    flow.heldAt = now;
+    Duration patience = flow.writtenPatience();
+    boolean curt = !mayWait || (patience != null && patience.isZero());
+    if (ticket.bulkhead.isDryRun()) {
+      if (curt || wouldBeFull(ticket)) {
+        flow.tally.givenUp++;
+        noteRefusal(ticket, Reason.QUEUE_FULL);
+      }
+      ticket.start(now);
+    } else if (curt
+        || !makeRoomIn(flow.routeQueue, ticket)
+        || !makeRoomIn(ticket.bulkhead.queue, ticket)) {
+      flow.tally.givenUp++;
+      refuse(ticket, Reason.QUEUE_FULL);
+    } else if ((hasShortQueue(flow) && isShortQueueFull(flow)) || !room.tryEnter(flow)) {
+      refuse(ticket, Reason.QUEUE_FULL);
+    } else {
+      add(ticket);
+    }
+  }
+
+  /** Lets waiters run for as long as there is room for one of them. */
+  void dispatch(long now) {
+    for (Flow flow; (flow = next(now)) != null; ) {
+      Ticket ticket = first(flow);
+      if (!expire(ticket, now)) {
+        remove(ticket);
+        ticket.start(now);
+      }
+    }
+  }
+
+  /** Refuses those whose wait is over. */
+  void expire(long now) {
+    for (Flow flow : List.copyOf(waiting)) {
+      while (!flow.waiters.isEmpty() && expire(flow.waiters.element(), now)) {}
+    }
+  }
+
+  void remove(Ticket ticket) {
+    Flow flow = ticket.flow;
+    if (flow.waiters.peekLast() == ticket) {
+      flow.waiters.removeLast();
+    } else {
+      flow.waiters.remove(ticket);
+    }
+    if (flow.waiters.isEmpty()) {
+      waiting.remove(flow);
+    }
+    count(ticket, -1);
+    room.leave(flow);
+  }
+
+  private void add(Ticket ticket) {
+    if (ticket.flow.waiters.isEmpty()) {
+      waiting.add(ticket.flow);
+    }
+    ticket.flow.waiters.addLast(ticket);
+    count(ticket, 1);
+    ticket.startWaiting();
+  }
+
+  private static void count(Ticket ticket, int change) {
+    ticket.bulkhead.queue.taken += change;
+    if (ticket.flow.routeQueue != null) {
+      ticket.flow.routeQueue.taken += change;
+    }
+  }
+
+  private @Nullable Flow next(long now) {
+    Flow best = null;
+    for (int i = 0; i < waiting.size(); i++) {
+      Flow flow = waiting.get(i);
+      if ((best == null || goesBefore(flow, best, now)) && flow.hasRoom(now)) {
+        best = flow;
+      }
+    }
+    return best;
+  }
+
+  private static boolean goesBefore(Flow one, Flow other, long now) {
+    int order = compare(heldBy(one), heldBy(other), now);
+    return order != 0 ? order < 0 : first(one).arrivedAt - first(other).arrivedAt < 0;
+  }
+
+  /**
+   * While all can be served, the order of arrival keeps the longest wait shortest. So a flow that
+   * is over its share steps back only in an overload, or if the conf lets it wait long. Busy
+   * clients also let others pass.
+   */
+  private static boolean yields(Use use, Use to, long now) {
+    return use.overShare
+        && (!use.resource.overload.isCalm()
+            || !use.flow.waitsOnAuto()
+            || (use.flow.outlier.isBusy() && !to.flow.outlier.isBusy())
+            || (!to.overShare
+                && to.flow.longestWaitNanos(now) > Overload.LONG_WAIT_NANOS
+                && !use.flow.isNearlyOverdue(now)));
+  }
+
+  /** Where some will be refused anyway, the newest goes first, since its client still waits. */
+  private static Ticket first(Flow flow) {
+    Use use = heldBy(flow);
+    boolean newestFirst = use.overShare && !use.resource.overload.isCalm() && flow.waitsOnAuto();
+    return newestFirst ? flow.waiters.getLast() : flow.waiters.getFirst();
+  }
+
+  private static boolean hasShortQueue(Flow flow) {
+    return isShed(flow) && flow.waitsOnAuto();
+  }
+
+  /** It has enough places that whatever is freed finds a taker. */
+  private boolean isShortQueueFull(Flow flow) {
+    return flow.waiters.isEmpty()
+        ? waiting.size() >= MOST_SHORT_QUEUES
+        : flow.waiters.size() >= 2 + heldBy(flow).holding.count() / 4;
+  }
+
+  private boolean expire(Ticket ticket, long now) {
+    Flow flow = ticket.flow;
+    boolean shed = hasShortQueue(flow);
+    if ((double) (now - ticket.arrivedAt) < (shed ? shortPatience(flow) : patience(flow, now))) {
+      return false;
+    }
+    flow.tally.givenUp += shed ? 0 : 1;
+    remove(ticket);
+    refuse(ticket, Reason.WAITED_TOO_LONG);
+    return true;
+  }
+
+  private static double shortPatience(Flow flow) {
+    return Math.max((double) Bulkheads.TICK_NANOS, heldBy(flow).holding.nanos.value() / 2);
+  }
+
+  private static double patience(Flow flow, long now) {
+    Duration written = flow.writtenPatience();
+    Holding own = heldBy(flow).holding;
+    double nanos = own.nanos.isMeasured() ? own.nanos.value() : own.ageNanos(now);
+    return written != null
+        ? (double) written.toNanos()
+        : Math.min((double) MOST_PATIENCE_NANOS, PATIENCE_NANOS + PATIENT_ROUNDS * nanos);
+  }
+
+  /**
+   * If a written queue is full, the lowest priority gives way, and then the longest line of a flow
+   * that is over its share.
+   */
+  private boolean makeRoomIn(@Nullable Quota places, Ticket newcomer) {
+    if (places == null || !places.isFull()) {
+      return true;
+    }
+    Flow worst = newcomer.flow;
+    int worstLength = worst.waiters.size() + 1;
+    for (Flow flow : waiting) {
+      int lower = flow.priority.order - worst.priority.order;
+      boolean shares = flow.routeQueue == places || flow.waiters.getLast().bulkhead.queue == places;
+      if (shares
+          && (lower > 0
+              || (lower == 0 && heldBy(flow).overShare && flow.waiters.size() > worstLength))) {
+        worst = flow;
+        worstLength = flow.waiters.size();
+      }
+    }
+    if (worst == newcomer.flow) {
+      return false;
+    }
+    Ticket last = worst.waiters.getLast();
+    worst.tally.givenUp++;
+    remove(last);
+    refuse(last, Reason.QUEUE_FULL);
+    return true;
+  }
+
+  private static boolean wouldBeFull(Ticket ticket) {
+    Quota own = ticket.flow.routeQueue;
+    Integer places = own != null && own.most != null ? own.most : ticket.bulkhead.queue.most;
+    Use use = heldBy(ticket.flow);
+    return use.resource.load - use.resource.capacity
+        >= use.weight * (places != null ? places : DRY_RUN_PLACES);
+  }
+
+  private static void refuse(Ticket ticket, Reason reason) {
+    ticket.flow.tally.refused++;
+    noteRefusal(ticket, reason);
+    ticket.end();
+  }
+
+  private static void noteRefusal(Ticket ticket, Reason reason) {
+    heldBy(ticket.flow).resource.refusedLately++;
+    long nanos = (long) ticket.flow.working.nanos.value();
+    ticket.refusal = new Refusal(Layer.BULKHEAD, ticket.bulkheadName(), reason, Math.max(1, nanos));
+  }
+
+  private static Use heldBy(Flow flow) {
+    return requireNonNull(flow.heldBy);
+  }
+}

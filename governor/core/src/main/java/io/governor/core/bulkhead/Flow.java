@@ -1,0 +1,265 @@
+package io.governor.core.bulkhead;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.governor.core.client.Client;
+import io.governor.core.learn.Mean;
+import io.governor.core.learn.Outlier;
+import io.governor.core.learn.Template;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Requests that are alike: in their routes, their template and priority, and in what stands out.
+ */
+final class Flow {
+  /** Averages follow this much time, or longer if requests are slow or rare. */
+  private static final double MEMORY_NANOS = 5e8;
+
+  private static final int MEMORY_REQUESTS = 8;
+
+  /** A flow that has held nothing and asked for nothing this long no longer counts. */
+  private static final long IDLE_NANOS = SECONDS.toNanos(10);
+
+  /** What tells one flow from another. Callers of the Java API have no template. */
+  record Key(Lane lane, @Nullable Template template, Priority priority, Outlier outlier) {
+    Key with(Outlier other) {
+      return new Key(lane, template, priority, other);
+    }
+  }
+
+  /** What has become of the flow's requests since the last tick. */
+  static final class Tally {
+    int asked;
+    int shed;
+    int started;
+    int refused;
+
+    /** Those whose client left, and those that a deadline or a written number turned away. */
+    int givenUp;
+  }
+
+  final Key key;
+  final Priority priority;
+  final Outlier outlier;
+  final ArrayDeque<Ticket> waiters = new ArrayDeque<>();
+
+  /** The resources that every request of the flow needs, in the order that they are asked. */
+  final List<Use> uses = new ArrayList<>();
+
+  final List<PoolUse> pools = new ArrayList<>();
+  final Holding threads = new Holding();
+  final Mean processorNanos = new Mean();
+  final Mean allocatedBytes = new Mean();
+  final Contention contention;
+
+  /** The requests that are at work: on a thread, or async while other threads work for them. */
+  final Holding working = new Holding();
+
+  @Nullable Use routeMax;
+  @Nullable Quota routeQueue;
+  @Nullable Quota reserve;
+  Tally tally = new Tally();
+
+  /** The use that last had no room for one of its requests. */
+  @Nullable Use heldBy;
+
+  long heldAt;
+  int running;
+  boolean active;
+  long activeNanos;
+
+  /** The latest request's path and client, to name the flow by. */
+  String path = "";
+
+  @Nullable Client client;
+
+  private final Map<Bulkhead, Use> permits = new LinkedHashMap<>();
+  private final Bulkhead named;
+  private final Mean gapNanos = new Mean();
+  private double askedPerSecond;
+  private double startedPerSecond;
+  private long askedAt;
+
+  /** The bulkhead is the one that its routes name, or else {@code workers}. */
+  Flow(Key key, Bulkhead named, Processors processors, long now) {
+    this.key = key;
+    this.named = named;
+    priority = key.priority();
+    outlier = key.outlier();
+    contention = new Contention(this, processors, now);
+    uses.add(new Use(this, contention, working));
+  }
+
+  /** Its requests' bulkhead: the one that a route names, or the pool that most of them use. */
+  Bulkhead bulkhead() {
+    for (int i = 0; key.lane().bulkhead() == null && i < pools.size(); i++) {
+      if (pools.get(i).isUsual()) {
+        return pools.get(i).pool.bulkhead;
+      }
+    }
+    return named;
+  }
+
+  void noteAsked(long now) {
+    if (active) {
+      gapNanos.add((double) (now - askedAt));
+    }
+    askedAt = now;
+  }
+
+  Use permitsOf(Bulkhead bulkhead) {
+    Use use = permits.get(bulkhead);
+    if (use == null) {
+      use = add(new Use(this, bulkhead.permits, new Holding()));
+      permits.put(bulkhead, use);
+    }
+    return use;
+  }
+
+  PoolUse useOf(PoolResource pool) {
+    for (PoolUse use : pools) {
+      if (use.pool == pool) {
+        return use;
+      }
+    }
+    PoolUse use = add(new PoolUse(this, pool));
+    pools.add(use);
+    return use;
+  }
+
+  <U extends Use> U add(U use) {
+    uses.add(use);
+    if (active) {
+      use.resource.uses.add(use);
+    }
+    return use;
+  }
+
+  /** Whether one more request may start. If not, {@link #heldBy} tells why. */
+  boolean hasRoom(long now) {
+    Use own = permitsOf(bulkhead());
+    for (int i = 0; i < uses.size(); i++) {
+      Use use = uses.get(i);
+      boolean needed = use.resource.kind != ResourceKind.BULKHEAD || use == own;
+      if (needed && !use.resource.hasRoomFor(use, now)) {
+        heldBy = use;
+        heldAt = now;
+        return false;
+      }
+    }
+    return true;
+  }
+
+  void charge(long now) {
+    for (int i = 0; i < uses.size(); i++) {
+      uses.get(i).charge(now);
+    }
+  }
+
+  /** Sets what a request of the flow is charged, ahead of the next tick. */
+  void weigh(long now) {
+    uses.forEach(use -> use.weight = use.resource.weightOf(use, now));
+  }
+
+  boolean hasUnusedReserve() {
+    return reserve != null && reserve.unused() > 0;
+  }
+
+  boolean mayUseReserveIn(Resource resource) {
+    return reserve != null && resource.reserves.contains(reserve);
+  }
+
+  /** Whether a written {@code max} says how many may run, so that no estimate should. */
+  boolean isExact() {
+    return (routeMax != null && Double.isFinite(routeMax.resource.capacity))
+        || bulkhead().rule.kind() == BulkheadRule.Kind.EXACT;
+  }
+
+  /** Whether its next request has waited so long that holding it back any further would lose it. */
+  boolean isNearlyOverdue(long now) {
+    return waitsOnAuto()
+        && longestWaitNanos(now) > Overload.LONGEST_WAIT_NANOS - 2 * Overload.LONG_WAIT_NANOS;
+  }
+
+  boolean isOrdinary() {
+    return outlier.kind() == Outlier.Kind.NONE;
+  }
+
+  /** The wait that its route or else its bulkhead writes, or null for auto. */
+  @Nullable Duration writtenPatience() {
+    Duration own = key.lane().patience();
+    return own != null ? own : bulkhead().rule.waiting().patience();
+  }
+
+  /** Whether the conf leaves it to Governor how many of its requests wait, and for how long. */
+  boolean waitsOnAuto() {
+    return writtenPatience() == null
+        && bulkhead().queue.most == null
+        && (routeQueue == null || routeQueue.most == null);
+  }
+
+  long longestWaitNanos(long now) {
+    return waiters.isEmpty() ? 0 : now - waiters.element().arrivedAt;
+  }
+
+  double askedPerSecond() {
+    return askedPerSecond;
+  }
+
+  double startedPerSecond() {
+    return startedPerSecond;
+  }
+
+  /** The part of its demand that chance cannot explain, which is small if it has asked seldom. */
+  double certainty() {
+    double asked = askedPerSecond * memoryNanos() / 1e9;
+    return asked / (asked + Math.sqrt(asked) + 1);
+  }
+
+  boolean isIdle(long now) {
+    return running == 0 && waiters.isEmpty() && now - askedAt > IDLE_NANOS && !holdsConnections();
+  }
+
+  /** Folds the time since the last tick into the averages. */
+  void tick(long elapsedNanos, long now) {
+    activeNanos += elapsedNanos;
+    double weight = Math.min(1, elapsedNanos / memoryNanos());
+    double seconds = elapsedNanos / 1e9;
+    askedPerSecond += ((tally.asked + tally.shed) / seconds - askedPerSecond) * weight;
+    startedPerSecond += (tally.started / seconds - startedPerSecond) * weight;
+    threads.tick(elapsedNanos, weight, now);
+    working.tick(elapsedNanos, weight, now);
+    for (Use use : uses) {
+      if (use.holding != threads && use.holding != working) {
+        use.holding.tick(elapsedNanos, weight, now);
+      }
+    }
+    contention.tick(elapsedNanos, now);
+  }
+
+  /** A flow that splits off starts from what is known of the one that its requests were in. */
+  void startFrom(Flow parent, long now) {
+    processorNanos.startFrom(parent.processorNanos);
+    allocatedBytes.startFrom(parent.allocatedBytes);
+    if (outlier.kind() != Outlier.Kind.SLOW) {
+      contention.startFrom(parent.contention);
+    }
+    parent.pools.forEach(use -> useOf(use.pool).startFrom(use));
+    weigh(now);
+  }
+
+  private boolean holdsConnections() {
+    return pools.stream().anyMatch(use -> use.load > 0);
+  }
+
+  private double memoryNanos() {
+    double nanos = Math.max(2 * working.nanos.value(), MEMORY_REQUESTS * gapNanos.value());
+    return Math.max(MEMORY_NANOS, Math.min((double) Math.min(IDLE_NANOS, activeNanos), nanos));
+  }
+}

@@ -1,0 +1,87 @@
+package io.governor.core.bulkhead;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.governor.core.learn.Mean;
+import io.governor.core.time.Vitals;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The processors. Requests that compute at the same time slow each other down, and starve the quick
+ * ones and the thread that reads the sockets. So a request is charged for the computing that its
+ * flow's requests need, and the capacity is the least that keeps the processors busy: it shrinks
+ * while they are full, and doubles while they are not.
+ */
+final class Processors extends Resource {
+  /** A request that computes for this long counts in full, and a lighter one for its part. */
+  private static final double FULL_NANOS = 10e6;
+
+  /** What a request is taken to compute until its flow has been measured. */
+  private static final double UNKNOWN_NANOS = FULL_NANOS / 10;
+
+  /** The kernel reports processor time in steps of 10 ms, so a shorter window would be noise. */
+  private static final long WINDOW_NANOS = MILLISECONDS.toNanos(100);
+
+  private static final double SATURATED = 0.95;
+  private static final double SHRINK = 0.8;
+
+  private final Vitals vitals;
+
+  /** Two requests for each processor, so that none idles between one and the next. */
+  private final int least;
+
+  private long fullAt;
+  private long windowStart;
+  private long usedAtWindowStart;
+  private volatile boolean isLoaded;
+  private @Nullable Boolean saturated;
+
+  Processors(Vitals vitals, long now) {
+    super(ResourceKind.PROCESSORS, "processors");
+    this.vitals = vitals;
+    least = 2 * vitals.processors();
+    capacity = least;
+    windowStart = now;
+    fullAt = now - SECONDS.toNanos(1);
+  }
+
+  @Override
+  double weightOf(Use use, long now) {
+    Mean nanos = use.flow.processorNanos;
+    return use.flow.isExact()
+        ? 0
+        : Math.min(1, (nanos.isMeasured() ? nanos.value() : UNKNOWN_NANOS) / FULL_NANOS);
+  }
+
+  /**
+   * Asks the kernel, if the answer could matter. The timer's thread calls this without the lock,
+   * since that takes a while. If others use most of the machine, yielding more to them cures
+   * nothing.
+   */
+  void measure(long now) {
+    if (isLoaded && now - windowStart >= WINDOW_NANOS) {
+      long used = vitals.processNanos();
+      double own = (double) (used - usedAtWindowStart) / (double) (now - windowStart);
+      saturated = vitals.machineLoad() >= SATURATED && 2 * own >= vitals.processors();
+      windowStart = now;
+      usedAtWindowStart = used;
+    }
+  }
+
+  boolean wereFullLately(long now) {
+    return now - fullAt < SECONDS.toNanos(1);
+  }
+
+  @Override
+  void adjustCapacity(long now) {
+    isLoaded = 2 * load > least;
+    if (saturated != null) {
+      capacity = Math.max(least, saturated ? SHRINK * Math.min(capacity, load) : 2 * load);
+      fullAt = saturated ? now : fullAt;
+      saturated = null;
+    } else if (!isLoaded) {
+      capacity = least;
+    }
+  }
+}

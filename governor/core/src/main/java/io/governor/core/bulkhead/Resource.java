@@ -1,0 +1,97 @@
+package io.governor.core.bulkhead;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Something that requests need, of which there is only so much. */
+class Resource {
+  /**
+   * A flow that is charged less than this part of an estimated capacity is not what exhausts it.
+   */
+  private static final double NEGLIGIBLE = 1.0 / 32;
+
+  /** Keeps the demand of a flow that hangs from growing beyond what can be added up. */
+  private static final double MOST_DEMAND = 1e18;
+
+  final ResourceKind kind;
+  final String name;
+  final Overload overload = new Overload();
+
+  /** Those of the flows that have asked or run lately. */
+  final List<Use> uses = new ArrayList<>();
+
+  final List<Quota> reserves = new ArrayList<>();
+  double capacity = Double.POSITIVE_INFINITY;
+  double load;
+
+  /** The sum of the flows' demands. */
+  double demand;
+
+  /** How many were refused for want of it, over about the last second. */
+  double refusedLately;
+
+  Resource(ResourceKind kind, String name) {
+    this.kind = kind;
+    this.name = name;
+  }
+
+  /** Whether one more request of the flow may start. */
+  final boolean hasRoomFor(Use use, long now) {
+    if (use.weight == 0 || (kind.isEstimated && use.load + use.weight < capacity * NEGLIGIBLE)) {
+      return true;
+    }
+    if (use.flow.hasUnusedReserve() && use.flow.mayUseReserveIn(this)) {
+      return load < mostLoad();
+    }
+    double free = capacity - withheld() - load;
+    return load + withheld() < mostLoad()
+        && Headroom.isLeftBy(use, use.weight, free, other -> other.load, now);
+  }
+
+  /** No request starts at this load or above. */
+  double mostLoad() {
+    return capacity;
+  }
+
+  /** What one request of the flow is charged, as things stand. */
+  double weightOf(Use use, long now) {
+    return 1;
+  }
+
+  /** A resource whose capacity is not fixed adjusts it here. */
+  void adjustCapacity(long now) {}
+
+  /** The reserves that are not in use. */
+  final int withheld() {
+    int withheld = 0;
+    for (int i = 0; i < reserves.size(); i++) {
+      withheld += reserves.get(i).unused();
+    }
+    return withheld;
+  }
+
+  final void tick(long elapsedNanos, long now) {
+    load = 0; // Summed afresh, so that rounding errors cannot add up.
+    demand = 0;
+    double used = 0;
+    double started = 0;
+    for (Use use : uses) {
+      use.weight = weightOf(use, now);
+      use.load = use.reckonLoad(now);
+      load += use.load;
+      used += use.average();
+      started += use.flow.startedPerSecond();
+    }
+    for (Use use : uses) {
+      // Until one of a flow's requests has started, they are taken to cost what others do.
+      double own = use.flow.startedPerSecond();
+      double cost = own > 0 ? use.average() / own : started > 0 ? used / started : 0;
+      use.demand = Math.min(MOST_DEMAND, cost * use.flow.askedPerSecond());
+      demand += use.demand;
+    }
+    refusedLately *= Math.exp(-elapsedNanos / 1e9);
+    Shares.divide(this, elapsedNanos, now);
+    overload.tick(this, now);
+    adjustCapacity(now);
+  }
+}

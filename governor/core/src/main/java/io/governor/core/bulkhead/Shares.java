@@ -1,0 +1,60 @@
+package io.governor.core.bulkhead;
+
+import java.util.Comparator;
+
+/**
+ * Finds the flows that ask for more than their share of a resource, by weighted max-min fairness.
+ * Higher priorities are served first. Within one, a flow that asks for less than its share leaves
+ * the rest to the others.
+ *
+ * <p>Half of the entitlements are equal, and half follow what each flow used in calm times. So a
+ * crawler gains little by looking like many flows.
+ */
+final class Shares {
+  /** A flow's usual share is its mean over about this much calm time. */
+  static final double USUAL_NANOS = 5e9;
+
+  /** Busy and slow clients are few, so their flow gets this part of another's equal entitlement. */
+  private static final double OUTLIERS_PART = 0.25;
+
+  private static final Comparator<Use> MODEST_FIRST =
+      Comparator.<Use>comparingInt(use -> use.flow.priority.order)
+          .thenComparingDouble(use -> use.demand / use.entitlement);
+
+  private Shares() {}
+
+  /** Divides what the resource has in fact been serving. */
+  static void divide(Resource resource, long elapsedNanos, long now) {
+    double served = 0;
+    int flows = 0;
+    for (Use use : resource.uses) {
+      served += use.average();
+      flows += use.demand > 0 ? 1 : 0;
+    }
+    boolean calm = resource.overload.isCalm() && resource.demand < resource.capacity;
+    double[] entitled = new double[Priority.values().length];
+    for (Use use : resource.uses) {
+      if (calm && served > 0) {
+        use.usualShare +=
+            (use.average() / served - use.usualShare) * Math.min(1, elapsedNanos / USUAL_NANOS);
+      }
+      double part = use.flow.outlier.path() != null || use.flow.isOrdinary() ? 1 : OUTLIERS_PART;
+      use.entitlement = part / Math.max(1, flows) + use.usualShare;
+      entitled[use.flow.priority.order] += use.entitlement;
+    }
+    if (calm && resource.demand < resource.capacity / 2) {
+      resource.uses.forEach(use -> use.overShare = false);
+      return;
+    }
+    resource.uses.sort(MODEST_FIRST);
+    double left = served;
+    for (Use use : resource.uses) {
+      double share = left * use.entitlement / entitled[use.flow.priority.order];
+      // A flow has the benefit of the doubt until it has been seen to back up.
+      boolean backsUp = use.overShare || use.flow.longestWaitNanos(now) > Overload.LONG_WAIT_NANOS;
+      use.overShare = use.demand * (backsUp ? 1 : use.flow.certainty()) > share;
+      left -= Math.min(use.demand, share);
+      entitled[use.flow.priority.order] -= use.entitlement;
+    }
+  }
+}
