@@ -7,11 +7,14 @@ import io.governor.tomcat.ServerBlock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.apache.catalina.UserDatabase;
 import org.apache.catalina.realm.LockOutRealm;
-import org.apache.catalina.realm.MemoryRealm;
+import org.apache.catalina.realm.UserDatabaseRealm;
 import org.apache.catalina.startup.Tomcat;
+import org.apache.catalina.users.MemoryUserDatabaseFactory;
 import org.apache.catalina.valves.AccessLogValve;
 import org.apache.catalina.valves.ErrorReportValve;
+import org.apache.tomcat.util.descriptor.web.ContextResource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,10 +50,15 @@ record Container(@Nullable Path accessLog, @Nullable Path users, Duration drainT
       tomcat.getEngine().setBackgroundProcessorDelay(1); // That is what flushes the log.
     }
     if (users != null) {
-      var file = new MemoryRealm();
-      file.setPathname(users.toString());
+      var file = new ContextResource();
+      file.setName("UserDatabase"); // Where the realm looks, as in stock Tomcat's server.xml.
+      file.setType(UserDatabase.class.getName());
+      file.setProperty("factory", MemoryUserDatabaseFactory.class.getName());
+      file.setProperty("pathname", users.toString());
+      tomcat.getServer().getGlobalNamingResources().addResource(file);
       var realm = new LockOutRealm();
-      realm.addRealm(file);
+      realm.addRealm(new UserDatabaseRealm());
+      tomcat.getEngine().setBackgroundProcessorDelay(1); // That is what reads the file when saved.
       tomcat.getEngine().setRealm(realm);
     }
   }

@@ -24,6 +24,15 @@ import org.junit.jupiter.api.Test;
 
 /** What happens to a launcher's machine while it runs. */
 class OperationsTest {
+  private static final String BASIC_LOGIN =
+      """
+      <security-constraint>
+        <web-resource-collection><url-pattern>/*</url-pattern></web-resource-collection>
+        <auth-constraint><role-name>a</role-name></auth-constraint>
+      </security-constraint>
+      <login-config><auth-method>BASIC</auth-method></login-config>
+      """;
+
   @AutoClose private final Launcher launcher = new Launcher();
 
   @Test
@@ -66,6 +75,20 @@ class OperationsTest {
 
     eventually(() -> List.of(insert, insert, insert).stream().allMatch(t -> http.status(t) == 200));
     assertThat(launcher.metric("governor_pool_up")).isEqualTo(1);
+  }
+
+  @Test
+  void userWhoIsRemovedFromTheFileCanNoLongerLogIn() {
+    String users = "<tomcat-users><user username='%s' password='tea' roles='a'/></tomcat-users>";
+    String[] mira = {"Authorization", "Basic bWlyYTp0ZWE="};
+    launcher.write("users.xml", users.formatted("mira"));
+    var app = Webapp.probe().declaring(BASIC_LOGIN);
+    Http http = launcher.app("/", app).start("server.users = users.xml").http();
+    assertThat(http.get("/", mira).body()).contains("user=mira");
+
+    launcher.write("users.xml", users.formatted("omar"));
+
+    eventually(() -> http.status("/", mira) == 401);
   }
 
   /** To the process, a write past this limit fails as one to a full disk does. */

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -27,7 +28,7 @@ final class EmbeddedFile {
     sqliteFile(resolved)
         .filter(Files::notExists)
         .ifPresent(file -> checkLeavesNoDataBehind(url, file));
-    return withoutExitHook(resolved, hikariKeys);
+    return withSafeExit(resolved, hikariKeys);
   }
 
   /** SQLite makes its file, but not the folder. */
@@ -74,10 +75,15 @@ final class EmbeddedFile {
 
   /**
    * H2's own exit hook would close a file under the requests and batches that are still ending.
+   * Without it, nothing would write the commits that H2 holds back, so it is told to hold none.
    * With {@code AUTO_SERVER}, H2 insists on that hook.
    */
-  private static String withoutExitHook(String url, Set<String> hikariKeys) {
-    boolean chosen = H2_EXIT_SETTING.matcher(url + ";" + String.join(";", hikariKeys)).find();
-    return H2_FILE.matcher(url).lookingAt() && !chosen ? url + ";DB_CLOSE_ON_EXIT=FALSE" : url;
+  private static String withSafeExit(String url, Set<String> hikariKeys) {
+    String settings = url + ";" + String.join(";", hikariKeys);
+    if (!H2_FILE.matcher(url).lookingAt() || H2_EXIT_SETTING.matcher(settings).find()) {
+      return url;
+    }
+    boolean delayChosen = settings.toUpperCase(Locale.ROOT).contains("WRITE_DELAY");
+    return url + ";DB_CLOSE_ON_EXIT=FALSE" + (delayChosen ? "" : ";WRITE_DELAY=0");
   }
 }

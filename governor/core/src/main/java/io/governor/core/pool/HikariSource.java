@@ -34,6 +34,10 @@ public final class HikariSource implements ConnectionSource {
     if (config.getDataSourceClassName() == null) {
       config.setDataSource(new RedactedDriver(config));
     }
+    if (config.getThreadFactory() == null) {
+      // HikariCP starts threads from a borrower's, and they would pin that application's loader.
+      config.setThreadFactory(Threads.named("pool-" + rule.name()));
+    }
     EmbeddedFile.makeFolder(to.url());
     return new HikariSource(new HikariDataSource(config), true);
   }

@@ -14,8 +14,9 @@ import org.junit.jupiter.params.provider.CsvSource;
 class DatabaseRuleTest {
   @ParameterizedTest
   @CsvSource({
-    "jdbc:h2:/data/app, '', ;DB_CLOSE_ON_EXIT=FALSE",
-    "jdbc:h2:file:~/auto_server;MODE=MySQL, '', ;DB_CLOSE_ON_EXIT=FALSE",
+    "jdbc:h2:/data/app, '', ;DB_CLOSE_ON_EXIT=FALSE;WRITE_DELAY=0",
+    "jdbc:h2:/data/app;write_delay=9, '', ;DB_CLOSE_ON_EXIT=FALSE",
+    "jdbc:h2:file:~/auto_server;MODE=MySQL, '', ;DB_CLOSE_ON_EXIT=FALSE;WRITE_DELAY=0",
     "jdbc:h2:/data/app;db_close_on_exit=true, '', ''",
     "jdbc:h2:/data/app;AUTO_SERVER=TRUE, '', ''",
     "jdbc:h2:/data/app, hikari.dataSource.AUTO_SERVER = true, ''",

@@ -7,10 +7,12 @@ import static org.awaitility.Awaitility.await;
 
 import io.governor.core.http.Layer;
 import io.governor.core.policy.Policies;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.sql.Statement;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,10 +25,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(30)
 class PoolTest {
-  private final String url = "jdbc:h2:mem:" + UUID.randomUUID();
+  private String url = "jdbc:h2:mem:" + UUID.randomUUID();
   private final ThreadLocal<Borrower> request = new ThreadLocal<>();
   private Pool pool;
 
@@ -116,6 +121,32 @@ class PoolTest {
     connection.close();
     assertThat(pool.inUse()).isZero();
     assertThat(borrower.refusal()).isNull();
+  }
+
+  /** A full disk makes SQLite roll back by itself, as this conflict does, unknown to its driver. */
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void transactionIsAtomicAfterOneThatSqliteEndedByItself(boolean rollsBack, @TempDir Path folder)
+      throws Exception {
+    url = "jdbc:sqlite:" + folder.resolve("new/notes.db");
+    open(1, "1min");
+    Connection first = pool.getConnection();
+    Statement statement = first.createStatement();
+    statement.execute("CREATE TABLE notes (id INT PRIMARY KEY)");
+    first.setAutoCommit(false);
+    assertThatThrownBy(() -> statement.execute("INSERT OR ROLLBACK INTO notes VALUES (1), (1)"))
+        .hasMessageContaining("SQLITE_CONSTRAINT");
+    assertThatThrownBy(rollsBack ? first::rollback : first::close)
+        .hasMessageContaining("no transaction");
+    first.close();
+
+    try (Connection next = pool.getConnection()) {
+      next.setAutoCommit(false);
+      next.createStatement().execute("INSERT INTO notes VALUES (2)");
+      next.rollback();
+      assertThat(next.createStatement().executeQuery("SELECT id FROM notes").next()).isFalse();
+    }
+    pool.close();
   }
 
   @Test
