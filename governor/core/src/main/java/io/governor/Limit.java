@@ -12,6 +12,7 @@ import io.governor.core.limit.LimitRule;
 import io.governor.core.limit.Limiter;
 import io.governor.core.limit.Quota;
 import io.governor.runtime.Node;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -116,6 +117,37 @@ public final class Limit {
       throw e;
     }
     return decide(limit, key, charge);
+  }
+
+  /**
+   * Looks at a key's count, and charges nothing. A fixed window that is not open yet opens.
+   *
+   * @param key a value for each part of the limit's key
+   * @return how many more the rate would admit now; {@link Long#MAX_VALUE} if there is no rate
+   */
+  public long remaining(String... key) {
+    Current limit = current();
+    return limit.limiter().remaining(limit.rule().key().of(List.of(key)), limit.quota());
+  }
+
+  /**
+   * Gives back what a key has been charged last, by code or by requests.
+   *
+   * @param amount how much; at least 1. A key gets no more back than it has used.
+   * @param key a value for each part of the limit's key
+   */
+  public void giveBack(long amount, String... key) {
+    Current limit = current();
+    limit.limiter().giveBack(limit.rule().key().of(List.of(key)), limit.quota(), checked(amount));
+  }
+
+  /**
+   * Gives back all that a key has been charged, as after its owner has set a new password.
+   *
+   * @param key a value for each part of the limit's key
+   */
+  public void reset(String... key) {
+    giveBack(Long.MAX_VALUE, key);
   }
 
   private static boolean isBusy(Charge charge) {

@@ -100,6 +100,36 @@ interface LimitPromises extends OnSite {
   }
 
   @Test
+  default void onlyWrongPasswordsCountAndTheApplicationStillGetsTheForm() {
+    for (int i = 0; i < 3; i++) {
+      assertThat(logIn("username=ana&password=tea")).isEqualTo(200);
+    }
+    assertThat(logIn("username=ana&password=1")).isEqualTo(401);
+    assertThat(logIn("username=Ana+&password=redirect")).isEqualTo(302);
+
+    assertThat(logIn("username=bo&password=tea")).isEqualTo(200);
+    assertThat(logIn("username=%61na&password=tea")).isEqualTo(429);
+    assertThat(logIn("username=bo&username=ana&password=tea")).isEqualTo(400);
+    assertThat(logIn("a".repeat(20_000) + "&username=ana&password=tea")).isEqualTo(413);
+  }
+
+  @Test
+  default void bodyThatALimitHasReadArrivesWhole() throws IOException {
+    String json = "{\"note\": \"%s\", \"user\": {\"email\": \"茶\"}}".formatted("x".repeat(12_000));
+    assertThat(site().post("/session", json).body()).endsWith("body=" + json);
+    assertThat(site().post("/session?async", json).body()).endsWith("body=" + json);
+    assertThat(site().post("/session", json).statusCode()).isEqualTo(429);
+
+    try (var connection = new RawConnection(site().http.port())) {
+      connection.request("POST /app/session", "Transfer-Encoding: chunked", "Expect: 100-continue");
+      assertThat(connection.readHead().status()).isEqualTo(100);
+      connection.write("1\r\n{\r\n1\r\n}\r\n0\r\n\r\n");
+      assertThat(connection.read().body()).endsWith("body={}");
+      assertThat(connection.request("GET /app/health").read().status()).isEqualTo(200);
+    }
+  }
+
+  @Test
   default void filterThatAnswersAheadOfTheLimitsByAccountIsReported() {
     assertThat(site().get("/basket/answered").body()).isEqualTo("by the filter");
 
@@ -133,5 +163,12 @@ interface LimitPromises extends OnSite {
     try (var connection = new RawConnection(site().http.port())) {
       return connection.request(line, "Content-Length: 0").readHead().status();
     }
+  }
+
+  private int logIn(String form) {
+    site().awaitIdle(); // A client has its answer a moment before it has its charge back.
+    return site()
+        .post("/login", form, "Content-Type", "application/x-www-form-urlencoded")
+        .statusCode();
   }
 }

@@ -13,6 +13,7 @@ import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Request;
 import io.governor.core.limit.Charge;
+import io.governor.core.limit.Failures;
 import io.governor.core.limit.LimitRule;
 import io.governor.core.limit.Quota;
 import io.governor.core.policy.Cost;
@@ -41,6 +42,7 @@ final class Tolls {
   private List<Toll> dueOnceSignedIn = List.of();
   private boolean mayBeBarredOnceSignedIn;
   private @Nullable Refusal barred;
+  private boolean fieldsChecked;
   private boolean hasWaited;
   private boolean refunded;
 
@@ -79,6 +81,10 @@ final class Tolls {
     if (barred != null) {
       return new Refused(
           barred, () -> requireNonNullElse(client.account(), client.address().key()));
+    }
+    Refusal badField = fieldsChecked || isPreflight ? null : checkFields();
+    if (badField != null) {
+      return new Refused(badField);
     }
     if (due.isEmpty()) {
       return Outcome.PASSED;
@@ -120,6 +126,25 @@ final class Tolls {
         : List.of(new Header("RateLimit", state), described);
   }
 
+  boolean awaitAnswer() {
+    for (Payment payment : payments) {
+      if (payment.toll().limit().failures() != null) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The request has its answer. A limit that counts only failures gives back what was none. */
+  void noteAnswer(int status, @Nullable String location) {
+    for (Payment payment : payments) {
+      Failures failures = payment.toll().limit().failures();
+      if (failures != null && !failures.include(call.request(), status, location)) {
+        payment.charge().refund();
+      }
+    }
+  }
+
   void refund() {
     refunded = true;
     payments.forEach(payment -> payment.charge().refund());
@@ -127,6 +152,24 @@ final class Tolls {
 
   void close() {
     payments.forEach(payment -> payment.charge().close());
+  }
+
+  /** Reads the body for all limits now, since those that wait for the login would find it gone. */
+  private @Nullable Refusal checkFields() {
+    fieldsChecked = true;
+    for (List<Toll> tolls : List.of(due, dueOnceSignedIn)) {
+      for (Toll toll : tolls) {
+        Reason fault = toll.limit().key().faultIn(call.request());
+        if (fault != null) {
+          var refusal = new Refusal(Layer.LIMIT, toll.limit().name(), fault, 0);
+          if (toll.limit().mode() == Mode.ENFORCE) {
+            return refusal;
+          }
+          call.letThrough(refusal);
+        }
+      }
+    }
+    return null;
   }
 
   private Outcome payForPreflight() {

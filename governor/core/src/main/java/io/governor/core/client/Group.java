@@ -38,6 +38,9 @@ public final class Group {
     Block block = setting.block("key", "values", "file", "deny", "priority");
     Priority priority = block.find("priority").map(s -> s.choice(Priority.class)).orElse(null);
     KeyPart key = block.require("key").parse(KeyPart::parse);
+    if (key.isField()) {
+      throw block.require("key").mistake("a group cannot go by a field of the body");
+    }
     if (block.find("values").isEmpty() && block.find("file").isEmpty()) {
       throw block.mistake("needs its members, in \"values\" or a \"file\"");
     }

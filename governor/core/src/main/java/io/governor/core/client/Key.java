@@ -4,8 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import io.governor.core.conf.Setting;
 import io.governor.core.conf.Words;
+import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Request;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** What a limit counts by. With no parts, every request has the same key. */
@@ -45,10 +47,36 @@ public record Key(List<KeyPart> parts) {
     if (parts.size() != 1) {
       return parts.isEmpty() ? "" : escape(value);
     }
-    KeyPart part = parts.get(0);
-    boolean mayBeIpv6 = part.kind() == KeyPart.Kind.ADDRESS && value.indexOf(':') >= 0;
-    Address address = mayBeIpv6 ? Address.parse(value) : null;
-    return address != null ? address.key() : escape(part.canonical(value));
+    return encode(parts.get(0), value);
+  }
+
+  /**
+   * The same, with a value for each part.
+   *
+   * @throws IllegalArgumentException if there are more or fewer
+   */
+  public String of(List<String> values) {
+    if (parts.isEmpty()) {
+      return "";
+    }
+    if (values.size() != parts.size()) {
+      throw new IllegalArgumentException(
+          "a key by %s takes %d values, not %d".formatted(this, parts.size(), values.size()));
+    }
+    return IntStream.range(0, parts.size())
+        .mapToObj(i -> encode(parts.get(i), values.get(i)))
+        .collect(joining(SEPARATOR));
+  }
+
+  /** Why a field of the request's body cannot be counted by, if one cannot. */
+  public @Nullable Reason faultIn(Request request) {
+    for (KeyPart part : parts) {
+      Reason fault = part.isField() ? part.fieldIn(request).fault() : null;
+      if (fault != null) {
+        return fault;
+      }
+    }
+    return null;
   }
 
   /** A value that code gives, for people to read. */
@@ -88,6 +116,12 @@ public record Key(List<KeyPart> parts) {
 
   private static String encode(@Nullable String value, Client client) {
     return value == null ? MISSING + client.address().key() : escape(value);
+  }
+
+  private static String encode(KeyPart part, String value) {
+    boolean mayBeIpv6 = part.kind() == KeyPart.Kind.ADDRESS && value.indexOf(':') >= 0;
+    Address address = mayBeIpv6 ? Address.parse(value) : null;
+    return address != null ? address.key() : escape(part.canonical(value));
   }
 
   private static String escape(String value) {

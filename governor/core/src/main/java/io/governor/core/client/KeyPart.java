@@ -1,9 +1,11 @@
 package io.governor.core.client;
 
 import io.governor.core.conf.Words;
+import io.governor.core.http.Field;
 import io.governor.core.http.Header;
 import io.governor.core.http.Request;
 import io.governor.core.http.RequestPaths;
+import java.text.Normalizer;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -12,9 +14,10 @@ import org.jspecify.annotations.Nullable;
 
 /** One thing about a request that a limit counts by, such as its address or a header. */
 public record KeyPart(Kind kind, String name) {
+  private static final Pattern UNSEEN = Pattern.compile("[\\p{Mn}\\p{Cc}\\p{Cf}]");
   private static final Pattern CREDENTIALS = Pattern.compile("(\\w)([\\w-]*+)\\s++(.++)");
 
-  /** What a part reads. The last three take a name. */
+  /** What a part reads. Those from {@code HEADER} on take a name. */
   public enum Kind {
     ADDRESS,
     ACCOUNT,
@@ -23,7 +26,9 @@ public record KeyPart(Kind kind, String name) {
     HOST,
     HEADER,
     COOKIE,
-    QUERY;
+    QUERY,
+    FORM,
+    JSON;
 
     boolean isNamed() {
       return compareTo(HEADER) >= 0;
@@ -43,8 +48,8 @@ public record KeyPart(Kind kind, String name) {
       }
     }
     throw new IllegalArgumentException(
-        "expected address, account, path, route, host, \"header:NAME\", \"cookie:NAME\" or"
-            + " \"query:NAME\", found "
+        "expected address, account, path, route, host, \"header:NAME\", \"cookie:NAME\","
+            + " \"query:NAME\", \"form:NAME\" or \"json:PATH\", found "
             + text);
   }
 
@@ -60,6 +65,7 @@ public record KeyPart(Kind kind, String name) {
           case HEADER -> request.header(name);
           case COOKIE -> request.cookie(name);
           case QUERY -> first(request.queryValues(name));
+          case FORM, JSON -> fieldIn(request).value();
         };
     return value == null || value.isEmpty() ? null : canonical(value);
   }
@@ -68,10 +74,20 @@ public record KeyPart(Kind kind, String name) {
   String canonical(String value) {
     return switch (kind) {
       case ACCOUNT -> value.strip().toLowerCase(Locale.ROOT);
+      case FORM, JSON -> fold(value);
       case HOST -> Request.canonicalHost(value.strip());
       case HEADER -> name.endsWith("authorization") ? canonicalCredentials(value) : value;
       default -> value;
     };
+  }
+
+  /** Whether it is read from the body, and so is whatever its sender typed. */
+  boolean isField() {
+    return kind == Kind.FORM || kind == Kind.JSON;
+  }
+
+  Field fieldIn(Request request) {
+    return kind == Kind.FORM ? Field.ofForm(request, name) : Field.ofJson(request, name);
   }
 
   /** Whether values are often credentials, and so are masked wherever they are shown. */
@@ -82,6 +98,12 @@ public record KeyPart(Kind kind, String name) {
   @Override
   public String toString() {
     return kind.isNamed() ? Words.of(kind) + ":" + name : Words.of(kind);
+  }
+
+  /** Applications trim a name, and databases compare it without its case or its accents. */
+  private static String fold(String value) {
+    String plain = UNSEEN.matcher(Normalizer.normalize(value, Normalizer.Form.NFKD)).replaceAll("");
+    return plain.strip().toUpperCase(Locale.ROOT).toLowerCase(Locale.ROOT);
   }
 
   /** A scheme has no letter case, and any run of spaces may follow it (RFC 9110 section 11.4). */

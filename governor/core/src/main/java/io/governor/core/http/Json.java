@@ -1,6 +1,7 @@
 package io.governor.core.http;
 
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.util.JsonRecyclerPools;
 import com.fasterxml.jackson.jr.ob.JSON;
 import java.io.IOException;
@@ -18,6 +19,11 @@ public final class Json {
 
   public static Map<String, Object> fields(String object) throws IOException {
     return CODEC.mapFrom(object);
+  }
+
+  /** Reads token by token, which unlike a map shows a name that is given twice. */
+  static JsonParser parser(byte[] text) throws IOException {
+    return CODEC.getStreamingFactory().createParser(text);
   }
 
   public static byte[] bytes(Object value) {

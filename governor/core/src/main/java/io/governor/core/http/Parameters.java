@@ -3,6 +3,7 @@ package io.governor.core.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLDecoder;
+import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
@@ -28,10 +29,16 @@ public final class Parameters {
   /** Visits each name and value. One that cannot be decoded is taken as sent. */
   public static void forEachInQuery(@Nullable String query, BiConsumer<String, String> visitor) {
     if (query != null) {
-      for (String pair : query.split("&", -1)) {
-        String[] parts = pair.split("=", 2);
-        visitor.accept(decode(parts[0]), parts.length == 2 ? decode(parts[1]) : "");
-      }
+      forEachInForm(query, UTF_8, visitor);
+    }
+  }
+
+  /** The same, for text whose escapes are in any charset. */
+  public static void forEachInForm(
+      String form, Charset charset, BiConsumer<String, String> visitor) {
+    for (String pair : form.split("&", -1)) {
+      String[] parts = pair.split("=", 2);
+      visitor.accept(decode(parts[0], charset), parts.length == 2 ? decode(parts[1], charset) : "");
     }
   }
 
@@ -49,8 +56,12 @@ public final class Parameters {
   }
 
   public static String decode(String text) {
+    return decode(text, UTF_8);
+  }
+
+  private static String decode(String text, Charset charset) {
     try {
-      return URLDecoder.decode(text, UTF_8);
+      return URLDecoder.decode(text, charset);
     } catch (IllegalArgumentException malformed) {
       return text;
     }

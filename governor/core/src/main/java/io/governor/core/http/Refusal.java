@@ -11,6 +11,7 @@ public record Refusal(Layer layer, String rule, Reason reason, long retryAfterNa
 
   /** The kinds of refusal, each with its status. */
   public enum Reason {
+    BAD_FIELD(400),
     DENIED(403),
     NOT_FOUND(404),
     GATE_CLOSED(403),

@@ -48,6 +48,15 @@ public interface Request {
   /** The body. Reading blocks, and takes the body from the application. */
   InputStream body() throws IOException;
 
+  /**
+   * The start of the body, which the application still gets. Reading blocks the first time.
+   *
+   * @param bytes the most to read; the same in each call
+   */
+  default byte[] peekBody(int bytes) throws IOException {
+    return new byte[0];
+  }
+
   /** Whether the connection to this server is encrypted. */
   default boolean isSecure() {
     return false;

@@ -1,5 +1,7 @@
 package io.governor.core.limit;
 
+import static java.util.Objects.requireNonNullElse;
+
 import io.governor.core.time.Ticker;
 import java.util.Arrays;
 import java.util.function.LongSupplier;
@@ -66,14 +68,15 @@ final class Balances implements BalanceTable.Housekeeping {
     return balance -> meter == null ? 0 : meter.debt(balance, now);
   }
 
-  private void refund(long id, Meter meter, Balance charged, long amount) {
+  /** Takes back part of the charge that gave that balance, or with null of the latest ones. */
+  void refund(long id, Meter meter, @Nullable Balance charged, long amount) {
     BalanceTable table = tableOf(id);
     long visit = table.lock();
     Balance before = table.get(id);
     if (before.equals(Balance.NONE)) {
       table.leave(visit);
     } else {
-      Balance after = meter.refunded(before, charged, amount);
+      Balance after = meter.refunded(before, requireNonNullElse(charged, before), amount);
       table.put(visit, id, after.stamp(), after.used(), this);
     }
   }

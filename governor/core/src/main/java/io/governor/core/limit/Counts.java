@@ -16,6 +16,9 @@ public interface Counts {
     return charge(key, allowance, cost, 0);
   }
 
+  /** Gives back so much of what the key has used last, or all if it has used less. */
+  void giveBack(String key, Allowance allowance, long amount);
+
   /** Claims slots in the sliding log of the empty key. Their window starts once it is settled. */
   Verdict hold(Allowance allowance, long slots);
 

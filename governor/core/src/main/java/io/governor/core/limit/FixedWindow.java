@@ -17,7 +17,7 @@ record FixedWindow(Allowance allowance) implements Meter {
   @Override
   public Balance refunded(Balance balance, Balance charged, long amount) {
     return balance.stamp() == charged.stamp()
-        ? new Balance(balance.stamp(), balance.used() - (double) amount)
+        ? new Balance(balance.stamp(), Math.max(0, balance.used() - (double) amount))
         : balance;
   }
 

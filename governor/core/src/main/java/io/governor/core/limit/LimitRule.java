@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** One limit as the conf gives it. Immutable. */
 public final class LimitRule {
@@ -21,6 +22,7 @@ public final class LimitRule {
   private final Mode mode;
   private final boolean shared;
   private final Quota quota;
+  private final @Nullable Failures failures;
   private final List<Group> groups;
   private final Map<String, Quota> groupQuotas = new LinkedHashMap<>();
 
@@ -34,6 +36,10 @@ public final class LimitRule {
         block.find("algorithm").map(s -> s.choice(Algorithm.class)).orElse(Algorithm.TOKEN_BUCKET);
     var settings = new QuotaSettings(name, algorithm, block);
     quota = settings.read("", block);
+    failures = block.find("count").map(Failures::read).orElse(null);
+    if (failures != null && quota.allowance() == null) {
+      throw block.require("count").mistake("has no meaning without a \"rate\"");
+    }
     var named = new ArrayList<Group>();
     for (Map.Entry<String, Setting> entry : block.section("for").named().entrySet()) {
       Group group = known.get(entry.getKey());
@@ -51,7 +57,16 @@ public final class LimitRule {
       String name, Setting setting, Mode confMode, Map<String, Group> groups) {
     Block block =
         setting.block(
-            "key", "rate", "burst", "algorithm", "concurrent", "wait", "shared", "mode", "for");
+            "key",
+            "rate",
+            "burst",
+            "algorithm",
+            "concurrent",
+            "wait",
+            "shared",
+            "mode",
+            "for",
+            "count");
     return new LimitRule(name, block, confMode, groups);
   }
 
@@ -73,6 +88,11 @@ public final class LimitRule {
 
   public boolean shared() {
     return shared;
+  }
+
+  /** The answers that alone are counted; null if every request is. */
+  public @Nullable Failures failures() {
+    return failures;
   }
 
   /** The numbers for a client in none of the groups. */
@@ -105,6 +125,7 @@ public final class LimitRule {
     var text = new StringBuilder(quota.toString());
     text.append(key.parts().isEmpty() ? ", for everyone together" : ", by " + key);
     text.append(shared ? ", shared" : "").append(mode == Mode.DRY_RUN ? ", dry run" : "");
+    text.append(failures == null ? "" : ", counting only " + failures);
     groupQuotas.forEach((group, numbers) -> text.append("; for " + group + ": " + numbers));
     return text.toString();
   }

@@ -72,6 +72,22 @@ public final class Limiter {
     return verdict.admitted() ? null : refusal(Reason.OVER_RATE, verdict.waitNanos());
   }
 
+  /** Gives back so much of what the key has used of its rate, or all if it has used less. */
+  public void giveBack(String key, Quota quota, long amount) {
+    Allowance allowance = quota.allowance();
+    if (allowance != null) {
+      countsOf(quota).giveBack(key, allowance, Math.min(amount, allowance.capacity()));
+    }
+  }
+
+  /** What the key may still use of the rate; the largest long if there is none. */
+  public long remaining(String key, Quota quota) {
+    Allowance allowance = quota.allowance();
+    return allowance == null
+        ? Long.MAX_VALUE
+        : countsOf(quota).charge(key, allowance, 0, 0).remaining();
+  }
+
   /**
    * Charges a CORS preflight, which spends none of the limit's quotas.
    *

@@ -43,6 +43,15 @@ final class LocalCounts implements Counts {
   }
 
   @Override
+  public void giveBack(String key, Allowance allowance, long amount) {
+    if (allowance.algorithm() == Algorithm.SLIDING_LOG) {
+      logs.giveBack(idOf(key), amount);
+    } else {
+      balances.refund(idOf(key), Meter.of(allowance), null, amount);
+    }
+  }
+
+  @Override
   public Verdict hold(Allowance allowance, long slots) {
     return logs.hold(allowance, slots);
   }

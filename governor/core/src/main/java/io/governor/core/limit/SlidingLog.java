@@ -84,11 +84,19 @@ final class SlidingLog {
     if (at < first || entries[at] != recorded) {
       return;
     }
-    logged -= amount;
-    entries[at + 1] -= amount;
+    long taken = Math.min(amount, entries[at + 1]);
+    logged -= taken;
+    entries[at + 1] -= taken;
     if (entries[at + 1] == 0) {
       end -= ENTRY;
       System.arraycopy(entries, at + ENTRY, entries, at, end - at);
+    }
+  }
+
+  /** Takes back so much, from the newest entries. */
+  void takeBackLatest(long amount) {
+    for (long keep = logged - amount; logged > keep && first < end; ) {
+      takeBack(entries[end - ENTRY], logged - keep);
     }
   }
 

@@ -66,6 +66,15 @@ final class SlidingLogs {
     }
   }
 
+  void giveBack(long id, long amount) {
+    SlidingLog log = id == LocalCounts.EVERYONE ? everyone : logs.get(id);
+    if (log != null) {
+      synchronized (log) {
+        log.takeBackLatest(amount);
+      }
+    }
+  }
+
   Verdict hold(Allowance allowance, long slots) {
     note(allowance);
     synchronized (everyone) {

@@ -298,4 +298,24 @@ public abstract class LimiterContract {
     slots.finish(5);
     assertThat(admitted(limiter, "", 9)).isEqualTo(2);
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {TOKEN, WINDOW, LOG})
+  void countCanBeLookedAtGivenBackAndReset(String algorithm) {
+    Limiter limit = limit("rate = \"5/h\", " + algorithm);
+    Quota quota = limit.rule().quota();
+    assertThat(Limits.admitted(limit, "ana", 3)).isEqualTo(3);
+    advance(Duration.ofSeconds(1));
+    Charge running = Limits.charge(limit, "ana");
+    assertThat(Limits.admitted(limit, "ana", 2)).isEqualTo(1);
+    assertThat(limit.remaining("ana", quota)).isZero();
+
+    limit.giveBack("ana", quota, 3);
+    assertThat(limit.remaining("ana", quota)).isEqualTo(3);
+    limit.giveBack("ana", quota, Long.MAX_VALUE);
+    limit.giveBack("bo", quota, 1);
+    running.refund();
+    assertThat(Limits.admitted(limit, "ana", 9)).isEqualTo(5);
+    assertThat(Limits.admitted(limit, "bo", 9)).isEqualTo(5);
+  }
 }
