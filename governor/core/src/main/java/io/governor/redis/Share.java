@@ -38,6 +38,11 @@ record Share(Counts local, int nodes) implements Counts {
   }
 
   @Override
+  public void giveBack(String key, Allowance whole, long amount) {
+    local.giveBack(key, of(whole), amount);
+  }
+
+  @Override
   public Verdict hold(Allowance whole, long slots) {
     Allowance part = of(whole);
     return slots <= part.capacity()

@@ -29,7 +29,7 @@ final class SharedCounts implements Counts {
   @Override
   public Verdict charge(String key, Allowance allowance, long cost, long maxWaitNanos) {
     boolean isLog = allowance.algorithm() == Algorithm.SLIDING_LOG;
-    String stored = (isLog ? logKeys : balanceKeys) + Keys.digest(key);
+    String stored = storedKey(key, allowance);
     long now = member.ticker().nanos();
     Verdict known = member.refusals().find(stored, allowance, cost, maxWaitNanos, now);
     if (known != null) {
@@ -51,6 +51,29 @@ final class SharedCounts implements Counts {
       member.refusals().remember(stored, allowance, cost, now, verdict);
     }
     return verdict;
+  }
+
+  @Override
+  public void giveBack(String key, Allowance allowance, long amount) {
+    String stored = storedKey(key, allowance);
+    double period = micros(allowance.periodNanos());
+    double perToken = allowance.nanosPerToken() / 1000;
+    member
+        .link()
+        .ask(
+            switch (allowance.algorithm()) {
+              case SLIDING_LOG -> new Call("give_back_log", stored, (double) amount, period);
+              case FIXED_WINDOW -> new Call("give_back_window", stored, (double) amount, period);
+              case TOKEN_BUCKET, LEAKY_BUCKET ->
+                  new Call(
+                      "refund_bucket",
+                      stored,
+                      (double) amount,
+                      (double) allowance.capacity(),
+                      perToken);
+            });
+    member.refusals().forget(stored);
+    share.giveBack(key, allowance, amount);
   }
 
   @Override
@@ -76,6 +99,11 @@ final class SharedCounts implements Counts {
           member.leases().drop(lease);
           member.link().tell(new Call("leave", stored, lease));
         });
+  }
+
+  private String storedKey(String key, Allowance allowance) {
+    return (allowance.algorithm() == Algorithm.SLIDING_LOG ? logKeys : balanceKeys)
+        + Keys.digest(key);
   }
 
   private @Nullable Verdict chargeBalance(

@@ -64,6 +64,12 @@ end
 function calls.refund_window(key, amount, period, charged)
   local start, used = balance(key)
   if start == charged then
-    store(key, struct.pack('<dd', start, used - amount), start + period - now)
+    store(key, struct.pack('<dd', start, max(0, used - amount)), start + period - now)
+  end
+end
+
+function calls.give_back_window(key, amount, period)
+  if values[key] then
+    calls.refund_window(key, amount, period, (balance(key)))
   end
 end

@@ -133,3 +133,15 @@ function calls.refund_log(key, amount, period, charged)
     end
   end
 end
+
+-- Takes so much from the newest entries.
+function calls.give_back_log(key, amount, period)
+  local log = readLog(key, period)
+  for at = #log.entries - ENTRY + 1, 1, -ENTRY do
+    local time, logged = entryAt(log.entries, at)
+    if amount > 0 then
+      calls.refund_log(key, amount, period, time)
+    end
+    amount = amount - logged
+  end
+end

@@ -78,7 +78,9 @@ public final class GovernorFilter implements Filter {
     // The container has checked its constraints by now: whoever passed one has a principal.
     var view =
         new ServletView(
-            received == null ? request : received, () -> request.getUserPrincipal() != null);
+            received == null ? request : received,
+            () -> request.getUserPrincipal() != null,
+            request::getInputStream);
     Admission admission = governor.node().admission(view, 0);
     try {
       Reply reply = governor.shell().settle(admission, admission.advance());
@@ -91,14 +93,19 @@ public final class GovernorFilter implements Filter {
       Replies.setHeaders(admission.headers(), response);
       Presentation shown = Presentation.of(admission);
       var watched = new WatchedResponse(response, passage);
+      HttpServletRequest whole =
+          view.peeked().length == 0 ? request : new PeekedRequest(request, view.peeked());
       accounts.around(
           passage,
-          new PresentedRequest(request, received == null ? shown : shown.ofPathAlone(), watched),
+          new PresentedRequest(whole, received == null ? shown : shown.ofPathAlone(), watched),
           watched,
           chain);
+      if (!request.isAsyncStarted()) {
+        admission.noteAnswer(response.getStatus(), response.getHeader("Location"));
+      }
     } finally {
       if (request.isAsyncStarted()) {
-        request.getAsyncContext().addListener(new CloseAtEnd(admission));
+        request.getAsyncContext().addListener(new CloseAtEnd(admission, response));
       } else {
         admission.close();
       }
@@ -106,9 +113,11 @@ public final class GovernorFilter implements Filter {
   }
 
   /** Lets go when an async request ends. A timeout is followed by completion. */
-  private record CloseAtEnd(Admission admission) implements AsyncListener {
+  private record CloseAtEnd(Admission admission, HttpServletResponse response)
+      implements AsyncListener {
     @Override
     public void onComplete(AsyncEvent event) {
+      admission.noteAnswer(response.getStatus(), response.getHeader("Location"));
       admission.close();
     }
 

@@ -1,28 +1,28 @@
 package io.governor.filter;
 
-import java.util.List;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Enumeration;
-import java.util.LinkedHashMap;
-import java.util.stream.Stream;
-import java.io.IOException;
-import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.io.ByteArrayInputStream;
-import java.io.UncheckedIOException;
-import java.nio.charset.Charset;
-import org.jspecify.annotations.Nullable;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import io.governor.core.http.Parameters;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import io.governor.core.http.Field;
+import io.governor.core.http.Parameters;
 import jakarta.servlet.ReadListener;
 import jakarta.servlet.ServletInputStream;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
-import java.net.URLDecoder;
+import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A request whose body a limit has looked at, with that body given back. The container no longer
@@ -62,7 +62,9 @@ final class PeekedRequest extends HttpServletRequestWrapper {
   @Override
   public Map<String, String[]> getParameterMap() {
     var all = new LinkedHashMap<>(super.getParameterMap());
-    form().forEach((name, values) -> all.merge(name, values.toArray(String[]::new), PeekedRequest::both));
+    form()
+        .forEach(
+            (name, values) -> all.merge(name, values.toArray(String[]::new), PeekedRequest::both));
     return Collections.unmodifiableMap(all);
   }
 
@@ -139,7 +141,9 @@ final class PeekedRequest extends HttpServletRequestWrapper {
 
     @Override
     public int read(byte[] into, int offset, int length) throws IOException {
-      return peeked.available() > 0 ? peeked.read(into, offset, length) : rest.read(into, offset, length);
+      return peeked.available() > 0
+          ? peeked.read(into, offset, length)
+          : rest.read(into, offset, length);
     }
 
     @Override

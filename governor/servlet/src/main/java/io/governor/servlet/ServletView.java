@@ -3,6 +3,7 @@ package io.governor.servlet;
 import io.governor.core.http.Request;
 import io.governor.core.http.RequestPaths;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Collections;
@@ -17,9 +18,17 @@ public final class ServletView implements Request {
   private final String rawPath;
   private final String path;
   private final BooleanSupplier guarded;
+  private final BodySource source;
+  private byte @Nullable [] peeked;
+
+  /** Opens the body in a way that lets the adapter give back what was read. */
+  public interface BodySource {
+    InputStream open() throws IOException;
+  }
 
   /** The supplier tells whether a security constraint covers the request. */
-  public ServletView(HttpServletRequest request, BooleanSupplier guarded) {
+  public ServletView(HttpServletRequest request, BooleanSupplier guarded, BodySource source) {
+    this.source = source;
     this.request = request;
     this.guarded = guarded;
     rawPath = request.getRequestURI();
@@ -111,6 +120,26 @@ public final class ServletView implements Request {
   @Override
   public List<String> headerNames() {
     return Collections.list(request.getHeaderNames());
+  }
+
+  @Override
+  public byte[] peekBody(int bytes) throws IOException {
+    if (peeked == null) {
+      peeked = new byte[0];
+      if (contentLength() != 0) {
+        peeked = source.open().readNBytes(bytes);
+      }
+    }
+    if (peeked.length < Math.min(bytes, contentLength())
+        || (peeked.length == 0 && header("Transfer-Encoding") != null)) {
+      throw new EOFException("the body was cut short, or something else has read it");
+    }
+    return peeked;
+  }
+
+  /** What has been taken from the body, and is owed to the application. */
+  public byte[] peeked() {
+    return peeked == null ? new byte[0] : peeked;
   }
 
   @Override

@@ -114,7 +114,7 @@ final class GovernedAdapter extends CoyoteAdapter {
   }
 
   private boolean admit(GovernedRequest request, Intake intake) throws IOException {
-    var view = new ServletView(request, request::isUnderConstraint);
+    var view = new ServletView(request, request::isUnderConstraint, request::openBody);
     Step step = intake.advance(view, !stopping);
     if (step instanceof Step.Wait wait) {
       return park(request, wait.until());
@@ -161,6 +161,7 @@ final class GovernedAdapter extends CoyoteAdapter {
       return answer(request, reply);
     }
     Replies.setHeaders(admission.headers(), request.getResponse());
+    request.giveBack(((ServletView) admission.request()).peeked());
     request.passage = new Passage(governor.node(), admission);
     return true;
   }

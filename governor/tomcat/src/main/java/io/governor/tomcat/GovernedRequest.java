@@ -2,12 +2,19 @@ package io.governor.tomcat;
 
 import io.governor.core.admission.Admission;
 import io.governor.servlet.Passage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.catalina.Container;
 import org.apache.catalina.Context;
 import org.apache.catalina.Valve;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.valves.RequestFilterValve;
+import org.apache.coyote.ActionCode;
+import org.apache.coyote.ContinueResponseTiming;
+import org.apache.tomcat.util.buf.ByteChunk;
 import org.jspecify.annotations.Nullable;
 
 /** A request that carries its admission. Tomcat reuses the object, after {@link #recycle}. */
@@ -41,6 +48,32 @@ final class GovernedRequest extends Request {
         && context.getRealm().findSecurityConstraints(this, context) != null;
   }
 
+  /** Unlike {@code getInputStream}, this leaves the application its choice of how to read. */
+  InputStream openBody() throws IOException {
+    getCoyoteRequest().action(ActionCode.ACK, ContinueResponseTiming.ALWAYS);
+    return getStream();
+  }
+
+  /** Puts the start of the body back, ahead of whatever has not been read. */
+  void giveBack(byte[] peeked) {
+    if (peeked.length == 0) {
+      return;
+    }
+    ByteBuffer buffered = inputBuffer.getByteBuffer();
+    if (GovernedProtocol.isHttp1(getCoyoteRequest()) && isFinished() && !buffered.hasRemaining()) {
+      // As Tomcat's form login does. Only then is a reader that does not block told of the bytes.
+      var body = new ByteChunk();
+      body.setBytes(peeked, 0, peeked.length);
+      getCoyoteRequest().action(ActionCode.REQ_SET_BODY_REPLAY, body);
+    } else {
+      inputBuffer.setByteBuffer(
+          ByteBuffer.allocate(peeked.length + buffered.remaining())
+              .put(peeked)
+              .put(buffered)
+              .flip());
+    }
+  }
+
   /** This alone keeps Tomcat from finishing and recycling a parked request. */
   @Override
   public boolean isAsync() {
@@ -61,6 +94,10 @@ final class GovernedRequest extends Request {
       unclaimed.cancel();
     }
     if (admission != null) {
+      org.apache.coyote.Response answer = getCoyoteRequest().getResponse();
+      if (admission.awaitsAnswer() && !answer.isExceptionPresent() && isConnected(answer)) {
+        admission.noteAnswer(answer.getStatus(), answer.getMimeHeaders().getHeader("Location"));
+      }
       admission.close();
     }
     if (intake != null) {
@@ -73,5 +110,11 @@ final class GovernedRequest extends Request {
     parking = null;
     woken = null;
     super.recycle();
+  }
+
+  private static boolean isConnected(org.apache.coyote.Response response) {
+    var allowed = new AtomicBoolean();
+    response.action(ActionCode.IS_IO_ALLOWED, allowed);
+    return allowed.get();
   }
 }

@@ -13,6 +13,7 @@ import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.util.ArrayList;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -53,13 +54,33 @@ class LoginsTest {
             .start(
                 """
                 limits.each { key = [account, path], rate = "2/h" }
+                limits.guesses { key = "form:j_username", rate = "2/h", count.status = 200 }
                 routes = [{ match = "/{app}/page", limits = [each] }]
+                routes += { match = "POST /form/j_security_check", limits = [guesses] }
                 """);
   }
 
   @AfterAll
   static void stop() {
     server.close();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void wrongPasswordsAtTheContainersFormAreLimited(HttpClient.Version version) throws Exception {
+    var browser =
+        HttpClient.newBuilder().version(version).cookieHandler(new CookieManager()).build();
+    browser.send(to("/form/buy").build(), BodyHandlers.discarding());
+    var statuses = new ArrayList<Integer>();
+    for (int i = 0; i < 3; i++) {
+      var guess =
+          to("/form/j_security_check")
+              .header("Content-Type", "application/x-www-form-urlencoded")
+              .POST(HttpRequest.BodyPublishers.ofString("j_password=1&j_username=" + version));
+      statuses.add(browser.send(guess.build(), BodyHandlers.discarding()).statusCode());
+    }
+
+    assertThat(statuses).containsExactly(200, 200, 429);
   }
 
   @ParameterizedTest

@@ -127,6 +127,18 @@ public final class Admission implements AutoCloseable {
     cache.noteStatus(status);
   }
 
+  /** Whether some limit counts only failures, and so waits for {@link #noteAnswer}. */
+  public boolean awaitsAnswer() {
+    return stage == Stage.RUNNING && tolls.awaitAnswer();
+  }
+
+  /** The request is about to end, and its client has stayed for this answer. */
+  public void noteAnswer(int status, @Nullable String location) {
+    if (awaitsAnswer()) {
+      tolls.noteAnswer(status, location);
+    }
+  }
+
   /** Whether some limit waits to be told the account. */
   public boolean awaitsAccount() {
     return tolls.awaitAccount() && stage == Stage.RUNNING;
@@ -264,6 +276,7 @@ public final class Admission implements AutoCloseable {
       return pause != null ? new Step.Wait(pause) : follow(new Refused(paused.otherwise()));
     }
     if (outcome instanceof Answered answered) {
+      tolls.noteAnswer(answered.reply().status(), null);
       finish();
       return new Step.Answer(answered.reply().with(tolls.headers()));
     }

@@ -77,6 +77,9 @@ final class Report {
         .forEach(
             part ->
                 add("  Mind that the log has no %s, so no request is taken to have one.", part));
+    if (limit.failures() != null) {
+      add("  Mind that count is not judged, so every request is taken for a failure.");
+    }
     if (limit.key().has(Kind.ACCOUNT)) {
       add("  Mind that the account is the log's user, or else the address.");
     }

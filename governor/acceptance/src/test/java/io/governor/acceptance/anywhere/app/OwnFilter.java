@@ -24,6 +24,12 @@ public final class OwnFilter extends HttpFilter {
       request.getRequestDispatcher("/probe").forward(request, response);
     } else if (path.endsWith("/redirected")) {
       response.sendRedirect("elsewhere");
+    } else if (path.endsWith("/login")) {
+      switch (request.getParameter("password")) {
+        case "tea" -> response.setStatus(200);
+        case "redirect" -> response.sendRedirect("login?error");
+        default -> response.setStatus(401);
+      }
     } else if (path.endsWith("/answered")) {
       response.getWriter().print("by the filter");
     } else {
