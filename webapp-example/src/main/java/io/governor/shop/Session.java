@@ -36,6 +36,10 @@ record Session(Connection connection) {
     try {
       connection.setAutoCommit(false);
       try {
+        if (isSqlite()) {
+          // SQLite has one lock for all writers, which a transaction waits for only at its start.
+          execute("UPDATE shop_items SET stock = stock WHERE FALSE");
+        }
         T result = work.run(this);
         worked = true;
         connection.commit();
