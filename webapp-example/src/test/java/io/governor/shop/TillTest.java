@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.governor.shop.Till.Sale;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -15,12 +16,16 @@ import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.sqlite.SQLiteDataSource;
 
 final class TillTest {
   private static final Till.Sequel NOTHING = (session, sale) -> {};
 
-  private final Database database = newDatabase();
-  private final Till till = new Till(database);
+  private Database database = newDatabase();
+  private Till till = new Till(database);
 
   @Test
   void batchSellsTheStockToTheFirstComers() throws Exception {
@@ -54,8 +59,17 @@ final class TillTest {
     assertThat(number("SELECT stock FROM shop_items WHERE id = 1")).isEqualTo(1);
   }
 
-  @Test
-  void orderThatIsSentEightTimesAtOnceIsChargedOnceAndHasOneSequel() throws Exception {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void orderThatIsSentEightTimesAtOnceIsChargedOnceAndHasOneSequel(
+      boolean onSqlite, @TempDir Path folder) throws Exception {
+    if (onSqlite) {
+      var file = new SQLiteDataSource();
+      file.setUrl(
+          "jdbc:sqlite:" + folder.resolve("shop.db") + "?journal_mode=WAL&busy_timeout=30000");
+      database = new Database(file, new Opening(new Settings(2, 2, false, null)));
+      till = new Till(database);
+    }
     var sequels = new AtomicInteger();
     Callable<Sale> send =
         () -> till.ring(new Order("a", 1, 1), (session, sale) -> sequels.incrementAndGet());
