@@ -3,6 +3,7 @@ package io.governor.server.inspect;
 import io.governor.core.client.Address;
 import io.governor.server.inspect.Field.Kind;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -33,9 +34,6 @@ final class CommonLog implements LogParser {
       List.of(Field.header("Referer"), Field.header("User-Agent"), Field.header("X-Forwarded-For"));
 
   private final Matcher virtualHost = Pattern.compile("([^\\s:]++):\\d++ (?=\\S++ - )").matcher("");
-  private final Matcher field =
-      Pattern.compile("(?<name>\\w++=)?+(?:\"(?<quoted>(?:[^\"\\\\]++|\\\\.)*+)\"|(?<word>\\S++))")
-          .matcher("");
   private final Entry entry = new Entry();
 
   @Override
@@ -66,26 +64,39 @@ final class CommonLog implements LogParser {
   }
 
   private int skipVirtualHost(String line) {
-    if (!virtualHost.reset(line).lookingAt() || line.startsWith("- ", virtualHost.end())) {
+    if (line.startsWith(" - ", line.indexOf(' ')) || !virtualHost.reset(line).lookingAt()) {
       return 0;
     }
     entry.put(HOST, virtualHost.group(1));
     return virtualHost.end();
   }
 
-  /** A field is a word, a quoted text, or either of them after {@code name=}. */
+  /** A field is a word or a quoted text, perhaps after {@code name=}. */
   private void readRest(String line, int from) {
-    int number = 0;
     int headers = 0;
-    for (field.reset(line).region(from, line.length());
-        number < UNKNOWN.size() && field.find();
-        number++) {
-      boolean quoted = field.start("quoted") >= 0;
-      boolean isHeader = quoted && field.start("name") < 0 && headers < HEADERS.size();
+    int at = skip(line, from, c -> c == ' ');
+    for (int number = 0; at < line.length() && number < UNKNOWN.size(); number++) {
+      int nameEnd = skip(line, at, c -> c != ' ' && c != '=' && c != '"');
+      int start = line.startsWith("=", nameEnd) ? nameEnd + 1 : at;
+      boolean quoted = line.startsWith("\"", start);
+      int end = quoted ? Escapes.indexOf("\"", line, start + 1) : skip(line, start, c -> c != ' ');
+      if (end < 0) {
+        return;
+      }
+      boolean isHeader = quoted && start == at && headers < HEADERS.size();
       entry.put(
           isHeader ? HEADERS.get(headers++) : UNKNOWN.get(number),
-          Escapes.undo(field.group(quoted ? "quoted" : "word")));
+          Escapes.undo(line.substring(quoted ? start + 1 : start, end)));
+      at = skip(line, end + 1, c -> c == ' ');
     }
+  }
+
+  private static int skip(String line, int from, IntPredicate wanted) {
+    int at = from;
+    while (at < line.length() && wanted.test(line.charAt(at))) {
+      at++;
+    }
+    return at;
   }
 
   private static boolean isAddress(String word) {

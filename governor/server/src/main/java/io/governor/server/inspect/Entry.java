@@ -37,6 +37,7 @@ final class Entry {
   private final List<String> cookies = new ArrayList<>();
   private final List<OtherAddress> others = new ArrayList<>();
   private final Matcher leadingAddress = LEADING_ADDRESS.matcher("");
+  private final Matcher letters = Pattern.compile("[a-zA-Z]+").matcher("");
   private @Nullable DateTimeFormatter timeFormat;
 
   // Neighbouring lines often share their time, and reading one costs more than all the rest.
@@ -100,6 +101,10 @@ final class Entry {
   }
 
   private void noteAddress(Field field, String value) {
+    // Nearly every field comes here, and an address shows itself in its first five characters.
+    if (value.lastIndexOf('.', 3) < 0 && value.lastIndexOf(':', 4) < 0) {
+      return;
+    }
     Address address =
         leadingAddress.reset(value).lookingAt() ? Address.parse(leadingAddress.group(1)) : null;
     if (address != null) {
@@ -138,7 +143,7 @@ final class Entry {
       method = first.substring(0, space);
       target = first.substring(space + 1, protocol > space ? protocol : first.length());
     }
-    if (method.isEmpty() || !method.chars().allMatch(Character::isLetter)) {
+    if (!letters.reset(method).matches()) {
       return null;
     }
     if (!cookies.isEmpty()) {

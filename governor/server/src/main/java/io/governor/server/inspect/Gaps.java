@@ -12,15 +12,16 @@ import java.util.stream.Stream;
 /** What the limits would read from a request, and no line of the log has had. */
 final class Gaps {
   private final Set<KeyPart> unseen = new HashSet<>();
-  private boolean sawLength;
+  private boolean lacksLengths;
 
   Gaps(Policy policy) {
     policy.limits().values().stream().flatMap(Gaps::partsOf).forEach(unseen::add);
+    lacksLengths = policy.routes().stream().anyMatch(route -> route.cost().fixed() == 0);
   }
 
   void see(Request request) {
     unseen.removeIf(part -> isIn(request, part));
-    sawLength |= request.contentLength() > 0;
+    lacksLengths = lacksLengths && request.contentLength() == 0;
   }
 
   Stream<KeyPart> of(LimitRule limit) {
@@ -28,7 +29,7 @@ final class Gaps {
   }
 
   boolean lacksLengths() {
-    return !sawLength;
+    return lacksLengths;
   }
 
   private static Stream<KeyPart> partsOf(LimitRule limit) {

@@ -16,9 +16,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a log with one JSON object on each line, whose keys may come in any order. */
 final class JsonLog implements LogParser {
-  /** Unless it is told {@code escape=json}, nginx writes escapes that JSON does not have. */
+  /**
+   * A hand-written format may end in a comma, and nginx's default escapes are not those of JSON.
+   */
   private static final JsonFactory JSON =
-      JsonFactory.builder().enable(JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER).build();
+      JsonFactory.builder()
+          .enable(
+              JsonReadFeature.ALLOW_BACKSLASH_ESCAPING_ANY_CHARACTER,
+              JsonReadFeature.ALLOW_TRAILING_COMMA)
+          .build();
 
   private static final Pattern HEADER =
       Pattern.compile("(?i)/(?:requestHeaders|request/headers|headers)/([^/]+)");
@@ -68,15 +74,11 @@ final class JsonLog implements LogParser {
       return Unreadable.misfit("is no JSON object");
     }
     if (templates == null) {
-      boolean fromTomcat =
-          values.containsKey("/logicalUserName") || values.containsKey("/statusCode");
+      boolean hostIsPeer = isTomcats(values) && !values.containsKey("/remoteAddr");
       values.forEach(
           (key, value) ->
               entry.put(
-                  fromTomcat && key.equals("/host") && !hasPeer(values)
-                      ? new Field(Kind.PEER, "host")
-                      : usualMeaning(key),
-                  value));
+                  usualMeaning(hostIsPeer && key.equals("/host") ? "/remoteAddr" : key), value));
       return entry.toVisit(line);
     }
     for (var key : templates.entrySet()) {
@@ -110,8 +112,10 @@ final class JsonLog implements LogParser {
     }
   }
 
-  private static boolean hasPeer(Map<String, String> values) {
-    return values.keySet().stream().anyMatch(key -> usualMeaning(key).kind() == Kind.PEER);
+  /** Tomcat's {@code host} is the client's, and everybody else's is the one that was asked for. */
+  private static boolean isTomcats(Map<String, String> values) {
+    return values.containsKey("/logicalUserName")
+        || (values.containsKey("/statusCode") && values.containsKey("/request"));
   }
 
   /** A key is one of nginx's variables, or a name that Tomcat, Caddy or many people give one. */

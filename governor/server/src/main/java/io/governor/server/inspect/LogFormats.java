@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Makes the parser for a log, from the user's {@code --format} or from how each line looks. */
@@ -18,8 +18,7 @@ final class LogFormats {
           + " $response_time $status $target_status $received $sent \"$request\" \"$http_user_agent\""
           + " $cipher $protocol $group \"$trace\" \"$domain\" \"$certificate\" $rule $msec $rest";
 
-  private static final Predicate<String> IS_ALB =
-      Pattern.compile("\\A(https?|h2|grpcs|wss?) \\d{4}-").asPredicate();
+  private static final Pattern ALB_START = Pattern.compile("(?:https?|h2|grpcs|wss?) \\d{4}-");
 
   private LogFormats() {}
 
@@ -28,7 +27,9 @@ final class LogFormats {
     LogParser common = new CommonLog();
     LogParser json = new JsonLog();
     LogParser alb = text(NginxSyntax.template(ALB));
-    return line -> (line.startsWith("{") ? json : IS_ALB.test(line) ? alb : common).parse(line);
+    Matcher albStart = ALB_START.matcher("");
+    return line ->
+        (line.startsWith("{") ? json : albStart.reset(line).lookingAt() ? alb : common).parse(line);
   }
 
   /**

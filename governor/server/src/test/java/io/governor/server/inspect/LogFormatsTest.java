@@ -29,7 +29,7 @@ class LogFormatsTest {
           https 2030-06-18T02:00:09.1Z app/shop/1 [2001:db8::7]:4653 10.0.0.1:80 0.1 0.1 0.1 200 200 34 366 "POST https://shop.example:443/a?q=1 HTTP/1.1" "-" - - - "Root=1" "-" "-" 0 2030-06-18T02:00:00.000000Z "forward"
 
           json
-          {"@timestamp":"2030-06-18T10:00:00+08:00","remote_addr":"2001:db8::7","request":"POST /a?q=1 HTTP/1.1","http_host":"shop.example:8443","status":200,"remote_user":null}
+          {"@timestamp":"2030-06-18T10:00:00+08:00","remote_addr":"2001:db8::7","request":"POST /a?q=1 HTTP/1.1","http_host":"shop.example:8443","status":200,"remote_user":null,"http_user_agent":"\\x22",}
 
           json
           {"ts":1907978400.0,"request":{"remote_ip":"2001:db8::7","method":"POST","host":"shop.example","uri":"/a?q=1","headers":{"Accept":["*/*"]}}}
