@@ -13,12 +13,18 @@ import io.governor.testing.Redis;
 import io.governor.testing.RedisCluster;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** Nodes on a real Redis Cluster. */
 class RedisClusterTest {
-  @AutoClose private final RedisCluster redis = new RedisCluster("{db0}");
+  @AutoClose private RedisCluster redis;
+
+  @BeforeEach
+  void startRedis() {
+    redis = new RedisCluster("{db0}");
+  }
 
   @Test
   void aReshardingKeepsBothPromisesAndEveryCount() {

@@ -11,12 +11,18 @@ import io.governor.testing.RedisSentinels;
 import java.time.Instant;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** Nodes that find Redis through three real Sentinels. */
 class SentinelTest {
-  @AutoClose private final RedisSentinels redis = new RedisSentinels();
+  @AutoClose private RedisSentinels redis;
+
+  @BeforeEach
+  void startRedis() {
+    redis = new RedisSentinels();
+  }
 
   @Test
   void anOrderedFailoverKeepsBothPromisesThoughTheOldPrimaryStillTakesWrites() {
