@@ -84,9 +84,17 @@ final class Session implements AutoCloseable {
     return failure() == null && offer(lineOf(call), call);
   }
 
-  /** Uses every connection, so that neither Redis nor a proxy closes one for being idle. */
+  /**
+   * Uses every connection but the heartbeat's, so that neither Redis nor a proxy closes one for
+   * being idle.
+   */
   void keepAlive() {
-    lines.forEach(line -> offer(line, new Call("ping", Keys.PREFIX)));
+    for (Line line : lines) {
+      var ping = new Call("ping", Keys.PREFIX);
+      if (!line.equals(lineOf(ping))) {
+        offer(line, ping);
+      }
+    }
   }
 
   /** Waits until the calls that are on their way have arrived. */
