@@ -1,12 +1,16 @@
 package io.governor.admin;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.governor.core.admission.Layers;
 import io.governor.core.cache.CacheRule;
 import io.governor.core.cache.Obstacle;
 import io.governor.core.client.Client;
+import io.governor.core.conf.Mode;
 import io.governor.core.http.Request;
+import io.governor.core.limit.Bans;
+import io.governor.core.limit.Limiter;
 import io.governor.core.policy.Plan;
 import io.governor.core.policy.Policy;
 import io.governor.core.policy.Route;
@@ -15,6 +19,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
@@ -23,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 /** What the traffic shows to be amiss in a conf that is valid, each with its cure. Thread-safe. */
 final class Notices {
   private static final int MOST_LOGGED = 100;
+  private static final int MOST_BANS_NAMED = 10;
 
   /** What has been seen under one policy. An edit may be the cure, so it starts afresh. */
   private record Watch(
@@ -45,7 +51,14 @@ final class Notices {
     }
   }
 
+  /** For the dashboard: the notices, and who is banned. */
   List<String> under(Layers layers) {
+    var all = new ArrayList<>(mistakes(layers));
+    layers.limiters().values().forEach(limiter -> bansOf(limiter).ifPresent(all::add));
+    return all;
+  }
+
+  private List<String> mistakes(Layers layers) {
     Watch current = watchUnder(layers.policy());
     var notices = new ArrayList<String>();
     current.proxy().notice().ifPresent(notices::add);
@@ -59,7 +72,7 @@ final class Notices {
   void tick(Layers layers, Consumer<String> log) {
     sampler.relax();
     Set<String> logged = watchUnder(layers.policy()).logged();
-    for (String notice : under(layers)) {
+    for (String notice : mistakes(layers)) {
       if (logged.size() < MOST_LOGGED && logged.add(notice)) {
         log.accept(notice);
       }
@@ -81,6 +94,33 @@ final class Notices {
       routes.follow(policy);
     }
     return current;
+  }
+
+  private static Optional<String> bansOf(Limiter limiter) {
+    Bans bans = limiter.bans();
+    List<Bans.Shown> inForce = bans == null ? List.of() : bans.inForce();
+    if (inForce.isEmpty()) {
+      return Optional.empty();
+    }
+    String name = limiter.rule().name();
+    return Optional.of(
+        "%s %d now: %s%s. To lift a ban, put its client in a group that limits.%s.ban.except names."
+            .formatted(
+                limiter.rule().mode() == Mode.ENFORCE
+                    ? "Limit " + name + " bans"
+                    : "Dry run: limit " + name + " would ban",
+                inForce.size(),
+                inForce.stream()
+                    .limit(MOST_BANS_NAMED)
+                    .map(
+                        ban ->
+                            ban.whom()
+                                + " for "
+                                + (ban.left().minusNanos(1).toMinutes() + 1)
+                                + " min")
+                    .collect(joining(", ")),
+                inForce.size() > MOST_BANS_NAMED ? ", and others" : "",
+                name));
   }
 
   private static List<String> unsharedRoutes(Layers layers) {

@@ -41,7 +41,7 @@ class ConfReferenceTest {
       groups.GROUP { key = account, values = [ana] }
       databases.NAME.url = "jdbc:h2:mem:"
       bulkheads.OTHER.max = 1
-      limits.NAME { rate = "1/s", for.GROUP.rate = "2/s", count.status = 401 }
+      limits.NAME { rate = "1/s", for.GROUP.rate = "2/s", count.status = 401, key = address, ban { after = "1/s", for = 1s } }
       gates.NAME.captcha = off
       queues.NAME.database = NAME
       routes = [{ match = "/", gate = NAME, cache {}, fallback {} }]

@@ -114,6 +114,14 @@ interface LimitPromises extends OnSite {
   }
 
   @Test
+  default void clientThatKeepsOffendingIsBannedOnEveryPath() {
+    assertThat(inTurn(3, "/strict?offender=one")).containsExactly(200, 429, 429);
+
+    assertThat(site().get("/health?offender=one").body()).contains("\"reason\":\"banned\"");
+    assertThat(site().status("/health?offender=other")).isEqualTo(200);
+  }
+
+  @Test
   default void bodyThatALimitHasReadArrivesWhole() throws IOException {
     String json = "{\"note\": \"%s\", \"user\": {\"email\": \"茶\"}}".formatted("x".repeat(12_000));
     assertThat(site().post("/session", json).body()).endsWith("body=" + json);

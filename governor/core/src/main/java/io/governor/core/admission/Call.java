@@ -25,7 +25,7 @@ record Call(
   static Call begin(Layers layers, Request request) {
     Policy policy = layers.policy();
     Client client = policy.clients().identify(request);
-    Refusal barred = Entrance.bar(layers, request, client);
+    Refusal barred = Barring.onArrival(layers, request, client);
     Plan plan = Policy.NO_ROUTES;
     try {
       plan = barred == null ? policy.decidedPlanFor(request) : plan;

@@ -2,15 +2,12 @@ package io.governor.core.admission;
 
 import io.governor.core.admission.Outcome.Answered;
 import io.governor.core.admission.Outcome.Refused;
-import io.governor.core.client.Client;
-import io.governor.core.client.Denial;
 import io.governor.core.gate.GateRule;
 import io.governor.core.gate.Gates;
 import io.governor.core.gate.Pass;
 import io.governor.core.gate.Ruling;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Reply;
-import io.governor.core.http.Request;
 import io.governor.core.policy.Route;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +19,6 @@ final class Entrance {
 
   Entrance(Call call) {
     this.call = call;
-  }
-
-  /** Why the client may ask for nothing at all, if that is so. */
-  static @Nullable Refusal bar(Layers layers, Request request, Client client) {
-    Denial denial = layers.policy().denialOf(request, client);
-    return denial == null ? null : denial.refusal();
   }
 
   Outcome enter() {

@@ -12,6 +12,7 @@ import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Request;
+import io.governor.core.limit.Bans;
 import io.governor.core.limit.Charge;
 import io.governor.core.limit.Failures;
 import io.governor.core.limit.LimitRule;
@@ -36,23 +37,28 @@ final class Tolls {
 
   private final Call call;
   private final List<Payment> payments = new ArrayList<>(2);
-  private final boolean isPreflight;
+
   private Client client;
   private List<Toll> due;
   private List<Toll> dueOnceSignedIn = List.of();
+  private List<Toll> dueAsPreflight = List.of();
   private boolean mayBeBarredOnceSignedIn;
   private @Nullable Refusal barred;
-  private boolean fieldsChecked;
+  private boolean begun;
   private boolean hasWaited;
   private boolean refunded;
 
   Tolls(Call call) {
     this.call = call;
     client = call.client();
-    mayBeBarredOnceSignedIn = call.policy().deniesAfterLogin();
+    mayBeBarredOnceSignedIn = Barring.awaitsLogin(call.layers());
     due = call.policy().tollsFor(call.plan(), call.request(), client);
-    isPreflight = !due.isEmpty() && Origins.isPreflight(call.request());
-    if (!isPreflight && !due.isEmpty() && !call.policy().limitsAfterLogin().isEmpty()) {
+    if (!due.isEmpty() && Origins.isPreflight(call.request())) {
+      // A limit on failures gives a true preflight its charge back, and a guess cannot pose as one.
+      dueAsPreflight = due.stream().filter(toll -> toll.limit().failures() == null).toList();
+      due.removeAll(dueAsPreflight);
+    }
+    if (!due.isEmpty() && !call.policy().limitsAfterLogin().isEmpty()) {
       dueOnceSignedIn =
           due.stream()
               .filter(toll -> call.policy().limitsAfterLogin().contains(toll.limit().name()))
@@ -68,7 +74,8 @@ final class Tolls {
   /** Makes the limits that waited for the account fall due. */
   void signIn(@Nullable String account) {
     client = client.signedInAs(account);
-    barred = mayBeBarredOnceSignedIn ? Entrance.bar(call.layers(), call.request(), client) : null;
+    barred =
+        mayBeBarredOnceSignedIn ? Barring.afterLogin(call.layers(), call.request(), client) : null;
     mayBeBarredOnceSignedIn = false;
     due = dueOnceSignedIn;
     dueOnceSignedIn = List.of();
@@ -82,15 +89,16 @@ final class Tolls {
       return new Refused(
           barred, () -> requireNonNullElse(client.account(), client.address().key()));
     }
-    Refusal badField = fieldsChecked || isPreflight ? null : checkFields();
-    if (badField != null) {
-      return new Refused(badField);
+    if (!begun) {
+      begun = true;
+      Refusal refusal = payForPreflight();
+      refusal = refusal != null ? refusal : checkFields();
+      if (refusal != null) {
+        return new Refused(refusal);
+      }
     }
     if (due.isEmpty()) {
       return Outcome.PASSED;
-    }
-    if (isPreflight) {
-      return payForPreflight();
     }
     int paidBefore = payments.size();
     long waitedNanos = hasWaited ? call.waitedNanos() : 0;
@@ -156,32 +164,36 @@ final class Tolls {
 
   /** Reads the body for all limits now, since those that wait for the login would find it gone. */
   private @Nullable Refusal checkFields() {
-    fieldsChecked = true;
     for (List<Toll> tolls : List.of(due, dueOnceSignedIn)) {
       for (Toll toll : tolls) {
         Reason fault = toll.limit().key().faultIn(call.request());
         if (fault != null) {
           var refusal = new Refusal(Layer.LIMIT, toll.limit().name(), fault, 0);
-          if (toll.limit().mode() == Mode.ENFORCE) {
+          if (stands(refusal, toll)) {
             return refusal;
           }
-          call.letThrough(refusal);
         }
       }
     }
     return null;
   }
 
-  private Outcome payForPreflight() {
-    for (Toll toll : due) {
+  private @Nullable Refusal payForPreflight() {
+    for (Toll toll : dueAsPreflight) {
       Refusal refusal = call.layers().limiter(toll.limit().name()).spendPreflight(client.address());
-      if (refusal != null) {
-        return toll.limit().mode() == Mode.ENFORCE
-            ? new Refused(refusal)
-            : call.letThrough(refusal);
+      if (refusal != null && stands(refusal, toll)) {
+        return refusal;
       }
     }
-    return Outcome.PASSED;
+    return null;
+  }
+
+  /** In a dry run, a refusal is only counted. */
+  private boolean stands(Refusal refusal, Toll toll) {
+    if (toll.limit().mode() == Mode.DRY_RUN) {
+      call.letThrough(refusal);
+    }
+    return toll.limit().mode() == Mode.ENFORCE;
   }
 
   private Payment charge(Toll toll, long waitedNanos) {
@@ -215,6 +227,7 @@ final class Tolls {
     }
     attempt.forEach(payment -> payment.charge().refund());
     if (!mayAskAgain) {
+      attempt.forEach(this::noteOffence);
       return worst;
     }
     attempt.clear();
@@ -232,6 +245,7 @@ final class Tolls {
       String limit = payment.toll().limit().name();
       if (dryRefusal != null) {
         observer.refused(dryRefusal, true, () -> shownKey(payment));
+        noteOffence(payment);
       } else if (nanos > 0) {
         observer.delayed(limit, !payment.isEnforced());
         if (payment.isEnforced() && (longest == null || nanos > longest.nanos())) {
@@ -240,6 +254,13 @@ final class Tolls {
       }
     }
     return longest == null ? Outcome.PASSED : longest;
+  }
+
+  private void noteOffence(Payment payment) {
+    Bans bans = call.layers().limiter(payment.toll().limit().name()).bans();
+    if (bans != null && payment.charge().refusal() != null) {
+      bans.noteRefusal(call.request(), client, call.policy().clients());
+    }
   }
 
   private String shownKey(Payment payment) {

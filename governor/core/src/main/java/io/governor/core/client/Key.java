@@ -26,6 +26,17 @@ public record Key(List<KeyPart> parts) {
     return parts.stream().anyMatch(part -> part.kind() == kind);
   }
 
+  /** The parts that tell who sent a request, and not what it asks for or what was typed into it. */
+  public Key ofClient() {
+    return new Key(parts.stream().filter(KeyPart::namesClient).toList());
+  }
+
+  /** Whether the client's address is in this request's key, be it as a part or in place of one. */
+  public boolean hasAddressOf(Request request, Client client) {
+    return has(KeyPart.Kind.ADDRESS)
+        || parts.stream().anyMatch(part -> part.valueIn(request, client, "") == null);
+  }
+
   /**
    * The text of a request's key. A lone part is its bare value, so that the Java API and a request
    * meet in one bucket. A part that is missing falls back to the client's address.

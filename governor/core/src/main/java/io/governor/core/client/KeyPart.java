@@ -86,6 +86,13 @@ public record KeyPart(Kind kind, String name) {
     return kind == Kind.FORM || kind == Kind.JSON;
   }
 
+  boolean namesClient() {
+    return switch (kind) {
+      case ADDRESS, ACCOUNT, HEADER, COOKIE, QUERY -> true;
+      case PATH, ROUTE, HOST, FORM, JSON -> false;
+    };
+  }
+
   Field fieldIn(Request request) {
     return kind == Kind.FORM ? Field.ofForm(request, name) : Field.ofJson(request, name);
   }

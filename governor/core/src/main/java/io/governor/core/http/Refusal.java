@@ -19,6 +19,7 @@ public record Refusal(Layer layer, String rule, Reason reason, long retryAfterNa
     BAD_PASS(403),
     OVER_RATE(429),
     TOO_MANY_AT_ONCE(429),
+    BANNED(429),
     NEVER_FITS(413),
     PATH_TOO_LONG(414),
     SWITCHED_OFF(503),

@@ -23,6 +23,7 @@ public final class LimitRule {
   private final boolean shared;
   private final Quota quota;
   private final @Nullable Failures failures;
+  private final @Nullable BanRule ban;
   private final List<Group> groups;
   private final Map<String, Quota> groupQuotas = new LinkedHashMap<>();
 
@@ -40,6 +41,7 @@ public final class LimitRule {
     if (failures != null && quota.allowance() == null) {
       throw block.require("count").mistake("has no meaning without a \"rate\"");
     }
+    ban = block.find("ban").map(s -> BanRule.read(s, key, known)).orElse(null);
     var named = new ArrayList<Group>();
     for (Map.Entry<String, Setting> entry : block.section("for").named().entrySet()) {
       Group group = known.get(entry.getKey());
@@ -66,7 +68,8 @@ public final class LimitRule {
             "shared",
             "mode",
             "for",
-            "count");
+            "count",
+            "ban");
     return new LimitRule(name, block, confMode, groups);
   }
 
@@ -93,6 +96,10 @@ public final class LimitRule {
   /** The answers that alone are counted; null if every request is. */
   public @Nullable Failures failures() {
     return failures;
+  }
+
+  public @Nullable BanRule ban() {
+    return ban;
   }
 
   /** The numbers for a client in none of the groups. */
@@ -127,6 +134,7 @@ public final class LimitRule {
     text.append(shared ? ", shared" : "").append(mode == Mode.DRY_RUN ? ", dry run" : "");
     text.append(failures == null ? "" : ", counting only " + failures);
     groupQuotas.forEach((group, numbers) -> text.append("; for " + group + ": " + numbers));
+    text.append(ban == null ? "" : "; " + ban);
     return text.toString();
   }
 

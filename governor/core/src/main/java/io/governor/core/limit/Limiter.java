@@ -3,9 +3,11 @@ package io.governor.core.limit;
 import static java.util.Objects.requireNonNull;
 
 import io.governor.core.client.Address;
+import io.governor.core.conf.Mode;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
+import io.governor.core.time.Ticker;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -24,19 +26,26 @@ public final class Limiter {
   private record Books(LocalCounts local, Counts counts) {}
 
   private record State(
-      LimitRule rule, Counts ungrouped, Map<String, Books> groups, Preflights preflights) {}
+      LimitRule rule,
+      Counts ungrouped,
+      Map<String, Books> groups,
+      Preflights preflights,
+      @Nullable Bans bans) {}
 
   private final Supplier<LocalCounts> newCounts;
   private final Counts preflightCounts;
+  private final Ticker ticker;
   private final @Nullable SharedStore store;
   private volatile State state;
 
   Limiter(
       LimitRule rule,
+      Ticker ticker,
       Supplier<LocalCounts> newCounts,
       Counts preflightCounts,
       @Nullable SharedStore store) {
     this.preflightCounts = preflightCounts;
+    this.ticker = ticker;
     this.newCounts = newCounts;
     this.store = store;
     state = stateFor(rule, null);
@@ -44,6 +53,11 @@ public final class Limiter {
 
   public LimitRule rule() {
     return state.rule();
+  }
+
+  /** Null if the limit has no {@code ban}. */
+  public @Nullable Bans bans() {
+    return state.bans();
   }
 
   /**
@@ -108,6 +122,14 @@ public final class Limiter {
     return state.groups().values().stream().mapToLong(books -> books.local().keys()).sum();
   }
 
+  /** The conf no longer has this limit. */
+  void retire() {
+    Bans bans = state.bans();
+    if (bans != null) {
+      bans.close();
+    }
+  }
+
   void adopt(LimitRule rule) {
     state = stateFor(rule, state);
   }
@@ -169,7 +191,34 @@ public final class Limiter {
         rule,
         requireNonNull(groups.get("")).counts(),
         groups,
-        Preflights.of(rule, preflightCounts));
+        Preflights.of(rule, preflightCounts),
+        bansFor(rule, old));
+  }
+
+  /** What a dry run has only tried is not enforced when it ends, nor told to other nodes. */
+  private @Nullable Bans bansFor(LimitRule rule, @Nullable State old) {
+    BanRule ban = rule.ban();
+    Bans kept = old == null ? null : old.bans();
+    if (old != null && kept != null) {
+      if (ban != null && old.rule().mode() == rule.mode() && old.rule().shared() == rule.shared()) {
+        kept.adopt(ban);
+        return kept;
+      }
+      kept.close();
+    }
+    if (ban == null) {
+      return null;
+    }
+    if (store == null || !rule.shared()) {
+      return new Bans(rule.name(), ban, ticker, newCounts.get());
+    }
+    var bans =
+        new Bans(
+            rule.name(), ban, ticker, store.counts(rule.name() + ":refusals", newCounts.get()));
+    if (rule.mode() == Mode.ENFORCE) {
+      bans.share(store);
+    }
+    return bans;
   }
 
   private Books booksFor(LimitRule rule, String group, @Nullable State old) {

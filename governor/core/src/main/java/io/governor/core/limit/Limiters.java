@@ -49,6 +49,7 @@ public final class Limiters {
             .flatMap(rule -> rule.quotas().stream())
             .mapToLong(quota -> quota.allowance() != null && quota.concurrent() > 0 ? 2 : 1)
             .sum();
+    tables += rules.stream().filter(rule -> rule.ban() != null).count();
     tableBytes = Math.min(LARGEST_TABLE_BYTES, heapBytes / HEAP_PARTS / Math.max(1, tables));
     var adopted = new LinkedHashMap<String, Limiter>();
     for (LimitRule rule : rules) {
@@ -57,12 +58,18 @@ public final class Limiters {
         var preflights =
             new LocalCounts(
                 ticker, random.nextLong(), () -> Math.min(tableBytes, Preflights.TABLE_BYTES));
-        limiter = new Limiter(rule, this::newCounts, preflights, store);
+        limiter = new Limiter(rule, ticker, this::newCounts, preflights, store);
       } else {
         limiter.adopt(rule);
       }
       adopted.put(rule.name(), limiter);
     }
+    limiters.forEach(
+        (name, limiter) -> {
+          if (!adopted.containsKey(name)) {
+            limiter.retire();
+          }
+        });
     limiters = Collections.unmodifiableMap(adopted);
     return limiters;
   }

@@ -3,6 +3,7 @@ package io.governor.core.admission;
 import static io.governor.core.admission.Site.post;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.core.http.PlainRequest;
 import io.governor.core.policy.Policies;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -55,6 +56,18 @@ class GuessingTest {
     assertThat(
             IntStream.range(0, 200).filter(i -> guess("ana", "198.51.100." + i, 401, null) == 200))
         .hasSize(95);
+  }
+
+  @Test
+  void guessCannotPoseAsAPreflight() {
+    var anyMethod =
+        new Site(Recipes.conf("Stop password guessing").replace("POST /login", "/login"));
+    var guess =
+        PlainRequest.of("OPTIONS", "/login?username=ana")
+            .with("Origin", "https://any.example")
+            .with("Access-Control-Request-Method", "POST");
+
+    assertThat(anyMethod.statuses(6, guess)).endsWith(200, 429);
   }
 
   @Test

@@ -1,0 +1,19 @@
+package io.governor.core.limit;
+
+/** Where the nodes of a cluster tell each other of one limit's bans. Whoever opens it closes it. */
+public interface BanFeed extends AutoCloseable {
+  /** Is told of each ban that a node has announced, on the cluster's own thread. */
+  interface Listener {
+    void banned(long id, long ageNanos);
+  }
+
+  /**
+   * Tells all nodes of a ban, without waiting.
+   *
+   * @param id below 2^52
+   */
+  void announce(long id, long lengthNanos);
+
+  @Override
+  void close();
+}

@@ -1,0 +1,162 @@
+package io.governor.core.limit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+import io.governor.core.client.Client;
+import io.governor.core.client.Clients;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
+import io.governor.core.http.Refusal.Reason;
+import io.governor.core.http.Request;
+import io.governor.core.time.Ticker;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The clients that one limit has banned. To ask is a look into this node's memory, also for a
+ * shared limit. When the table is full it keeps the bans of those who come most often. Thread-safe.
+ */
+public final class Bans {
+  public static final int MOST = 20_000;
+
+  /** A ban as people read it. */
+  public record Shown(String whom, Duration left) {}
+
+  /** The name is null for another node's ban, until its client comes here. */
+  private record Ban(long since, long lengthNanos, @Nullable String whom) {}
+
+  private final String limit;
+  private final Ticker ticker;
+  private final Counts offences;
+  private final Cache<Long, Ban> bans;
+  private final AtomicLong lastEnd = new AtomicLong(Long.MIN_VALUE);
+  private volatile Terms terms;
+  private volatile @Nullable BanFeed feed;
+
+  private record Terms(BanRule rule, Allowance offences) {
+    Terms(BanRule rule) {
+      this(rule, new Allowance(Algorithm.FIXED_WINDOW, rule.after(), rule.after().count()));
+    }
+  }
+
+  Bans(String limit, BanRule rule, Ticker ticker, Counts offences) {
+    this.limit = limit;
+    this.ticker = ticker;
+    this.offences = offences;
+    terms = new Terms(rule);
+    bans =
+        Caffeine.newBuilder()
+            .maximumSize(MOST)
+            .expireAfter(Expiry.<Long, Ban>writing((id, ban) -> Duration.ofNanos(leftOf(ban))))
+            .ticker(ticker::nanos)
+            .executor(Runnable::run)
+            .build();
+  }
+
+  public boolean isEmpty() {
+    return ticker.nanos() >= lastEnd.get();
+  }
+
+  /** The refusal for a client that is banned; null for any other. */
+  public @Nullable Refusal check(Request request, Client client, Clients clients) {
+    if (isEmpty()) {
+      return null;
+    }
+    BanRule rule = terms.rule();
+    long id = idOf(rule.key().of(request, client, ""));
+    Ban ban = bans.getIfPresent(id);
+    long left = ban == null ? 0 : leftOf(ban);
+    if (ban == null || left == 0) {
+      return null;
+    }
+    if (rule.spares(request, client, clients)) {
+      bans.invalidate(id); // An edit has lifted it.
+      return null;
+    }
+    if (ban.whom() == null) {
+      bans.put(id, new Ban(ban.since(), ban.lengthNanos(), rule.key().shown(request, client, "")));
+    }
+    return new Refusal(Layer.LIMIT, limit, Reason.BANNED, left);
+  }
+
+  /** The limit has refused the client, who is banned if that is once too often. */
+  public void noteRefusal(Request request, Client client, Clients clients) {
+    Terms now = terms;
+    BanRule rule = now.rule();
+    if (rule.spares(request, client, clients) || check(request, client, clients) != null) {
+      return;
+    }
+    String key = rule.key().of(request, client, "");
+    if (offences.charge(key, now.offences(), 1, 0).remaining() > 0) {
+      return;
+    }
+    offences.giveBack(key, now.offences(), now.offences().capacity());
+    long id = idOf(key);
+    add(id, 0, rule.key().shown(request, client, ""));
+    BanFeed others = feed;
+    if (others != null) {
+      others.announce(id, rule.length().toNanos());
+    }
+  }
+
+  /** The bans in force, the latest first. */
+  public List<Shown> inForce() {
+    return bans.asMap().values().stream()
+        .filter(ban -> leftOf(ban) > 0)
+        .sorted(Comparator.comparingLong(Ban::since).reversed())
+        .map(
+            ban ->
+                new Shown(
+                    requireNonNullElse(ban.whom(), "a client of another node"),
+                    Duration.ofNanos(leftOf(ban))))
+        .toList();
+  }
+
+  void adopt(BanRule rule) {
+    terms = new Terms(rule);
+  }
+
+  void share(SharedStore store) {
+    feed = store.bans(limit, (id, ageNanos) -> add(id, ageNanos, null));
+  }
+
+  void close() {
+    BanFeed open = feed;
+    if (open != null) {
+      open.close();
+    }
+  }
+
+  private void add(long id, long ageNanos, @Nullable String whom) {
+    var ban = new Ban(ticker.nanos() - ageNanos, terms.rule().length().toNanos(), whom);
+    // A node hears its own announcement too, which must not take the name away.
+    bans.asMap().merge(id, ban, (old, fresh) -> whom == null && leftOf(old) > 0 ? old : fresh);
+    lastEnd.accumulateAndGet(ban.since() + ban.lengthNanos(), Math::max);
+  }
+
+  /** An edit that shortens the ban shortens those in force too. */
+  private long leftOf(Ban ban) {
+    long length = Math.min(ban.lengthNanos(), terms.rule().length().toNanos());
+    return Math.max(0, ban.since() + length - ticker.nanos());
+  }
+
+  /** The same on every node, yet nobody can make up a key that has another's. */
+  private static long idOf(String key) {
+    try {
+      byte[] hash = MessageDigest.getInstance("SHA-256").digest(key.getBytes(UTF_8));
+      return ByteBuffer.wrap(hash).getLong() >>> 12;
+    } catch (NoSuchAlgorithmException e) {
+      throw new IllegalStateException("Every Java runtime has SHA-256", e);
+    }
+  }
+}
