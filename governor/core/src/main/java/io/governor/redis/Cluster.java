@@ -3,12 +3,15 @@ package io.governor.redis;
 import static java.util.Objects.requireNonNull;
 
 import io.governor.core.gate.SpentRecord;
+import io.governor.core.limit.BanFeed;
+import io.governor.core.limit.Counts;
 import io.governor.core.limit.SharedStore;
 import io.governor.core.time.SystemScheduler;
 import io.governor.core.time.Ticker;
 import java.time.Clock;
 import java.util.HashSet;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,7 @@ public final class Cluster implements AutoCloseable {
   private final SystemScheduler heart = new SystemScheduler("heartbeat");
   private final Set<String> causesLogged = new HashSet<>();
   private final Set<String> adviceLogged = new HashSet<>();
+  private final Set<SharedBans> banFeeds = ConcurrentHashMap.newKeySet();
   private volatile ClusterStatus status;
   private double epoch;
   private boolean closed;
@@ -82,7 +86,19 @@ public final class Cluster implements AutoCloseable {
   }
 
   public SharedStore store() {
-    return (name, local) -> new SharedCounts(member, name, local);
+    return new SharedStore() {
+      @Override
+      public Counts counts(String name, Counts local) {
+        return new SharedCounts(member, name, local);
+      }
+
+      @Override
+      public BanFeed bans(String limit, BanFeed.Listener listener) {
+        var feed = new SharedBans(member, limit, listener, banFeeds::remove);
+        banFeeds.add(feed);
+        return feed;
+      }
+    };
   }
 
   public SpentRecord spentRecord() {
@@ -150,6 +166,7 @@ public final class Cluster implements AutoCloseable {
     session.keepAlive();
     member.leases().renew(session, returning || answer.epoch() != epoch);
     epoch = answer.epoch();
+    banFeeds.forEach(feed -> feed.readNew(session, answer.epoch()));
     if (answer.mark() > 0) {
       adviseOnce(
           "has evicted keys. Each eviction may reset a count, and voids every gate's passes. Give"

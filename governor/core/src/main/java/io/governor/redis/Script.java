@@ -22,7 +22,7 @@ final class Script {
   /** With other Lua in place of {@code clock.lua}. */
   Script(String clock) {
     String parts =
-        Stream.of("batch", "nodes", "balances", "logs", "permits", "spent")
+        Stream.of("batch", "nodes", "balances", "logs", "permits", "spent", "bans")
             .map(Script::part)
             .collect(joining("\n"));
     source = (clock + "\n" + parts + "\nreturn answerAll()").getBytes(UTF_8);

@@ -32,6 +32,7 @@ final class Rules {
         counted  { key = "query:who", rate = "1/h", burst = 10 }
         twice    { key = "query:who", rate = "1/h", burst = 2 }
         once     { rate = "1/h" }
+        strict   { key = "query:offender", rate = "1/h", ban { after = "2/h", for = 1h } }
         guesses  { key = "form:username", rate = "1/h", burst = 2, count { status = 401, redirect = "/app/login?error" } }
         sessions { key = "json:user.email", rate = "1/h", burst = 2 }
         per-user { key = account, rate = "1/h", burst = 2 }
@@ -52,6 +53,7 @@ final class Rules {
         { match = "/app/deep", bulkhead = deep }
         { match = "POST /app/login", limits = [guesses] }
         { match = "POST /app/session", limits = [sessions] }
+        { match = "/app/strict", limits = [strict] }
         { match = "POST /app/order", limits = [once] }
         { match = "/app/members/*", limits = [per-user] }
         { match = "/app/basket/*", limits = [per-user] }

@@ -3,8 +3,10 @@ package io.governor.server.inspect;
 import static java.util.Objects.requireNonNull;
 
 import io.governor.core.client.Client;
+import io.governor.core.client.Key;
 import io.governor.core.http.Request;
 import io.governor.core.limit.Allowance;
+import io.governor.core.limit.Bans;
 import io.governor.core.limit.Charge;
 import io.governor.core.limit.LimitRule;
 import io.governor.core.limit.Limiter;
@@ -29,6 +31,7 @@ final class Replay {
 
   final Score denied = new Score();
   private final Map<Quota, Result> results = new HashMap<>();
+  private final Map<LimitRule, Score> banned = new HashMap<>();
   private final Policy policy;
   private final Map<String, Limiter> limiters;
   private long now;
@@ -52,6 +55,10 @@ final class Replay {
       return;
     }
     denied.pass();
+    if (isBanned(request, client)) {
+      limited++;
+      return;
+    }
 
     var charges = new ArrayList<Charge>(2);
     boolean refused = false;
@@ -78,6 +85,24 @@ final class Replay {
     return results.get(quota);
   }
 
+  /** What the limit's bans made of the log. */
+  Score bansOf(LimitRule limit) {
+    return banned.computeIfAbsent(limit, first -> new Score());
+  }
+
+  private boolean isBanned(Request request, Client client) {
+    for (LimitRule limit : policy.banningLimits()) {
+      Bans bans = requireNonNull(requireNonNull(limiters.get(limit.name())).bans());
+      if (bans.check(request, client, policy.clients()) != null) {
+        Key key = requireNonNull(limit.ban()).key();
+        bansOf(limit).refuse(key.of(request, client, ""), () -> key.shown(request, client, ""));
+        return true;
+      }
+      bansOf(limit).pass();
+    }
+    return false;
+  }
+
   private Charge charge(Plan.Toll toll, Request request, Client client) {
     LimitRule limit = toll.limit();
     String route = toll.route().name();
@@ -90,6 +115,10 @@ final class Replay {
       result.score().pass();
     } else {
       result.score().refuse(key, () -> limit.key().shown(request, client, route));
+      Bans bans = limiter.bans();
+      if (bans != null) {
+        bans.noteRefusal(request, client, policy.clients());
+      }
     }
     if (result.needs() != null) {
       result.needs().add(key, now, toll.cost());

@@ -40,6 +40,10 @@ final class Report {
       report.addScore(replay.denied, "");
     }
     policy.limits().values().forEach(report::addLimit);
+    for (LimitRule limit : policy.banningLimits()) {
+      report.add("%nlimit %s (%s): %s", limit.name(), limit.origin(), String.valueOf(limit.ban()));
+      report.addScore(replay.bansOf(limit), "");
+    }
     if (policy.limits().isEmpty()) {
       report.add("The conf has no limits.");
     }

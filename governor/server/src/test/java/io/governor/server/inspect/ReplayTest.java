@@ -57,6 +57,21 @@ class ReplayTest {
   }
 
   @Test
+  void tellsWhomABanWouldHaveKeptOut() throws IOException {
+    String log =
+        line("192.0.2.1", 0, "/").repeat(4)
+            + line("192.0.2.1", 70, "/health").repeat(3)
+            + line("192.0.2.1", 200, "/");
+
+    assertThat(replay(TWO_A_MINUTE + "limits.each.ban { after = \"2/min\", for = 2min }", log))
+        .containsSubsequence(
+            "5 would have been refused",
+            "a ban by address for 2min after 2/min refusals",
+            "Refused 3 of 8 requests",
+            "3  192.0.2.1");
+  }
+
+  @Test
   void aRefusalByOneLimitCostsNothingAtAnother() throws IOException {
     String conf =
         """

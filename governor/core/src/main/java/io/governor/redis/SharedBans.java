@@ -1,0 +1,53 @@
+package io.governor.redis;
+
+import io.governor.core.limit.BanFeed;
+import io.governor.core.limit.Bans;
+import java.util.function.Consumer;
+
+/**
+ * One limit's bans in Redis. A node reads the new ones with each heartbeat, so that no request has
+ * to ask.
+ */
+final class SharedBans implements BanFeed {
+  /** Each is a round trip, and the next heartbeat must not be late for them. */
+  private static final long LONGEST_READING_NANOS = Cluster.BEAT_NANOS / 4;
+
+  private final Member member;
+  private final String key;
+  private final Listener listener;
+  private final Consumer<SharedBans> onClose;
+  private double epoch;
+  private double readUpTo;
+
+  SharedBans(Member member, String limit, Listener listener, Consumer<SharedBans> onClose) {
+    this.member = member;
+    this.listener = listener;
+    this.onClose = onClose;
+    key = Keys.PREFIX + "bans:" + limit;
+  }
+
+  @Override
+  public void announce(long id, long lengthNanos) {
+    member.link().tell(new Call("ban", key, (double) id, Call.micros(lengthNanos), Bans.MOST));
+  }
+
+  /** Only the heartbeat calls this. A Redis that has lost its data may have another clock too. */
+  void readNew(Session session, double epochNow) {
+    readUpTo = epochNow == epoch ? readUpTo : 0;
+    epoch = epochNow;
+    for (long start = member.ticker().nanos();
+        member.ticker().nanos() - start < LONGEST_READING_NANOS; ) {
+      Answer next = session.ask(new Call("next_ban", key, readUpTo));
+      if (next == null || !next.admitted()) {
+        return;
+      }
+      listener.banned(next.remaining(), next.waitNanos());
+      readUpTo = next.mark();
+    }
+  }
+
+  @Override
+  public void close() {
+    onClose.accept(this);
+  }
+}
