@@ -18,10 +18,12 @@
     <module>governor/servlet</module>
     <module>governor/filter</module>
     <module>governor/tomcat</module>
+    <module>governor/tomcat10</module>
     <module>governor/server</module>
     <module>governor/spring-boot-starter</module>
     <module>webapp-example</module>
     <module>governor/bench</module>
+    <module>governor/hosts/boot3-oldest</module>
     <module>governor/hosts/boot3</module>
     <module>governor/hosts/boot4</module>
     <module>governor/hosts/jetty</module>
@@ -33,6 +35,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- governor-tomcat uses Tomcat's internals: its tests must pass before this changes. -->
     <tomcat.version>11.0.29</tomcat.version>
+    <tomcat10.version>10.1.59</tomcat10.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- ThreadLocalUsage asks for static fields, and this project keeps no static state. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ThreadLocalUsage:OFF -XepExcludedPaths:.*/target/generated.*</errorprone>
@@ -65,6 +68,11 @@
       <dependency>
         <groupId>io.governor</groupId>
         <artifactId>governor-servlet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.governor</groupId>
+        <artifactId>governor-tomcat10</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -133,6 +141,11 @@
         <version>${slf4j.version}</version>
       </dependency>
       <dependency>
+        <groupId>org.jspecify</groupId>
+        <artifactId>jspecify</artifactId>
+        <version>1.0.1</version>
+      </dependency>
+      <dependency>
         <groupId>org.awaitility</groupId>
         <artifactId>awaitility</artifactId>
         <version>4.4.0</version>
@@ -149,7 +162,6 @@
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>
-      <version>1.0.1</version>
     </dependency>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -17,7 +17,7 @@
     <boot.version>4.2.0</boot.version>
     <selenium.version>4.53.0</selenium.version>
     <tomcat9.version>9.0.125</tomcat9.version>
-    <tomcat10.version>10.1.59</tomcat10.version>
+    <excludedGroups>matrix</excludedGroups>
   </properties>
 
   <dependencies>
@@ -111,6 +111,19 @@
     </dependency>
 
     <!-- Built first, for the class paths that they lay out. -->
+    <dependency>
+      <groupId>io.governor</groupId>
+      <artifactId>governor-host-boot3-oldest</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>io.governor</groupId>
       <artifactId>governor-host-boot3</artifactId>
@@ -281,4 +294,19 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The tests tagged "matrix", which repeat a suite on more servers: on in CI, or with -Pmatrix. -->
+    <profile>
+      <id>matrix</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -12,7 +12,7 @@
   </parent>
   <artifactId>governor-bundle</artifactId>
   <packaging>pom</packaging>
-  <description>Parent of the modules whose jar holds its libraries. It adds their notices, under META-INF/third-party.</description>
+  <description>Parent of the modules whose jar holds its libraries. It relocates them, and adds their notices under META-INF/third-party.</description>
 
   <properties>
     <notices>${project.build.directory}/notices</notices>
@@ -88,6 +88,63 @@
               <extraJar>${project.build.directory}/${project.build.finalName}-notices.jar</extraJar>
             </extraJars>
           </configuration>
+          <executions>
+            <!-- For a jar that runs beside an application's libraries. A module that wants it adds the goal. -->
+            <execution>
+              <id>relocated</id>
+              <configuration>
+                <artifactSet>
+                  <excludes>
+                    <!-- The protobuf format, which is never written. A container scans every class at each start. -->
+                    <exclude>io.prometheus:prometheus-metrics-exposition-formats</exclude>
+                    <!-- Annotations, which nothing needs at run time. -->
+                    <exclude>org.jspecify</exclude>
+                    <exclude>com.google.errorprone</exclude>
+                  </excludes>
+                </artifactSet>
+                <filters>
+                  <filter>
+                    <artifact>*:*</artifact>
+                    <excludes>
+                      <exclude>*</exclude>
+                      <exclude>META-INF/*</exclude>
+                      <exclude>META-INF/maven/**</exclude>
+                      <exclude>META-INF/native-image/**</exclude>
+                      <exclude>META-INF/proguard/**</exclude>
+                      <exclude>META-INF/versions/**</exclude>
+                      <!-- An application's own libraries would load these. -->
+                      <exclude>META-INF/services/io.micrometer.context.*</exclude>
+                    </excludes>
+                  </filter>
+                </filters>
+                <relocations>
+                  <relocation><pattern>com.dynatrace.</pattern><shadedPattern>io.governor.shaded.com.dynatrace.</shadedPattern></relocation>
+                  <relocation><pattern>com.fasterxml.</pattern><shadedPattern>io.governor.shaded.com.fasterxml.</shadedPattern></relocation>
+                  <relocation><pattern>com.github.benmanes.</pattern><shadedPattern>io.governor.shaded.com.github.benmanes.</shadedPattern></relocation>
+                  <relocation><pattern>com.google.</pattern><shadedPattern>io.governor.shaded.com.google.</shadedPattern></relocation>
+                  <relocation><pattern>com.typesafe.</pattern><shadedPattern>io.governor.shaded.com.typesafe.</shadedPattern></relocation>
+                  <relocation><pattern>inet.ipaddr.</pattern><shadedPattern>io.governor.shaded.inet.ipaddr.</shadedPattern></relocation>
+                  <relocation><pattern>io.micrometer.</pattern><shadedPattern>io.governor.shaded.io.micrometer.</shadedPattern></relocation>
+                  <relocation><pattern>io.prometheus.</pattern><shadedPattern>io.governor.shaded.io.prometheus.</shadedPattern></relocation>
+                  <relocation><pattern>org.HdrHistogram.</pattern><shadedPattern>io.governor.shaded.org.HdrHistogram.</shadedPattern></relocation>
+                  <relocation><pattern>org.LatencyUtils.</pattern><shadedPattern>io.governor.shaded.org.LatencyUtils.</shadedPattern></relocation>
+                  <relocation><pattern>org.apache.commons.</pattern><shadedPattern>io.governor.shaded.org.apache.commons.</shadedPattern></relocation>
+                  <relocation><pattern>org.json.</pattern><shadedPattern>io.governor.shaded.org.json.</shadedPattern></relocation>
+                  <relocation><pattern>org.objectweb.</pattern><shadedPattern>io.governor.shaded.org.objectweb.</shadedPattern></relocation>
+                  <relocation><pattern>org.slf4j.</pattern><shadedPattern>io.governor.shaded.org.slf4j.</shadedPattern></relocation>
+                  <relocation><pattern>redis.clients.</pattern><shadedPattern>io.governor.shaded.redis.clients.</shadedPattern></relocation>
+                </relocations>
+                <transformers>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+                  <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                    <manifestEntries>
+                      <Implementation-Version>${project.version}</Implementation-Version>
+                    </manifestEntries>
+                  </transformer>
+                </transformers>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
       </plugins>
     </pluginManagement>

@@ -61,55 +61,17 @@
         <artifactId>maven-shade-plugin</artifactId>
         <executions>
           <execution>
+            <id>relocated</id>
             <goals>
               <goal>shade</goal>
             </goals>
             <configuration>
               <outputFile>${project.build.directory}/governor-filter-all.jar</outputFile>
-              <artifactSet>
-                <excludes>
-                  <!-- The protobuf format, which is never written. A container scans every class at each start. -->
-                  <exclude>io.prometheus:prometheus-metrics-exposition-formats</exclude>
-                  <!-- Annotations, which nothing needs at run time. -->
-                  <exclude>org.jspecify</exclude>
-                  <exclude>com.google.errorprone</exclude>
-                </excludes>
-              </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>*:*</artifact>
-                  <excludes>
-                    <exclude>*</exclude>
-                    <exclude>META-INF/*</exclude>
-                    <exclude>META-INF/maven/**</exclude>
-                    <exclude>META-INF/native-image/**</exclude>
-                    <exclude>META-INF/proguard/**</exclude>
-                    <exclude>META-INF/versions/**</exclude>
-                    <!-- An application's own libraries would load these. -->
-                    <exclude>META-INF/services/io.micrometer.context.*</exclude>
-                  </excludes>
-                </filter>
-              </filters>
-              <relocations>
-                <relocation><pattern>com.dynatrace.</pattern><shadedPattern>io.governor.shaded.com.dynatrace.</shadedPattern></relocation>
-                <relocation><pattern>com.fasterxml.</pattern><shadedPattern>io.governor.shaded.com.fasterxml.</shadedPattern></relocation>
-                <relocation><pattern>com.github.benmanes.</pattern><shadedPattern>io.governor.shaded.com.github.benmanes.</shadedPattern></relocation>
-                <relocation><pattern>com.google.</pattern><shadedPattern>io.governor.shaded.com.google.</shadedPattern></relocation>
-                <relocation><pattern>com.typesafe.</pattern><shadedPattern>io.governor.shaded.com.typesafe.</shadedPattern></relocation>
+              <relocations combine.children="append">
                 <relocation><pattern>com.zaxxer.</pattern><shadedPattern>io.governor.shaded.com.zaxxer.</shadedPattern></relocation>
-                <relocation><pattern>inet.ipaddr.</pattern><shadedPattern>io.governor.shaded.inet.ipaddr.</shadedPattern></relocation>
-                <relocation><pattern>io.micrometer.</pattern><shadedPattern>io.governor.shaded.io.micrometer.</shadedPattern></relocation>
-                <relocation><pattern>io.prometheus.</pattern><shadedPattern>io.governor.shaded.io.prometheus.</shadedPattern></relocation>
-                <relocation><pattern>org.HdrHistogram.</pattern><shadedPattern>io.governor.shaded.org.HdrHistogram.</shadedPattern></relocation>
-                <relocation><pattern>org.LatencyUtils.</pattern><shadedPattern>io.governor.shaded.org.LatencyUtils.</shadedPattern></relocation>
-                <relocation><pattern>org.apache.commons.</pattern><shadedPattern>io.governor.shaded.org.apache.commons.</shadedPattern></relocation>
-                <relocation><pattern>org.json.</pattern><shadedPattern>io.governor.shaded.org.json.</shadedPattern></relocation>
-                <relocation><pattern>org.slf4j.</pattern><shadedPattern>io.governor.shaded.org.slf4j.</shadedPattern></relocation>
-                <relocation><pattern>redis.clients.</pattern><shadedPattern>io.governor.shaded.redis.clients.</shadedPattern></relocation>
               </relocations>
               <!-- Only the bundled jars install themselves. The launcher and the starter use the plain one. -->
-              <transformers>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
+              <transformers combine.children="append">
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                   <file>${project.basedir}/src/bundle/initializer</file>
                   <resource>META-INF/services/jakarta.servlet.ServletContainerInitializer</resource>
@@ -117,11 +79,6 @@
                 <transformer implementation="org.apache.maven.plugins.shade.resource.IncludeResourceTransformer">
                   <file>${project.basedir}/src/bundle/web-fragment.xml</file>
                   <resource>META-INF/web-fragment.xml</resource>
-                </transformer>
-                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <manifestEntries>
-                    <Implementation-Version>${project.version}</Implementation-Version>
-                  </manifestEntries>
                 </transformer>
               </transformers>
             </configuration>

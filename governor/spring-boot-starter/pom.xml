@@ -6,32 +6,50 @@
 
   <parent>
     <groupId>io.governor</groupId>
-    <artifactId>governor-parent</artifactId>
+    <artifactId>governor-bundle</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
+    <relativePath>../bundle/pom.xml</relativePath>
   </parent>
   <artifactId>governor-spring-boot-starter</artifactId>
   <description>Governor for Spring Boot, in one dependency.</description>
 
   <properties>
     <boot.version>4.2.0</boot.version>
+    <relocated.jar>${project.build.directory}/relocated.jar</relocated.jar>
   </properties>
 
+  <!-- None of these reaches an application: Boot would choose its version, and configure it. -->
   <dependencies>
     <dependency>
       <groupId>io.governor</groupId>
       <artifactId>governor-filter</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.governor</groupId>
-      <artifactId>governor-tomcat</artifactId>
-      <!-- The application chooses its server: Tomcat on its class path could change that choice. -->
-      <exclusions>
-        <exclusion>
-          <groupId>org.apache.tomcat.embed</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
+      <artifactId>governor-tomcat10</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-jdk14</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.jspecify</groupId>
+      <artifactId>jspecify</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.tomcat.embed</groupId>
+      <artifactId>tomcat-embed-core</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -56,6 +74,17 @@
       <artifactId>h2</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.yaml</groupId>
+      <artifactId>snakeyaml</artifactId>
+      <version>2.7</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>io.governor</groupId>
+      <artifactId>governor-testing</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -65,6 +94,97 @@
       </plugin>
       <plugin>
         <artifactId>maven-javadoc-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>-XX:TieredStopAtLevel=1</argument>
+                <argument>src/build/ListConfKeys.java</argument>
+                <argument>../../docs/conf.md</argument>
+                <argument>${project.build.outputDirectory}</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <!-- The last build has left the bundled jar in this one's place. -->
+          <forceCreation>true</forceCreation>
+        </configuration>
+      </plugin>
+      <!--
+        Governor is relocated first, and the starter's own classes are added as they are, since they
+        speak to the application's Micrometer. RegistrySink serves both, so each gets a copy.
+      -->
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>relocated</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${relocated.jar}</outputFile>
+              <filters combine.children="append">
+                <filter>
+                  <artifact>io.governor:governor-spring-boot-starter</artifact>
+                  <excludes>
+                    <exclude>**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <relocations combine.children="append">
+                <relocation><pattern>io.governor.admin.RegistrySink</pattern><shadedPattern>io.governor.shaded.RegistrySink</shadedPattern></relocation>
+              </relocations>
+            </configuration>
+          </execution>
+          <execution>
+            <id>starter</id>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <artifactSet>
+                <includes>
+                  <include>io.governor:governor-core</include>
+                </includes>
+              </artifactSet>
+              <filters>
+                <filter>
+                  <artifact>io.governor:governor-core</artifact>
+                  <includes>
+                    <include>io/governor/admin/RegistrySink.class</include>
+                  </includes>
+                </filter>
+              </filters>
+              <relocations>
+                <relocation><pattern>io.governor.admin.RegistrySink</pattern><shadedPattern>io.governor.spring.RegistrySink</shadedPattern></relocation>
+              </relocations>
+              <extraJars>
+                <extraJar>${relocated.jar}</extraJar>
+              </extraJars>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>

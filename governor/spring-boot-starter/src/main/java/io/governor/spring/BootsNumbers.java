@@ -2,7 +2,7 @@ package io.governor.spring;
 
 import java.util.List;
 import java.util.Map;
-import org.apache.catalina.connector.Connector;
+import java.util.Set;
 import org.springframework.core.env.Environment;
 
 /** Boot's properties for the numbers that Governor's budget sets too. */
@@ -14,9 +14,10 @@ record BootsNumbers(Environment environment) {
           "server.tomcat.threads.max", "server.max-threads");
 
   /** A warning for each that the application has set in vain. */
-  List<String> overridden() {
+  List<String> overridden(boolean setsThreads) {
     return CONF_KEYS.keySet().stream()
         .filter(environment::containsProperty)
+        .filter(property -> setsThreads || !property.endsWith("threads.max"))
         .sorted()
         .map(
             property ->
@@ -25,10 +26,10 @@ record BootsNumbers(Environment environment) {
         .toList();
   }
 
-  /** By default Boot closes a connection after 100 requests, which in a surge adds handshakes. */
-  void liftDefaultsFrom(Connector connector) {
-    if (!environment.containsProperty("server.tomcat.max-keep-alive-requests")) {
-      connector.setProperty("maxKeepAliveRequests", "-1");
-    }
+  /** The connector's attributes that the application has set, and that Governor leaves alone. */
+  Set<String> written() {
+    return environment.containsProperty("server.tomcat.max-keep-alive-requests")
+        ? Set.of("maxKeepAliveRequests")
+        : Set.of();
   }
 }

@@ -3,22 +3,18 @@ package io.governor.spring;
 import io.governor.filter.Filters;
 import io.governor.servlet.Installation;
 import jakarta.servlet.ServletContext;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.core.PriorityOrdered;
 
 /** Adds Governor's filters before Boot adds any other, so that the front one comes first. */
 record FilterInstaller(Installation installation, Foothold foothold)
     implements ServletContextInitializer, PriorityOrdered {
-  private static final Logger LOG = LoggerFactory.getLogger(FilterInstaller.class);
-
   @Override
   public void onStartup(ServletContext context) {
     installation.announceIn(context);
     Filters.addTo(context);
     installation.warnOfRoutesOutside(context);
-    LOG.info(String.join(System.lineSeparator(), foothold.describe(context.getServerInfo())));
+    foothold.report(installation.node().conf(), context.getServerInfo());
   }
 
   @Override

@@ -1,25 +1,21 @@
 package io.governor.spring;
 
-import java.util.List;
+import io.governor.runtime.Conf;
+import io.governor.runtime.ConfSource;
+import io.governor.runtime.Host;
 
 /** Where in the server Governor stands. */
-@FunctionalInterface
 interface Foothold {
-  Foothold FILTER =
-      server ->
-          List.of(
-              asFilter(
-                  "the server is %s, and its connector needs Spring Boot 4's embedded Tomcat, %s"
-                      .formatted(server, KnownTomcat.RANGE)));
+  Host host();
 
-  /** Lines for the log, given the server's name and version. */
-  List<String> describe(String server);
+  /** The conf, with what the server has settled. */
+  default ConfSource complete(ConfSource source) {
+    return source;
+  }
+
+  /** Tells the log, given the server's name and version. */
+  void report(Conf conf, String server);
 
   /** Answers the requests that wait ahead of the filter. */
   default void dismissWaiting() {}
-
-  static String asFilter(String because) {
-    return "Governor runs as a filter, because %s. It sets no connector budget, and a request that waits holds a thread."
-        .formatted(because);
-  }
 }

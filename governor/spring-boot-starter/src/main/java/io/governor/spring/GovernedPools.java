@@ -36,9 +36,9 @@ final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
   }
 
   /** Makes every pool now, since the conf may name it, and has each outlive the given bean. */
-  Map<String, HikariDataSource> gatherFor(String user, ConfigurableListableBeanFactory beans) {
+  Map<String, DataSource> gatherFor(String user, ConfigurableListableBeanFactory beans) {
     beans.getBeansOfType(DataSource.class, /* includeNonSingletons= */ false, true);
-    var pools = new TreeMap<String, HikariDataSource>();
+    var pools = new TreeMap<String, DataSource>();
     byBean.forEach(
         (bean, detour) -> {
           String database = byBean.size() == 1 || isPrimary(bean, beans) ? "main" : bean;

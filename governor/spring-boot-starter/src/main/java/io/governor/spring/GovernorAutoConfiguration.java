@@ -2,18 +2,24 @@ package io.governor.spring;
 
 import io.governor.Governor;
 import io.governor.admin.RegistrySink;
-import io.governor.runtime.Host;
+import io.governor.runtime.ConfSource;
 import io.governor.runtime.Node;
 import io.governor.servlet.Installation;
+import io.governor.tomcat.TomcatLine;
 import io.micrometer.core.instrument.binder.MeterBinder;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
-import org.springframework.boot.autoconfigure.condition.ConditionalOnBean;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnNotWarDeployment;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.web.server.WebServerFactory;
+import org.springframework.boot.web.server.WebServerFactoryCustomizer;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
@@ -21,41 +27,53 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.core.env.Environment;
 
 /**
- * Starts Governor with the application: in Tomcat's connector if it knows that Tomcat, and else as
- * a filter. The application can inject {@link Governor}.
+ * Starts Governor with the application: in the connectors of an embedded Tomcat, and else as a
+ * filter. The application can inject {@link Governor}.
  */
 @AutoConfiguration(
-    afterName =
-        "org.springframework.boot.tomcat.autoconfigure.servlet.TomcatServletWebServerAutoConfiguration")
-@Conditional(UngovernedServer.class)
+    afterName = {
+      "org.springframework.boot.autoconfigure.web.servlet.ServletWebServerFactoryAutoConfiguration",
+      "org.springframework.boot.tomcat.autoconfigure.servlet.TomcatServletWebServerAutoConfiguration"
+    })
+@Conditional({Enabled.class, UngovernedServer.class})
 public final class GovernorAutoConfiguration {
-  private static final Logger LOG = LoggerFactory.getLogger(GovernorAutoConfiguration.class);
+  private static final Log LOG = LogFactory.getLog(GovernorAutoConfiguration.class);
   private static final String NODE = "governorNode";
 
   @Bean
-  static GovernedPools governorPools() {
-    return new GovernedPools();
+  AdminPortClaim governorAdminPort() {
+    return new AdminPortClaim();
   }
 
   @Bean(NODE)
   Node governorNode(
       ApplicationContext context,
       ConfigurableListableBeanFactory beans,
-      GovernedPools pools,
-      ObjectProvider<Host> host) {
+      ObjectProvider<GovernedPools> governedPools,
+      AdminPortClaim adminPort,
+      Foothold foothold) {
+    GovernedPools pools = governedPools.getIfAvailable();
+    ConfSource conf = adminPort.yieldIn(foothold.complete(ApplicationConf.find(context)));
     var node =
         new Node(
-            ApplicationConf.find(context),
-            host.getIfAvailable(() -> Host.FOREIGN),
-            pools.gatherFor(NODE, beans),
+            conf,
+            foothold.host(),
+            pools == null ? Map.of() : pools.gatherFor(NODE, beans),
             /* dryRun= */ false);
-    pools.lendThrough(node.layers().pools());
+    if (pools != null) {
+      pools.lendThrough(node.layers().pools());
+    }
     LOG.info(
-        "Governing by {}, with the pools {}",
-        node.confStatus().file(),
-        node.layers().pools().keySet());
-    node.adminUrl().ifPresent(url -> LOG.info("The dashboard is at {}", url));
+        "Governing by %s, with the pools %s"
+            .formatted(node.confStatus().file(), node.layers().pools().keySet()));
+    node.adminUrl().ifPresent(url -> LOG.info("The dashboard is at " + url));
     return node;
+  }
+
+  @Bean
+  @ConditionalOnMissingBean
+  Foothold governorFoothold() {
+    return new AtFilter("the server is not Boot's embedded Tomcat");
   }
 
   @Bean
@@ -64,13 +82,26 @@ public final class GovernorAutoConfiguration {
   }
 
   @Bean
-  MeterBinder governorMeters(Node node) {
-    return registry -> node.publishTo(new RegistrySink(registry));
-  }
-
-  @Bean
   Readiness governorReadiness(Node node) {
     return new Readiness(node);
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(name = ApplicationConf.HIKARI)
+  static final class WithHikari {
+    @Bean
+    static GovernedPools governorPools() {
+      return new GovernedPools();
+    }
+  }
+
+  @Configuration(proxyBeanMethods = false)
+  @ConditionalOnClass(MeterBinder.class)
+  static final class WithMicrometer {
+    @Bean
+    MeterBinder governorMeters(Node node) {
+      return registry -> node.publishTo(new RegistrySink(registry));
+    }
   }
 
   @Configuration(proxyBeanMethods = false)
@@ -82,35 +113,41 @@ public final class GovernorAutoConfiguration {
     }
 
     @Bean
-    FilterInstaller governorFilters(Installation installation, ObjectProvider<Foothold> foothold) {
-      return new FilterInstaller(installation, foothold.getIfAvailable(() -> Foothold.FILTER));
+    FilterInstaller governorFilters(Installation installation, Foothold foothold) {
+      return new FilterInstaller(installation, foothold);
     }
 
     @Bean
     Dismissal governorDismissal(
-        ApplicationContext context, Installation installation, ObjectProvider<Foothold> foothold) {
+        ApplicationContext context, Installation installation, Foothold foothold) {
       return new Dismissal(
           context,
           () -> {
             installation.shell().dismissWaiting();
-            foothold.ifAvailable(Foothold::dismissWaiting);
+            foothold.dismissWaiting();
           });
     }
 
     @Configuration(proxyBeanMethods = false)
-    @Conditional(KnownTomcat.class)
     @ConditionalOnNotWarDeployment
-    @ConditionalOnBean(type = KnownTomcat.BOOT_4_FACTORY)
-    static final class InConnector {
+    @Conditional(EmbeddedTomcat.class)
+    static final class InEmbeddedTomcat {
       @Bean
-      ConnectorSwap governorConnector(
+      Foothold governorConnectors(
           ObjectProvider<Installation> installation, Environment environment) {
-        return new ConnectorSwap(installation::getObject, environment);
+        Optional<String> obstacle = TomcatLine.obstacle();
+        return obstacle.isPresent()
+            ? new AtFilter(obstacle.get())
+            : new InConnectors(installation::getObject, environment);
       }
 
       @Bean
-      Host governorHost(ConnectorSwap swap) {
-        return swap.host();
+      WebServerFactoryCustomizer<WebServerFactory> governorCustomizer(Foothold foothold) {
+        return factory -> {
+          if (foothold instanceof InConnectors connectors) {
+            connectors.enter(factory);
+          }
+        };
       }
     }
   }

@@ -6,6 +6,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.jdbc.metadata.DataSourcePoolMetadataProvider;
 import org.springframework.boot.jdbc.metadata.HikariDataSourcePoolMetadata;
 import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
 
 /**
  * Keeps Boot's {@code jdbc.connections} meters working. Boot's own provider reads a private field
@@ -16,7 +17,8 @@ import org.springframework.context.annotation.Bean;
       "org.springframework.boot.autoconfigure.jdbc.DataSourceAutoConfiguration",
       "org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration"
     })
-@ConditionalOnClass(DataSourcePoolMetadataProvider.class)
+@ConditionalOnClass({DataSourcePoolMetadataProvider.class, HikariDataSource.class})
+@Conditional(Enabled.class)
 public final class PoolMetadataAutoConfiguration {
   @Bean
   DataSourcePoolMetadataProvider governorPoolMetadata() {

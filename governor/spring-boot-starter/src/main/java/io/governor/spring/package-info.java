@@ -1,5 +1,6 @@
 /**
- * Wires Governor into a Spring Boot application. One jar serves Boot 3.5 and 4, so only {@code
- * ConnectorSwap} and its configuration may name a class that Boot 3.5 lacks.
+ * The Spring Boot starter. One jar serves Boot 3.2 to 4.x, so it names only classes that all of
+ * them have. Governor's libraries are relocated into the jar, and no class here may name one, but
+ * for the application's own HikariCP and Micrometer.
  */
 package io.governor.spring;

@@ -7,7 +7,8 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.governor.Governor;
 import io.governor.core.conf.ConfException;
 import io.governor.runtime.Node;
-import io.governor.tomcat.GovernedConnector;
+import io.governor.testing.Ports;
+import io.governor.tomcat.GovernedProtocol;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.URI;
@@ -25,7 +26,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import javax.sql.DataSource;
 import org.apache.catalina.connector.Connector;
-import org.apache.catalina.util.ServerInfo;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -113,14 +113,20 @@ class WiringTest {
   }
 
   @Test
-  void applicationsOwnFactoryGetsTheConnectorAndItsSecondPortTheFilter() throws Exception {
+  void everyConnectorOfTheApplicationsOwnFactoryIsGovernedAndKeepsItsSettings() throws Exception {
     var second = new Connector();
     second.setPort(0);
+    second.setProperty("maxHeaderCount", "77");
+    second.setProperty("socket.rxBufSize", "30000");
     second.setProperty("address", "127.0.0.1");
 
     TomcatWebServer server = serve(factory -> factory.addAdditionalConnectors(second));
 
-    assertThat(server.getTomcat().getConnector()).isInstanceOf(GovernedConnector.class);
+    assertThat(server.getTomcat().getService().findConnectors())
+        .hasSize(2)
+        .allMatch(connector -> connector.getProtocolHandler() instanceof GovernedProtocol);
+    assertThat(second.getProperty("maxHeaderCount")).isEqualTo(77);
+    assertThat(second.getProperty("socket.rxBufSize")).isEqualTo("30000");
     assertThat(statusAt(server.getPort())).isEqualTo(503);
     assertThat(statusAt(second.getLocalPort())).isEqualTo(503);
   }
@@ -131,29 +137,39 @@ class WiringTest {
         serve(factory -> factory.setProtocol("org.apache.coyote.http11.Http11Nio2Protocol"));
 
     assertThat(statusAt(server.getPort())).isEqualTo(503);
-    assertThat(context.getBean(Foothold.class).describe("Tomcat"))
-        .singleElement()
-        .asString()
-        .startsWith("Governor runs as a filter, because the application has chosen the protocol");
-  }
-
-  @ParameterizedTest
-  @CsvSource({
-    "11.0.17.0, false",
-    "11.0.18.0, true",
-    "11.0.29.0, true",
-    "11.0.30.0, false",
-    "11.1.20.0, false",
-    "10.1.20.0, false",
-    "11.0.x, false"
-  })
-  void onlyATestedTomcatIsKnown(String version, boolean known) {
-    assertThat(KnownTomcat.includes(version)).isEqualTo(known);
+    assertThat(node().fit().gauges()).noneMatch(gauge -> gauge.name().equals("connections"));
   }
 
   @Test
-  void tomcatThatTheConnectorIsBuiltOnIsKnown() {
-    assertThat(KnownTomcat.includes(ServerInfo.getServerNumber())).isTrue();
+  void secondContextOfOneConfTakesAnotherAdminPortAndTheFirstGivesItsBack() throws IOException {
+    int port = Ports.free();
+    start("admin.port = " + port);
+    try (var first = context) {
+      context = new AnnotationConfigApplicationContext();
+      start("admin.port = " + port);
+
+      assertThat(first.getBean(Node.class).adminUrl().orElseThrow()).endsWith(":" + port + "/");
+      assertThat(node().adminUrl().orElseThrow()).doesNotEndWith(":" + port + "/");
+    }
+    context.close();
+    context = new AnnotationConfigApplicationContext();
+    start("admin.port = " + port);
+
+    assertThat(node().adminUrl().orElseThrow()).endsWith(":" + port + "/");
+  }
+
+  @Test
+  void disabledStarterReadsNoConfAndLeavesThePoolAlone() throws IOException {
+    context
+        .getEnvironment()
+        .getPropertySources()
+        .addFirst(new MapPropertySource("off", Map.of("governor.enabled", "off")));
+    context.registerBean(DataSource.class, () -> pool(3));
+
+    start("not a conf");
+
+    assertThat(context.getBeansOfType(Governor.class)).isEmpty();
+    assertThat(context.getBean(DataSource.class)).isExactlyInstanceOf(HikariDataSource.class);
   }
 
   private TomcatWebServer serve(Consumer<TomcatServletWebServerFactory> setUp) throws IOException {

@@ -46,6 +46,13 @@ record ConnectionRules(
         Math.max(1, workers - workers / 4));
   }
 
+  /** The same for a connector that has a number of connections of its own; below 1 for no limit. */
+  ConnectionRules within(int connections) {
+    int own = connections > 0 ? connections : Integer.MAX_VALUE;
+    return new ConnectionRules(
+        own, perAddress, headerDeadline, body, response, Math.min(own, mostUnfinished), uploads);
+  }
+
   /** Above this many connections, idle and stalled ones are closed. */
   int crowded() {
     return most - most / 5;

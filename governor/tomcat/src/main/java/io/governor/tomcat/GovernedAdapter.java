@@ -39,6 +39,9 @@ final class GovernedAdapter extends CoyoteAdapter {
   /** How long a stop waits for free threads to send the last refusals. */
   private static final int DISMISSAL_SECONDS = 5;
 
+  private final TomcatLine line = TomcatLine.running();
+  private final RequestFactory requests = line.newRequestFactory();
+  private final Connector connector;
   private final GovernedProtocol protocol;
   private final Installation governor;
   private final RemoteIpSupport remoteIp = new RemoteIpSupport();
@@ -50,6 +53,7 @@ final class GovernedAdapter extends CoyoteAdapter {
 
   GovernedAdapter(Connector connector, GovernedProtocol protocol, Installation governor) {
     super(connector);
+    this.connector = connector;
     this.protocol = protocol;
     this.governor = governor;
   }
@@ -66,6 +70,20 @@ final class GovernedAdapter extends CoyoteAdapter {
         .join();
   }
 
+  @Override
+  public void service(org.apache.coyote.Request req, org.apache.coyote.Response res)
+      throws Exception {
+    equip(req, res);
+    super.service(req, res);
+  }
+
+  /** Tomcat comes here first with a request that it could not parse. */
+  @Override
+  public void log(org.apache.coyote.Request req, org.apache.coyote.Response res, long time) {
+    equip(req, res);
+    super.log(req, res, time);
+  }
+
   /** Returns whether the request goes on into the container. */
   @Override
   protected boolean postParseRequest(
@@ -74,14 +92,14 @@ final class GovernedAdapter extends CoyoteAdapter {
       org.apache.coyote.Response res,
       Response response)
       throws IOException, ServletException {
-    var request = (GovernedRequest) plain;
+    var request = requireNonNull(Notes.requestOf(req));
     Intake intake = request.intake;
     Wake woken = request.woken;
     if (intake != null && woken != null) {
       request.woken = null;
-      return resume(request, intake, woken);
+      return resume(request, intake, woken) && (!request.isMappedToThePast() || mapAgain(request));
     }
-    boolean mapped = super.postParseRequest(req, request, res, response);
+    boolean mapped = super.postParseRequest(req, plain, res, response);
     if (intake != null) { // A rewrite valve comes here again with a request that is admitted.
       return mapped;
     }
@@ -98,7 +116,7 @@ final class GovernedAdapter extends CoyoteAdapter {
   public boolean asyncDispatch(
       org.apache.coyote.Request req, org.apache.coyote.Response res, SocketEvent event)
       throws Exception {
-    var request = (GovernedRequest) req.getNote(ADAPTER_NOTES);
+    GovernedRequest request = Notes.requestOf(req);
     Parking parking = request == null ? null : request.parking;
     if (request == null || parking == null) {
       return super.asyncDispatch(req, res, event);
@@ -113,8 +131,22 @@ final class GovernedAdapter extends CoyoteAdapter {
     return true;
   }
 
+  private void equip(org.apache.coyote.Request req, org.apache.coyote.Response res) {
+    if (Notes.requestOf(req) == null) {
+      Notes.setRequest(req, new GovernedRequest(requests, connector, req, res));
+    }
+  }
+
+  /** As for a request that has just come, Tomcat waits here for an application that reloads. */
+  private boolean mapAgain(GovernedRequest request) throws IOException, ServletException {
+    Response response = request.getResponse();
+    request.tomcats.getMappingData().recycle();
+    return super.postParseRequest(
+        request.getCoyoteRequest(), request.tomcats, response.getCoyoteResponse(), response);
+  }
+
   private boolean admit(GovernedRequest request, Intake intake) throws IOException {
-    var view = new ServletView(request, request::isUnderConstraint, request::openBody);
+    var view = new ServletView(request.tomcats, request::isUnderConstraint, request::openBody);
     Step step = intake.advance(view, !stopping);
     if (step instanceof Step.Wait wait) {
       return park(request, wait.until());
@@ -126,7 +158,7 @@ final class GovernedAdapter extends CoyoteAdapter {
     request.admission = admission;
     Presentation shown = Presentation.of(admission);
     boolean leftToTomcat = shown.address() != null && remoteIp.isIn(request.getContext());
-    present(request, leftToTomcat ? shown.ofPathAlone() : shown);
+    present(request.tomcats, leftToTomcat ? shown.ofPathAlone() : shown);
     return follow(request, admission);
   }
 
@@ -168,9 +200,9 @@ final class GovernedAdapter extends CoyoteAdapter {
 
   /** A parked upgrade's handler may never start, so that request blocks its thread instead. */
   private static boolean canPark(GovernedRequest request, Admission admission) {
-    if (GovernedProtocol.isHttp1(request.getCoyoteRequest())) {
+    if (Notes.isHttp1(request.getCoyoteRequest())) {
       // Java's client asks for h2c on every request. If Tomcat had agreed, this would be a stream.
-      String upgrade = request.getHeader("Upgrade");
+      String upgrade = request.tomcats.getHeader("Upgrade");
       return upgrade == null || upgrade.equals("h2c");
     }
     long length = admission.request().contentLength();
@@ -187,11 +219,11 @@ final class GovernedAdapter extends CoyoteAdapter {
   }
 
   private boolean answer(GovernedRequest request, Reply reply) throws IOException {
-    if (UnreadBody.remains(request)) {
+    if (UnreadBody.remains(request.tomcats)) {
       requireNonNull(request.intake).leavePlace();
       UnreadBody unread = request.unreadBody == null ? new UnreadBody(reply) : request.unreadBody;
       request.unreadBody = unread;
-      if (unread.skipArrived(request) && !stopping) {
+      if (unread.skipArrived(request.tomcats) && !stopping) {
         Layers layers = governor.node().layers();
         CompletableFuture<?> pause =
             Pause.of(UnreadBody.LOOK_AGAIN_NANOS, "unread bodies", layers.clock(), layers.room());
@@ -199,7 +231,7 @@ final class GovernedAdapter extends CoyoteAdapter {
           return park(request, pause);
         }
       }
-      if (UnreadBody.remains(request)) {
+      if (UnreadBody.remains(request.tomcats)) {
         request.getResponse().setHeader("Connection", "close");
         request.getCoyoteRequest().action(ActionCode.DISABLE_SWALLOW_INPUT, null);
       }
@@ -213,7 +245,7 @@ final class GovernedAdapter extends CoyoteAdapter {
     Response response = request.getResponse();
     org.apache.coyote.Response coyote = response.getCoyoteResponse();
     boolean disguised =
-        reply.status() == 503 && !stopping && GovernedProtocol.isHttp1(request.getCoyoteRequest());
+        reply.status() == 503 && !stopping && Notes.isHttp1(request.getCoyoteRequest());
     protocol.disguise(disguised ? coyote : null);
     try {
       Replies.send(disguised ? new Reply(429, reply.headers(), reply.body()) : reply, response);
@@ -227,7 +259,7 @@ final class GovernedAdapter extends CoyoteAdapter {
     }
   }
 
-  private static void present(GovernedRequest request, Presentation presentation) {
+  private static void present(Request request, Presentation presentation) {
     org.apache.coyote.Request coyote = request.getCoyoteRequest();
     if (presentation.address() != null) {
       request.setRemoteAddr(presentation.address());
@@ -245,8 +277,9 @@ final class GovernedAdapter extends CoyoteAdapter {
   }
 
   /** Tomcat logs nothing for a request that does not enter the container. */
-  private static void log(GovernedRequest request) {
-    long nanos = System.nanoTime() - request.getCoyoteRequest().getStartTimeNanos();
-    request.getContext().logAccess(request, request.getResponse(), nanos, false);
+  private void log(GovernedRequest request) {
+    long time =
+        line.loggedIn.convert(requireNonNull(request.intake).ageNanos(), TimeUnit.NANOSECONDS);
+    request.getContext().logAccess(request.tomcats, request.getResponse(), time, false);
   }
 }

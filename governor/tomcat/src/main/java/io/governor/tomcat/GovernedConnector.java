@@ -3,8 +3,6 @@ package io.governor.tomcat;
 import io.governor.servlet.Installation;
 import java.time.Duration;
 import org.apache.catalina.connector.Connector;
-import org.apache.catalina.connector.Request;
-import org.apache.catalina.connector.Response;
 
 /** An HTTP connector whose requests pass through Governor before they reach an application. */
 public final class GovernedConnector extends Connector {
@@ -13,7 +11,7 @@ public final class GovernedConnector extends Connector {
   private final GovernedProtocol protocol;
 
   public GovernedConnector() {
-    this(new GovernedProtocol(new GovernedEndpoint()));
+    this(new GovernedProtocol());
   }
 
   private GovernedConnector(GovernedProtocol protocol) {
@@ -24,8 +22,7 @@ public final class GovernedConnector extends Connector {
 
   /** Says who decides. This must be called before the connector is initialised. */
   public void governBy(Installation installation) {
-    protocol.endpoint().layer().governBy(installation.node()::layers);
-    protocol.useAdapter(new GovernedAdapter(this, protocol, installation));
+    protocol.governBy(installation, this);
   }
 
   /** Answers every waiting request with 503, and lets no more wait, as when the server stops. */
@@ -50,19 +47,5 @@ public final class GovernedConnector extends Connector {
       Thread.sleep(DRAIN_POLL_MILLIS);
     }
     return true;
-  }
-
-  @Override
-  public Request createRequest(org.apache.coyote.Request coyoteRequest) {
-    return new GovernedRequest(this, coyoteRequest);
-  }
-
-  @Override
-  public Response createResponse(org.apache.coyote.Response coyoteResponse) {
-    return new GovernedResponse(coyoteResponse);
-  }
-
-  GovernedProtocol protocol() {
-    return protocol;
   }
 }

@@ -10,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.Executor;
 import java.util.stream.Stream;
+import org.apache.catalina.core.StandardThreadExecutor;
 import org.apache.tomcat.util.net.NioChannel;
 import org.apache.tomcat.util.net.NioEndpoint;
 import org.apache.tomcat.util.net.SecureNioChannel;
@@ -17,6 +18,7 @@ import org.apache.tomcat.util.net.SocketBufferHandler;
 import org.apache.tomcat.util.net.SocketEvent;
 import org.apache.tomcat.util.net.SocketProcessorBase;
 import org.apache.tomcat.util.net.SocketWrapperBase;
+import org.apache.tomcat.util.threads.ResizableExecutor;
 import org.apache.tomcat.util.threads.TaskThreadFactory;
 import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +28,12 @@ import org.jspecify.annotations.Nullable;
  * queues for a thread, which Tomcat does not.
  */
 final class GovernedEndpoint extends NioEndpoint {
+  /**
+   * Each pause leaves a backlog that wakes every worker and adds a few. Kept for Tomcat's minute,
+   * they would only ever grow in number.
+   */
+  private static final long IDLE_THREAD_MILLIS = 5_000;
+
   private final ThreadLocal<long[]> lag = ThreadLocal.withInitial(() -> new long[1]);
   private final ConnectionLayer layer = new ConnectionLayer();
   private final Uploads uploads = new Uploads();
@@ -41,9 +49,21 @@ final class GovernedEndpoint extends NioEndpoint {
 
   /** Virtual threads have no pool to ask, so there each running request stands for one. */
   long busyThreads() {
-    return getUseVirtualThreads()
+    return getExecutor() != null && mostThreads() == 0
         ? layer.layers().bulkheads().status().bulkheads().stream().mapToLong(b -> b.running()).sum()
         : Math.max(0, getCurrentThreadsBusy());
+  }
+
+  /** The size of the executor, its own or a shared one; zero if it has none, or no known size. */
+  int mostThreads() {
+    Executor executor = getExecutor();
+    if (executor instanceof ThreadPoolExecutor pool) {
+      return pool.getMaximumPoolSize();
+    }
+    if (executor instanceof java.util.concurrent.ThreadPoolExecutor pool) {
+      return pool.getMaximumPoolSize();
+    }
+    return executor instanceof ResizableExecutor shared ? shared.getMaxThreads() : 0;
   }
 
   boolean hasWorkToFinish() {
@@ -58,6 +78,9 @@ final class GovernedEndpoint extends NioEndpoint {
   /** The sockets that are ready, and wait for a thread. */
   int backlog() {
     Executor executor = getExecutor();
+    if (executor instanceof StandardThreadExecutor shared) {
+      return Math.max(0, shared.getQueueSize());
+    }
     return executor instanceof ThreadPoolExecutor pool ? pool.getQueue().size() : 0;
   }
 
@@ -86,13 +109,14 @@ final class GovernedEndpoint extends NioEndpoint {
       super.createExecutor();
       return;
     }
+    String idleMillis = getProperty("threadsMaxIdleTime"); // Older patches have no getter.
     var queue = new RelayQueue();
     var threads = new TaskThreadFactory(getName() + "-exec-", getDaemon(), getThreadPriority());
     var pool =
         new ThreadPoolExecutor(
             getMinSpareThreads(),
             getMaxThreads(),
-            getThreadsMaxIdleTime(),
+            idleMillis == null ? IDLE_THREAD_MILLIS : Long.parseLong(idleMillis),
             MILLISECONDS,
             queue,
             threads);
@@ -140,11 +164,6 @@ final class GovernedEndpoint extends NioEndpoint {
   }
 
   @Override
-  protected NioChannel createChannel(SocketBufferHandler buffers) {
-    return isSSLEnabled() ? new TlsChannel(buffers, this) : super.createChannel(buffers);
-  }
-
-  @Override
   protected SocketProcessorBase<NioChannel> createSocketProcessor(
       SocketWrapperBase<NioChannel> socket, SocketEvent event) {
     return new TimedProcessor(socket, event);
@@ -153,12 +172,12 @@ final class GovernedEndpoint extends NioEndpoint {
   private void open(SocketChannel channel, Address peer) throws IOException {
     NioChannel buffers = getNioChannels() == null ? null : getNioChannels().pop();
     if (buffers == null) {
-      buffers =
-          createChannel(
-              new SocketBufferHandler(
-                  socketProperties.getAppReadBufSize(),
-                  socketProperties.getAppWriteBufSize(),
-                  socketProperties.getDirectBuffer()));
+      var handler =
+          new SocketBufferHandler(
+              socketProperties.getAppReadBufSize(),
+              socketProperties.getAppWriteBufSize(),
+              socketProperties.getDirectBuffer());
+      buffers = isSSLEnabled() ? new TlsChannel(handler, this) : new NioChannel(handler);
     }
     var socket = new GovernedSocket(buffers, channel, peer, this);
     buffers.reset(channel, socket);
@@ -175,8 +194,8 @@ final class GovernedEndpoint extends NioEndpoint {
   }
 
   boolean isOutOfThreads() {
-    return getExecutor() instanceof ThreadPoolExecutor pool
-        && pool.getActiveCount() >= pool.getMaximumPoolSize();
+    int most = mostThreads();
+    return most > 0 && getCurrentThreadsBusy() >= most;
   }
 
   private Stream<GovernedSocket> sockets() {

@@ -2,10 +2,11 @@ package io.governor.tomcat;
 
 import static java.util.Objects.requireNonNull;
 
+import io.governor.servlet.Installation;
 import java.io.IOException;
+import org.apache.catalina.connector.Connector;
 import org.apache.coyote.Adapter;
 import org.apache.coyote.Processor;
-import org.apache.coyote.Request;
 import org.apache.coyote.Response;
 import org.apache.coyote.UpgradeProtocol;
 import org.apache.coyote.http11.Http11NioProtocol;
@@ -17,32 +18,20 @@ import org.jspecify.annotations.Nullable;
 
 /** HTTP/1.1 with Governor's adapter in place of Tomcat's. HTTP/2 streams use that adapter too. */
 public final class GovernedProtocol extends Http11NioProtocol {
-  /** A slot of the coyote request's notes that Tomcat leaves free. */
-  private static final int SOCKET_NOTE = 20;
-
   /** The response that this thread is committing as a 429, and that must go out as a 503. */
   private final ThreadLocal<@Nullable Response> disguised = new ThreadLocal<>();
 
   private final GovernedEndpoint endpoint;
   private @Nullable GovernedAdapter governedAdapter;
 
-  GovernedProtocol(GovernedEndpoint endpoint) {
+  GovernedProtocol() {
+    this(new GovernedEndpoint());
+  }
+
+  private GovernedProtocol(GovernedEndpoint endpoint) {
     super(endpoint);
     this.endpoint = endpoint;
-    // Making a client reconnect costs the server more than it costs the client.
-    setMaxKeepAliveRequests(-1);
-    // Each pause leaves a backlog that wakes every worker and adds a few. Kept for Tomcat's minute,
-    // they would only ever grow in number.
-    endpoint.setThreadsMaxIdleTime(5_000);
-  }
-
-  /** The socket of an HTTP/1.x request; null for an HTTP/2 stream. */
-  static @Nullable SocketWrapperBase<?> socketOf(Request request) {
-    return (SocketWrapperBase<?>) request.getNote(SOCKET_NOTE);
-  }
-
-  static boolean isHttp1(Request request) {
-    return socketOf(request) != null;
+    keepConnectionsAlive();
   }
 
   @Override
@@ -67,7 +56,13 @@ public final class GovernedProtocol extends Http11NioProtocol {
   @Override
   public @Nullable UpgradeProtocol getUpgradeProtocol(String name) {
     UpgradeProtocol upgrade = super.getUpgradeProtocol(name);
-    return upgrade == null ? null : new BodilessUpgrade(upgrade);
+    return upgrade == null ? null : new GovernedUpgrade(upgrade);
+  }
+
+  @Override
+  public @Nullable UpgradeProtocol getNegotiatedProtocol(String name) {
+    UpgradeProtocol upgrade = super.getNegotiatedProtocol(name);
+    return upgrade == null ? null : new GovernedUpgrade(upgrade);
   }
 
   @Override
@@ -75,7 +70,7 @@ public final class GovernedProtocol extends Http11NioProtocol {
     return new Http11Processor(this, adapter()) {
       @Override
       public SocketState service(SocketWrapperBase<?> socket) throws IOException {
-        getRequest().setNote(SOCKET_NOTE, socket);
+        Notes.setHttp1Socket(getRequest(), socket);
         return super.service(socket);
       }
 
@@ -101,6 +96,11 @@ public final class GovernedProtocol extends Http11NioProtocol {
     };
   }
 
+  /** Tomcat's default is 100 requests, but reconnecting costs the server more than the client. */
+  void keepConnectionsAlive() {
+    setMaxKeepAliveRequests(-1);
+  }
+
   void disguise(@Nullable Response response) {
     disguised.set(response);
   }
@@ -109,8 +109,10 @@ public final class GovernedProtocol extends Http11NioProtocol {
     return endpoint;
   }
 
-  void useAdapter(GovernedAdapter adapter) {
-    governedAdapter = adapter;
+  /** Says who decides. This must be called before the connector is initialised. */
+  void governBy(Installation installation, Connector connector) {
+    endpoint.layer().governBy(installation.node()::layers);
+    governedAdapter = new GovernedAdapter(connector, this, installation);
   }
 
   GovernedAdapter adapter() {

@@ -1,5 +1,9 @@
 package io.governor.tomcat;
 
+import static jakarta.servlet.http.HttpServletResponse.SC_BAD_REQUEST;
+import static jakarta.servlet.http.HttpServletResponse.SC_REQUEST_TIMEOUT;
+import static java.util.Objects.requireNonNull;
+
 import io.governor.core.admission.Admission;
 import io.governor.servlet.Passage;
 import java.io.IOException;
@@ -9,16 +13,24 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.catalina.Container;
 import org.apache.catalina.Context;
 import org.apache.catalina.Valve;
+import org.apache.catalina.Wrapper;
 import org.apache.catalina.connector.Connector;
+import org.apache.catalina.connector.CoyoteAdapter;
+import org.apache.catalina.connector.InputBuffer;
 import org.apache.catalina.connector.Request;
+import org.apache.catalina.connector.Response;
 import org.apache.catalina.valves.RequestFilterValve;
 import org.apache.coyote.ActionCode;
 import org.apache.coyote.ContinueResponseTiming;
 import org.apache.tomcat.util.buf.ByteChunk;
 import org.jspecify.annotations.Nullable;
 
-/** A request that carries its admission. Tomcat reuses the object, after {@link #recycle}. */
-final class GovernedRequest extends Request {
+/**
+ * What Governor keeps with a request of Tomcat's, which a {@link RequestFactory} has made to call
+ * the public methods here. Tomcat reuses both, after {@link #recycle}.
+ */
+public final class GovernedRequest {
+  final Request tomcats;
   @Nullable Intake intake;
   @Nullable Admission admission;
   @Nullable Passage passage;
@@ -30,64 +42,54 @@ final class GovernedRequest extends Request {
   /** Set between a wake and the second pass through the adapter. */
   Parking.@Nullable Wake woken;
 
-  GovernedRequest(Connector connector, org.apache.coyote.Request coyoteRequest) {
-    super(connector, coyoteRequest);
+  private @Nullable InputBuffer bodyBuffer;
+
+  /** Does what Tomcat's adapter does for a coyote request that it has not seen before. */
+  GovernedRequest(
+      RequestFactory factory,
+      Connector connector,
+      org.apache.coyote.Request req,
+      org.apache.coyote.Response res) {
+    tomcats = factory.newRequest(connector, req, this);
+    Response response = factory.newResponse(res, this);
+    tomcats.setResponse(response);
+    response.setRequest(tomcats);
+    req.setNote(CoyoteAdapter.ADAPTER_NOTES, tomcats);
+    res.setNote(CoyoteAdapter.ADAPTER_NOTES, response);
+    req.getParameters().setQueryStringCharset(connector.getURICharset());
   }
 
-  /** Whether the container may keep a client from the path, which a cached page would get round. */
-  boolean isUnderConstraint() {
-    Context context = getContext();
-    for (Container level = context; level != null; level = level.getParent()) {
-      for (Valve valve = level.getPipeline().getFirst(); valve != null; valve = valve.getNext()) {
-        if (valve instanceof RequestFilterValve) {
-          return true;
-        }
-      }
-    }
-    return context.findConstraints().length > 0
-        && context.getRealm().findSecurityConstraints(this, context) != null;
+  /** Only a subclass can reach the buffer through which the application reads the body. */
+  public void noteBodyBuffer(InputBuffer buffer) {
+    bodyBuffer = buffer;
   }
 
-  /** Unlike {@code getInputStream}, this leaves the application its choice of how to read. */
-  InputStream openBody() throws IOException {
-    getCoyoteRequest().action(ActionCode.ACK, ContinueResponseTiming.ALWAYS);
-    return getStream();
-  }
-
-  /** Puts the start of the body back, ahead of whatever has not been read. */
-  void giveBack(byte[] peeked) {
-    if (peeked.length == 0) {
-      return;
-    }
-    ByteBuffer buffered = inputBuffer.getByteBuffer();
-    if (GovernedProtocol.isHttp1(getCoyoteRequest()) && isFinished() && !buffered.hasRemaining()) {
-      // As Tomcat's form login does. Only then is a reader that does not block told of the bytes.
-      var body = new ByteChunk();
-      body.setBytes(peeked, 0, peeked.length);
-      getCoyoteRequest().action(ActionCode.REQ_SET_BODY_REPLAY, body);
-    } else {
-      inputBuffer.setByteBuffer(
-          ByteBuffer.allocate(peeked.length + buffered.remaining())
-              .put(peeked)
-              .put(buffered)
-              .flip());
-    }
-  }
-
-  /** This alone keeps Tomcat from finishing and recycling a parked request. */
-  @Override
-  public boolean isAsync() {
-    return parking != null || super.isAsync();
+  /** Tomcat neither finishes nor recycles a request that says it is async. */
+  public boolean isParked() {
+    return parking != null;
   }
 
   /** The passage is not set as an attribute, so that the application's listeners never see it. */
-  @Override
-  public @Nullable Object getAttribute(String name) {
-    return Passage.ATTRIBUTE.equals(name) ? passage : super.getAttribute(name);
+  public @Nullable Object attribute(String name) {
+    return Passage.ATTRIBUTE.equals(name) ? passage : null;
+  }
+
+  /** Tomcat sets 408 when a read times out, and then 400 if the application lets that through. */
+  public boolean takesStatus(int status) {
+    return status != SC_BAD_REQUEST || getResponse().getStatus() != SC_REQUEST_TIMEOUT;
+  }
+
+  /** Tomcat sends the setters of the header to {@code setContentType} too. */
+  public void noteContentType(@Nullable String type) {
+    if (passage != null) {
+      passage.noteContentType(type, getResponse()::isCommitted);
+    }
+    if (intake != null && Passage.isEventStream(type)) {
+      intake.noteEndless();
+    }
   }
 
   /** Every request ends here, whether it was answered, failed, went async or was upgraded. */
-  @Override
   public void recycle() {
     Parking unclaimed = parking;
     if (unclaimed != null) {
@@ -109,7 +111,67 @@ final class GovernedRequest extends Request {
     unreadBody = null;
     parking = null;
     woken = null;
-    super.recycle();
+  }
+
+  org.apache.coyote.Request getCoyoteRequest() {
+    return tomcats.getCoyoteRequest();
+  }
+
+  Response getResponse() {
+    return tomcats.getResponse();
+  }
+
+  Context getContext() {
+    return tomcats.getContext();
+  }
+
+  /** Whether its application has been reloaded or undeployed since the request was mapped. */
+  boolean isMappedToThePast() {
+    Wrapper servlet = tomcats.getWrapper();
+    return getContext().getPaused()
+        || !getContext().getState().isAvailable()
+        || (servlet != null && !servlet.getState().isAvailable());
+  }
+
+  /** Whether the container may keep a client from the path, which a cached page would get round. */
+  boolean isUnderConstraint() {
+    Context context = getContext();
+    for (Container level = context; level != null; level = level.getParent()) {
+      for (Valve valve = level.getPipeline().getFirst(); valve != null; valve = valve.getNext()) {
+        if (valve instanceof RequestFilterValve) {
+          return true;
+        }
+      }
+    }
+    return context.findConstraints().length > 0
+        && context.getRealm().findSecurityConstraints(tomcats, context) != null;
+  }
+
+  /** Unlike {@code getInputStream}, this leaves the application its choice of how to read. */
+  InputStream openBody() throws IOException {
+    getCoyoteRequest().action(ActionCode.ACK, ContinueResponseTiming.ALWAYS);
+    return tomcats.getStream();
+  }
+
+  /** Puts the start of the body back, ahead of whatever has not been read. */
+  void giveBack(byte[] peeked) {
+    if (peeked.length == 0) {
+      return;
+    }
+    InputBuffer inputBuffer = requireNonNull(bodyBuffer);
+    ByteBuffer buffered = inputBuffer.getByteBuffer();
+    if (Notes.isHttp1(getCoyoteRequest()) && tomcats.isFinished() && !buffered.hasRemaining()) {
+      // As Tomcat's form login does. Only then is a reader that does not block told of the bytes.
+      var body = new ByteChunk();
+      body.setBytes(peeked, 0, peeked.length);
+      getCoyoteRequest().action(ActionCode.REQ_SET_BODY_REPLAY, body);
+    } else {
+      inputBuffer.setByteBuffer(
+          ByteBuffer.allocate(peeked.length + buffered.remaining())
+              .put(peeked)
+              .put(buffered)
+              .flip());
+    }
   }
 
   private static boolean isConnected(org.apache.coyote.Response response) {

@@ -1,7 +1,6 @@
 package io.governor.tomcat;
 
 import io.governor.core.client.Address;
-import jakarta.servlet.ServletConnection;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
@@ -9,7 +8,6 @@ import java.net.StandardSocketOptions;
 import java.nio.ByteBuffer;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.coyote.Request;
 import org.apache.tomcat.util.net.NioChannel;
 import org.apache.tomcat.util.net.NioEndpoint;
 import org.jspecify.annotations.Nullable;
@@ -36,13 +34,6 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
     layer = endpoint.layer();
     spared = layer.spares(peer);
     activity = new Activity(layer);
-  }
-
-  /** The connection that a request came on, in any version of HTTP. */
-  static GovernedSocket of(Request request) {
-    return GovernedProtocol.socketOf(request) instanceof GovernedSocket socket
-        ? socket
-        : ((Handle) request.getServletConnection()).socket;
   }
 
   /** An HTTP/1.x request has come. A pipelined one ends the one before it. */
@@ -184,11 +175,6 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
   }
 
   @Override
-  public ServletConnection getServletConnection(String protocol, String protocolConnectionId) {
-    return new Handle(super.getServletConnection(protocol, protocolConnectionId), this);
-  }
-
-  @Override
   protected void doClose() {
     endExchange();
     activity.dropHeaders();
@@ -205,29 +191,5 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
       current.received(bytes);
     }
     return bytes;
-  }
-
-  /** The only way from an HTTP/2 request to its socket. */
-  private record Handle(ServletConnection plain, GovernedSocket socket)
-      implements ServletConnection {
-    @Override
-    public String getConnectionId() {
-      return plain.getConnectionId();
-    }
-
-    @Override
-    public String getProtocol() {
-      return plain.getProtocol();
-    }
-
-    @Override
-    public String getProtocolConnectionId() {
-      return plain.getProtocolConnectionId();
-    }
-
-    @Override
-    public boolean isSecure() {
-      return plain.isSecure();
-    }
   }
 }

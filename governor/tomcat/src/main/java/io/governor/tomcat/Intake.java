@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One request's dealings with the connection layer, from its headers' end until it is recycled. */
 final class Intake {
+  private final long begunAt = System.nanoTime();
   private final GovernedRequest request;
   private final GovernedEndpoint endpoint;
   private final GovernedSocket socket;
@@ -22,17 +23,21 @@ final class Intake {
     this.request = request;
     this.endpoint = endpoint;
     org.apache.coyote.Request coyote = request.getCoyoteRequest();
-    socket = GovernedSocket.of(coyote);
-    boolean multiplexed = !GovernedProtocol.isHttp1(coyote);
+    socket = Notes.socketOf(coyote);
+    boolean multiplexed = !Notes.isHttp1(coyote);
     socket.activity.dropHeaders();
     socket.activity.beginRequest(multiplexed);
     exchange = multiplexed ? null : socket.beginExchange();
   }
 
+  long ageNanos() {
+    return System.nanoTime() - begunAt;
+  }
+
   /** Says whether the request may go on to admission. After a wait, ask again. */
   Step advance(Request view, boolean mayWait) {
     org.apache.coyote.Request coyote = request.getCoyoteRequest();
-    if (exchange != null && upload == null && UnreadBody.remains(request)) {
+    if (exchange != null && upload == null && UnreadBody.remains(request.tomcats)) {
       upload = new Upload(coyote, exchange, endpoint);
     } else if (exchange == null && !coyote.isFinished()) {
       var client = endpoint.layer().layers().policy().clients().identify(view);

@@ -9,7 +9,6 @@ import org.apache.coyote.ActionCode;
 import org.apache.coyote.AsyncContextCallback;
 import org.apache.coyote.Request;
 import org.apache.tomcat.util.net.SocketEvent;
-import org.apache.tomcat.util.net.SocketWrapperBase;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -120,10 +119,10 @@ final class Parking implements AsyncContextCallback {
    * An HTTP/1.1 client that left shows only in a read, unless body bytes lie ahead of its close.
    */
   private boolean hasLeft() {
-    SocketWrapperBase<?> socket = GovernedProtocol.socketOf(request);
-    if (socket == null) {
+    if (!Notes.isHttp1(request)) {
       return false;
     }
+    GovernedSocket socket = Notes.socketOf(request);
     try {
       byte[] probe = new byte[1];
       int read = socket.read(false, probe, 0, 1);

@@ -26,7 +26,7 @@ final class UnreadBody {
 
   /** Whether an HTTP/1.x request has body bytes that nobody has read. */
   static boolean remains(Request request) {
-    return GovernedProtocol.isHttp1(request.getCoyoteRequest())
+    return Notes.isHttp1(request.getCoyoteRequest())
         && (request.getContentLengthLong() > 0 || request.getHeader("Transfer-Encoding") != null)
         && !request.isFinished();
   }

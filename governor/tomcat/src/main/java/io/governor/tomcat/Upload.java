@@ -33,7 +33,7 @@ final class Upload {
     this.request = request;
     this.exchange = exchange;
     this.endpoint = endpoint;
-    socket = GovernedSocket.of(request);
+    socket = Notes.socketOf(request);
   }
 
   /** Says what to do next. After a wait, ask again. */

@@ -5,6 +5,7 @@
  * security constraint sees one ordinary request.
  *
  * <p>This subclasses Tomcat's internals and depends on the order of their calls. The acceptance
- * tests pin that behaviour: they must pass before the Tomcat version changes.
+ * tests pin that behaviour on each {@link io.governor.tomcat.TomcatLine}, and a check at the start
+ * looks for what a later patch has changed.
  */
 package io.governor.tomcat;

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.testing.Project;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -40,6 +42,28 @@ class BundledJarsTest {
 
       assertThat(new String(list, UTF_8)).contains("(MIT) Jedis").doesNotContain("Unknown license");
       assertThat(jar.getEntry(NOTICES + "micrometer-core/META-INF/NOTICE")).isNotNull();
+    }
+  }
+
+  /** Boot would choose a library's version, and configure itself by finding its classes. */
+  @Test
+  void starterBringsNoLibraryThatTheApplicationCouldSee() throws IOException {
+    Path libraries = Project.built("governor/hosts/boot3/target/dependency");
+    String starter = "io.governor.governor-spring-boot-starter.jar";
+    String own =
+        "io/governor/.*|META-INF/(MANIFEST.MF|spring.*|(third-party|maven)/.*|services/io.governor.*)";
+
+    assertThat(libraries.toFile().list())
+        .filteredOn(name -> name.matches(".*(governor|caffeine|jedis|prometheus|typesafe).*"))
+        .containsExactly(starter);
+    try (var jar = new ZipFile(libraries.resolve(starter).toFile())) {
+      assertThat(jar.stream().map(ZipEntry::getName))
+          .contains(
+              "io/governor/Governor.class",
+              "META-INF/spring-configuration-metadata.json",
+              NOTICES + "THIRD-PARTY.txt")
+          .filteredOn(name -> !name.endsWith("/") && !name.matches(own))
+          .isEmpty();
     }
   }
 

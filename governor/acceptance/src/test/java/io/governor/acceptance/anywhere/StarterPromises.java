@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.governor.acceptance.Http;
 import io.governor.acceptance.anywhere.boot.Store;
 import io.governor.testing.Project;
+import io.governor.testing.TempFolder;
 import java.io.File;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -17,13 +18,22 @@ abstract class StarterPromises extends Promises {
   /** The arguments of {@code java} that start the store on the libraries of one host module. */
   static List<String> store(String host, String... properties) {
     String classPath =
-        Project.built("governor/hosts/" + host + "/target/dependency")
+        "."
+            + File.pathSeparator
+            + Project.built("governor/hosts/" + host + "/target/dependency")
             + "/*"
             + File.pathSeparator
             + Project.locationOf(Store.class);
     var arguments = new ArrayList<>(List.of("-cp", classPath, Store.class.getName()));
     List.of(properties).forEach(property -> arguments.add("--" + property));
     return arguments;
+  }
+
+  /** Makes a Tomcat that has this folder first on its class path give another version. */
+  static void posingAs(String version, TempFolder folder) {
+    folder.write(
+        "org/apache/catalina/util/ServerInfo.properties",
+        "server.info=Apache Tomcat/%s\nserver.number=%<s.0\n".formatted(version));
   }
 
   /** The conf lies in the working directory, where the starter looks by itself. */

@@ -1,27 +1,32 @@
 package io.governor.acceptance.anywhere;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.acceptance.Http;
+import io.governor.acceptance.anywhere.kiosk.Kiosk;
 import io.governor.testing.JavaProcess;
+import io.governor.testing.Ports;
+import io.governor.testing.Project;
 import io.governor.testing.TempFolder;
+import java.io.File;
+import java.io.IOException;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Nested;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class StarterTest {
-  @Nested
-  class OnBoot4 extends StarterPromises {
-    @Override
-    void start() {
-      start(Site.THIS_JDK, "boot4", /* virtualThreads= */ false);
-    }
-
+  abstract static class InConnector extends StarterPromises {
     @Override
     public boolean blocksToWait() {
       return false;
@@ -42,7 +47,7 @@ class StarterTest {
     @Test
     void budgetIsPrintedAndTakesThePlaceOfBootsNumbers() {
       assertThat(site.process().output())
-          .contains("Governor runs in the connector of Apache Tomcat/11.0.")
+          .contains("Governor runs in the connector of Apache Tomcat/")
           .contains("server.tomcat.threads.max has no effect")
           .containsPattern("pool main +2 ");
       int threads = (int) site.admin.metric("governor_server_budget", "\"threads\"");
@@ -53,11 +58,31 @@ class StarterTest {
   }
 
   @Nested
-  class OnBoot4WithVirtualThreads extends StarterPromises {
+  class OnBoot4 extends InConnector {
     @Override
     void start() {
-      start(jdkWithVirtualThreads(), "boot4", /* virtualThreads= */ true);
+      start(Site.THIS_JDK, "boot4", /* virtualThreads= */ false);
     }
+  }
+
+  @Nested
+  class OnBoot3 extends InConnector {
+    @Override
+    void start() {
+      start(Site.THIS_JDK, "boot3", /* virtualThreads= */ false);
+    }
+  }
+
+  @Nested
+  @Tag("matrix")
+  class OnTheOldestBoot3 extends InConnector {
+    @Override
+    void start() {
+      start(Site.THIS_JDK, "boot3-oldest", /* virtualThreads= */ false);
+    }
+  }
+
+  abstract static class WithVirtualThreads extends StarterPromises {
 
     @Override
     public boolean blocksToWait() {
@@ -71,10 +96,29 @@ class StarterTest {
   }
 
   @Nested
-  class OnBoot3 extends StarterPromises {
+  class OnBoot4WithVirtualThreads extends WithVirtualThreads {
     @Override
     void start() {
-      start(Site.THIS_JDK, "boot3", /* virtualThreads= */ false);
+      start(jdkWithVirtualThreads(), "boot4", /* virtualThreads= */ true);
+    }
+  }
+
+  @Nested
+  @Tag("matrix")
+  class OnBoot3WithVirtualThreads extends WithVirtualThreads {
+    @Override
+    void start() {
+      start(jdkWithVirtualThreads(), "boot3", /* virtualThreads= */ true);
+    }
+  }
+
+  @Nested
+  @Tag("matrix")
+  class OnAnUnknownTomcat extends StarterPromises {
+    @Override
+    void start() {
+      posingAs("12.0.1", site.folder);
+      start(Site.THIS_JDK, "boot4", /* virtualThreads= */ false);
     }
 
     @Override
@@ -83,9 +127,49 @@ class StarterTest {
     }
 
     @Test
-    void starterSaysThatItIsOnlyAFilter() {
+    void starterWarnsThatItIsOnlyAFilter() {
       assertThat(site.process().output())
-          .contains("Governor runs as a filter, because the server is Apache Tomcat/10.1.");
+          .containsPattern("WARN.*Governor runs as a filter, because Tomcat 12.0.1.0 is not ");
+    }
+  }
+
+  @Test
+  void oldestBootWithNoPoolOrMetersAndALaterPatchIsGovernedByItsYaml() throws IOException {
+    var http = new Http(Ports.free());
+    try (var folder = new TempFolder("kiosk");
+        Stream<Path> jars =
+            Files.list(Project.built("governor/hosts/boot3-oldest/target/dependency"))) {
+      StarterPromises.posingAs("10.1.999", folder);
+      folder.write(
+          "application.yml",
+          """
+          server: { address: 127.0.0.1, port: %d }
+          governor:
+            limits.once.rate: 1/h
+            routes: [{ match: /paper, limits: [once] }]
+          """
+              .formatted(http.port()));
+      String classPath =
+          Stream.of(
+                  Stream.of(folder.path(), Project.locationOf(Kiosk.class)),
+                  jars.filter(
+                      jar ->
+                          !jar.getFileName()
+                              .toString()
+                              .matches(
+                                  ".*(Hikari|jdbc|actuator|security|micrometer-(core|jakarta)).*")))
+              .flatMap(paths -> paths.map(Path::toString))
+              .collect(joining(File.pathSeparator));
+      var arguments = new ArrayList<>(JavaProcess.QUICK_START);
+      arguments.addAll(List.of("-cp", classPath, Kiosk.class.getName()));
+
+      try (var kiosk = JavaProcess.start(arguments)) {
+        kiosk.awaitOutput("Started Kiosk");
+
+        assertThat(List.of(http.status("/paper"), http.status("/paper"))).containsExactly(200, 429);
+        assertThat(kiosk.output())
+            .contains("Governor runs in the connector of Apache Tomcat/10.1.999");
+      }
     }
   }
 

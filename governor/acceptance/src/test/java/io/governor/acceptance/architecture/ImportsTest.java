@@ -41,7 +41,14 @@ class ImportsTest {
     product =
         new ClassFileImporter()
             .importPaths(
-                Stream.of("core", "servlet", "filter", "tomcat", "server", "spring-boot-starter")
+                Stream.of(
+                        "core",
+                        "servlet",
+                        "filter",
+                        "tomcat",
+                        "tomcat10",
+                        "server",
+                        "spring-boot-starter")
                     .map(module -> Project.built("governor/" + module + "/target/classes"))
                     .toList());
   }

@@ -1,0 +1,53 @@
+package io.governor.tomcat;
+
+import java.util.Set;
+import org.apache.catalina.connector.Connector;
+
+/**
+ * One connector under a budget.
+ *
+ * @param written the attributes, such as {@code maxThreads}, that keep the value which they have
+ */
+record FittedConnector(
+    Connector connector, GovernedProtocol protocol, Set<String> written, boolean sharesExecutor) {
+  FittedConnector(Connector connector, GovernedProtocol protocol, Set<String> written) {
+    this(connector, protocol, written, protocol.getExecutor() != null);
+  }
+
+  GovernedEndpoint endpoint() {
+    return protocol.endpoint();
+  }
+
+  /** The threads that it has whatever the budget says; zero if it takes the budget's, or any. */
+  int ownThreads() {
+    if (sharesExecutor) {
+      return endpoint().mostThreads();
+    }
+    return written.contains("maxThreads") && !endpoint().getUseVirtualThreads()
+        ? protocol.getMaxThreads()
+        : 0;
+  }
+
+  void apply(Budget budget) {
+    if (!written.contains("acceptCount")) {
+      protocol.setAcceptCount(budget.acceptCount().value());
+    }
+    if (!written.contains("maxConnections")) {
+      endpoint().resizeConnections(budget.maxConnections().value());
+    }
+    endpoint().layer().configure(budget.connections().within(protocol.getMaxConnections()));
+    int threads = budget.maxThreads().value();
+    if (!sharesExecutor && !written.contains("maxThreads")) {
+      // The executor throws if its least threads are ever above its most. Setting them also wakes
+      // every idle thread, which then stays.
+      if (threads < protocol.getMinSpareThreads()) {
+        protocol.setMinSpareThreads(threads);
+      }
+      protocol.setMaxThreads(threads);
+    }
+    if (!written.contains("processorCache")) {
+      // A processor is dear to make, and every parked request holds one.
+      protocol.setProcessorCache(threads + budget.waiting().value());
+    }
+  }
+}
