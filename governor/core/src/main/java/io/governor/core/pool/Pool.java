@@ -143,7 +143,8 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     source.discard(real);
   }
 
-  void suspectOutage() {
+  /** Finds out, in the background, whether the database can be reached. */
+  public void suspectOutage() {
     outage.suspect();
   }
 
