@@ -9,6 +9,7 @@ import io.governor.testing.Project;
 import io.governor.testing.Redis;
 import java.net.http.HttpResponse;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 final class SampleConfsTest {
@@ -28,6 +29,7 @@ final class SampleConfsTest {
       assertThat(shop.http.get(direct).body()).contains("\"paid\"");
       eventually(() -> shop.http.get(order).body().contains("\"paid\""));
       assertThat(shop.http.get("/items/3").body()).contains("499 of 500 left");
+      sellsToManyAtOnce(shop);
       degradesUnderPressure(shop);
     }
   }
@@ -105,6 +107,16 @@ final class SampleConfsTest {
     eventually(() -> shop.http.get("/report").body().contains("sent 2 messages and dropped 0"));
     assertThat(shop.http.get("/report").body()).contains("The books balance.", "$73.00");
     eventually(() -> shop.http.get("/").body().contains("Best sellers"));
+  }
+
+  private static void sellsToManyAtOnce(Sample shop) {
+    var paths = Stream.generate(() -> shop.hidden("/checkout")).limit(8).toList();
+    var orders =
+        paths.stream()
+            .map(path -> shop.http.begin("POST", path + "?customer=5&item=3", ""))
+            .toList();
+
+    assertThat(orders).map(order -> order.join().statusCode()).containsOnly(201);
   }
 
   private static void degradesUnderPressure(Sample shop) {
