@@ -19,6 +19,7 @@
     <module>governor/filter</module>
     <module>governor/tomcat</module>
     <module>governor/tomcat10</module>
+    <module>governor/listener</module>
     <module>governor/server</module>
     <module>governor/spring-boot-starter</module>
     <module>webapp-example</module>

@@ -163,6 +163,18 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.governor</groupId>
+      <artifactId>governor-listener</artifactId>
+      <version>${project.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -221,6 +233,20 @@
                   <artifactId>mariadb-java-client</artifactId>
                   <version>3.5.11</version>
                 </artifactItem>
+              </artifactItems>
+            </configuration>
+          </execution>
+          <execution>
+            <id>distribution</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/distributions</outputDirectory>
+              <excludes>*/webapps/docs/**,*/webapps/examples/**</excludes>
+              <artifactItems>
+                <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat</artifactId><version>9.0.117</version><type>tar.gz</type></artifactItem>
               </artifactItems>
             </configuration>
           </execution>
@@ -307,6 +333,33 @@
       <properties>
         <excludedGroups/>
       </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>more-distributions</id>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/distributions</outputDirectory>
+                  <excludes>*/webapps/docs/**,*/webapps/examples/**</excludes>
+                  <artifactItems>
+                    <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat</artifactId><version>9.0.83</version><type>tar.gz</type></artifactItem>
+                    <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat</artifactId><version>10.1.16</version><type>tar.gz</type></artifactItem>
+                    <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat</artifactId><version>10.1.59</version><type>tar.gz</type></artifactItem>
+                    <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat</artifactId><version>11.0.14</version><type>tar.gz</type></artifactItem>
+                    <artifactItem><groupId>org.apache.tomcat</groupId><artifactId>tomcat</artifactId><version>11.0.24</version><type>tar.gz</type></artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
   </profiles>
 </project>

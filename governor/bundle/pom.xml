@@ -146,6 +146,34 @@
             </execution>
           </executions>
         </plugin>
+        <!-- Makes a javax.jar of a jakarta.jar. A module that wants it names both, and adds the goal. -->
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>exec-maven-plugin</artifactId>
+          <executions>
+            <execution>
+              <id>javax</id>
+              <configuration>
+                <mainClass>org.apache.tomcat.jakartaee.MigrationCLI</mainClass>
+                <includePluginDependencies>true</includePluginDependencies>
+                <includeProjectDependencies>false</includeProjectDependencies>
+                <arguments>
+                  <argument>-logLevel=WARNING</argument>
+                  <argument>-profile=JEE8</argument>
+                  <argument>${jakarta.jar}</argument>
+                  <argument>${javax.jar}</argument>
+                </arguments>
+              </configuration>
+            </execution>
+          </executions>
+          <dependencies>
+            <dependency>
+              <groupId>org.apache.tomcat</groupId>
+              <artifactId>jakartaee-migration</artifactId>
+              <version>1.0.12</version>
+            </dependency>
+          </dependencies>
+        </plugin>
       </plugins>
     </pluginManagement>
   </build>

@@ -13,6 +13,11 @@
   <artifactId>governor-filter</artifactId>
   <description>Governor as a servlet filter, for any container.</description>
 
+  <properties>
+    <jakarta.jar>${project.build.directory}/governor-filter-all.jar</jakarta.jar>
+    <javax.jar>${project.build.directory}/governor-filter-javax.jar</javax.jar>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.governor</groupId>
@@ -66,7 +71,7 @@
               <goal>shade</goal>
             </goals>
             <configuration>
-              <outputFile>${project.build.directory}/governor-filter-all.jar</outputFile>
+              <outputFile>${jakarta.jar}</outputFile>
               <relocations combine.children="append">
                 <relocation><pattern>com.zaxxer.</pattern><shadedPattern>io.governor.shaded.com.zaxxer.</shadedPattern></relocation>
               </relocations>
@@ -95,26 +100,8 @@
             <goals>
               <goal>java</goal>
             </goals>
-            <configuration>
-              <mainClass>org.apache.tomcat.jakartaee.MigrationCLI</mainClass>
-              <includePluginDependencies>true</includePluginDependencies>
-              <includeProjectDependencies>false</includeProjectDependencies>
-              <arguments>
-                <argument>-logLevel=WARNING</argument>
-                <argument>-profile=JEE8</argument>
-                <argument>${project.build.directory}/governor-filter-all.jar</argument>
-                <argument>${project.build.directory}/governor-filter-javax.jar</argument>
-              </arguments>
-            </configuration>
           </execution>
         </executions>
-        <dependencies>
-          <dependency>
-            <groupId>org.apache.tomcat</groupId>
-            <artifactId>jakartaee-migration</artifactId>
-            <version>1.0.12</version>
-          </dependency>
-        </dependencies>
       </plugin>
     </plugins>
   </build>

@@ -16,12 +16,18 @@ class BundledJarsTest {
   private static final String NOTICES = "META-INF/third-party/";
 
   @ParameterizedTest
-  @ValueSource(strings = {"all", "javax"})
-  void filterHoldsNothingUnderAnotherLibrarysName(String kind) throws IOException {
+  @ValueSource(
+      strings = {
+        "filter/target/governor-filter-all.jar",
+        "filter/target/governor-filter-javax.jar",
+        "listener/target/governor-tomcat9-all.jar",
+        "listener/target/governor-tomcat10-all.jar"
+      })
+  void jarHoldsNothingUnderAnotherLibrarysName(String path) throws IOException {
     String own =
         "io/governor/.*|META-INF/(MANIFEST.MF|web-fragment.xml|third-party/.*"
             + "|services/(io.governor.*|ja\\w+.servlet.ServletContainerInitializer))";
-    try (var jar = open("filter/target/governor-filter-" + kind + ".jar")) {
+    try (var jar = open(path)) {
       assertThat(jar.stream().map(ZipEntry::getName))
           .contains("io/governor/Governor.class")
           .filteredOn(name -> !name.endsWith("/") && !name.matches(own))
@@ -34,6 +40,7 @@ class BundledJarsTest {
       strings = {
         "filter/target/governor-filter-all.jar",
         "filter/target/governor-filter-javax.jar",
+        "listener/target/governor-tomcat11-all.jar",
         "server/target/governor.jar"
       })
   void jarCarriesTheNoticesOfItsLibraries(String path) throws IOException {

@@ -2,15 +2,13 @@ package io.governor.acceptance.anywhere;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.acceptance.OwnTomcat;
 import io.governor.acceptance.Webapp;
 import io.governor.acceptance.anywhere.host.PlainJetty;
 import io.governor.acceptance.anywhere.host.PlainTomcat;
 import io.governor.testing.Project;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import org.apache.tomcat.jakartaee.EESpecProfiles;
-import org.apache.tomcat.jakartaee.Migration;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -65,11 +63,7 @@ class FilterTest {
     /** The application is turned into a {@code javax} one as the filter was. */
     @Override
     void install(Webapp app, Path folder) throws IOException {
-      var migration = new Migration();
-      migration.setEESpecProfile(EESpecProfiles.JEE8);
-      migration.setSource(app.writeFolder(Path.of(folder + "-jakarta")).toFile());
-      migration.setDestination(Files.createDirectories(folder).toFile());
-      migration.execute();
+      OwnTomcat.writeAsJavax(app, folder, Path.of(folder + "-jakarta"));
       new Webapp()
           .library(Project.built("governor/filter/target/governor-filter-javax.jar"))
           .writeFolder(folder);

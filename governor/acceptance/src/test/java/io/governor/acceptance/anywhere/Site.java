@@ -63,6 +63,11 @@ final class Site implements AutoCloseable {
     return process;
   }
 
+  /** Takes over a server that has been started in another way. */
+  void adopt(ChildProcess started) {
+    process = started;
+  }
+
   void awaitReady() {
     process.awaitPort(admin.port());
     process.awaitWhileAlive("become ready", () -> admin.status("/ready") == 200);

@@ -25,7 +25,8 @@ class ImportsTest {
           List.of("io.governor.runtime.."),
           List.of("io.governor"),
           List.of("io.governor.servlet.."),
-          List.of("io.governor.filter..", "io.governor.tomcat.."),
+          List.of("io.governor.filter.."),
+          List.of("io.governor.tomcat.."),
           List.of("io.governor.server..", "io.governor.spring.."));
 
   private static final int SERVLET_ROW = 4;
@@ -47,6 +48,7 @@ class ImportsTest {
                         "filter",
                         "tomcat",
                         "tomcat10",
+                        "listener",
                         "server",
                         "spring-boot-starter")
                     .map(module -> Project.built("governor/" + module + "/target/classes"))

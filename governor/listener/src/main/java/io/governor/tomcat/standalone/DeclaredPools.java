@@ -1,0 +1,149 @@
+package io.governor.tomcat.standalone;
+
+import io.governor.core.pool.ConnectionSource;
+import io.governor.core.pool.Pool;
+import io.governor.runtime.Node;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import javax.sql.DataSource;
+import org.apache.catalina.Context;
+import org.apache.catalina.Lifecycle;
+import org.apache.catalina.LifecycleEvent;
+import org.apache.catalina.LifecycleListener;
+import org.apache.catalina.Server;
+import org.apache.catalina.core.NamingContextListener;
+import org.apache.catalina.core.StandardContext;
+import org.apache.catalina.deploy.NamingResourcesImpl;
+import org.apache.tomcat.util.descriptor.web.ContextResource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Puts Governor in front of the pools of {@code GlobalNamingResources} and {@code context.xml}.
+ * Tomcat makes each pool, shows it over JMX and closes it, as it always does. Only while its owner
+ * runs is the name bound to Governor's pool instead. Thread-safe.
+ */
+final class DeclaredPools {
+  private static final Logger LOG = LoggerFactory.getLogger(DeclaredPools.class);
+
+  private final Node node;
+
+  /** The names that an {@link AbsentPool} keeps. */
+  private final Set<String> vacant;
+
+  DeclaredPools(Node node, Set<String> awaited) {
+    this.node = node;
+    vacant = new TreeSet<>(awaited);
+  }
+
+  void governGlobalOnes(Server server) {
+    NamingResourcesImpl resources = server.getGlobalNamingResources();
+    once(
+        resources,
+        Lifecycle.AFTER_START_EVENT,
+        () -> {
+          if (server.getGlobalNamingContext() != null) { // Tomcat may run with -nonaming.
+            govern(
+                resources,
+                new Bindings(server.getGlobalNamingContext(), "/", server.getNamingToken()));
+          }
+        });
+  }
+
+  /**
+   * The application's names must be bound, and none looked up yet. It gets the conf's pools too.
+   */
+  void governThoseOf(Context context) {
+    NamingContextListener naming =
+        context instanceof StandardContext standard ? standard.getNamingContextListener() : null;
+    if (naming == null || naming.getEnvContext() == null) {
+      return;
+    }
+    var bindings = new Bindings(naming.getEnvContext(), naming.getName(), context.getNamingToken());
+    for (Pool pool : node.layers().pools().values()) {
+      if (pool.rule().connection() != null) {
+        bindings.replace(pool.rule().jndi(), pool);
+      }
+    }
+    govern(context.getNamingResources(), bindings);
+  }
+
+  synchronized void warnOfAbsentOnes() {
+    vacant.forEach(
+        name ->
+            LOG.warn(
+                "The conf names {}, which is no bulkhead, and no pool of a running application. It bounds nothing until a Resource such as jdbc/{} is declared.",
+                name,
+                name));
+  }
+
+  private void govern(NamingResourcesImpl resources, Bindings bindings) {
+    var taken = new ArrayList<Pool>();
+    once(
+        resources,
+        Lifecycle.BEFORE_STOP_EVENT,
+        () -> {
+          bindings.restore();
+          taken.forEach(this::vacate);
+        });
+    for (ContextResource resource : resources.findResources()) {
+      if (declaresPool(resource)
+          && bindings.find(resource.getName()) instanceof DataSource declared
+          && !(declared instanceof Pool)) {
+        Optional<ConnectionSource> source = ConnectionSource.of(declared);
+        if (source.isPresent()) {
+          Pool pool = take(resource.getName(), source.get());
+          taken.add(pool);
+          bindings.replace(resource.getName(), pool);
+        } else {
+          LOG.info(
+              "The Resource {} tells of no largest size, so it is not governed",
+              resource.getName());
+        }
+      }
+    }
+  }
+
+  /** {@code jdbc/shop} is {@code shop}, or {@code shop-2} if that name is in use. */
+  private synchronized Pool take(String jndiName, ConnectionSource source) {
+    String plain = jndiName.replaceFirst(".*/", "").replaceAll("[^A-Za-z0-9_-]", "-");
+    String name = plain;
+    for (int number = 2;
+        !vacant.contains(name) && node.conf().policy().bulkheads().containsKey(name);
+        number++) {
+      name = plain + "-" + number;
+    }
+    Pool pool = node.govern(name, source);
+    vacant.remove(name);
+    return pool;
+  }
+
+  /** Lets go of the real pool, and with it of its application's class loader. */
+  private synchronized void vacate(Pool pool) {
+    String name = pool.rule().name();
+    node.govern(name, new AbsentPool(name, pool.rule().size()));
+    vacant.add(name);
+  }
+
+  /** A {@code resource-ref} of web.xml has no attributes, and declares nothing. */
+  private static boolean declaresPool(ContextResource resource) {
+    return DataSource.class.getName().equals(resource.getType())
+        && resource.getSingleton()
+        && resource.listProperties().hasNext();
+  }
+
+  private static void once(Lifecycle source, String type, Runnable action) {
+    source.addLifecycleListener(
+        new LifecycleListener() {
+          @Override
+          public void lifecycleEvent(LifecycleEvent event) {
+            if (event.getType().equals(type)) {
+              source.removeLifecycleListener(this);
+              action.run();
+            }
+          }
+        });
+  }
+}
