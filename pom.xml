@@ -28,6 +28,7 @@
     <module>governor/hosts/boot3</module>
     <module>governor/hosts/boot4</module>
     <module>governor/hosts/jetty</module>
+    <module>governor/hosts/undertow</module>
     <module>governor/acceptance</module>
   </modules>
 
@@ -37,6 +38,7 @@
     <!-- governor-tomcat uses Tomcat's internals: its tests must pass before this changes. -->
     <tomcat.version>11.0.29</tomcat.version>
     <tomcat10.version>10.1.59</tomcat10.version>
+    <undertow.version>2.3.24.Final</undertow.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- ThreadLocalUsage asks for static fields, and this project keeps no static state. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ThreadLocalUsage:OFF -XepExcludedPaths:.*/target/generated.*</errorprone>

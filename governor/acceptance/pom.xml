@@ -109,6 +109,18 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>io.undertow</groupId>
+      <artifactId>undertow-servlet</artifactId>
+      <version>${undertow.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>jakarta.servlet</groupId>
+          <artifactId>jakarta.servlet-api</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
 
     <!-- Built first, for the class paths that they lay out. -->
     <dependency>
@@ -153,6 +165,19 @@
     <dependency>
       <groupId>io.governor</groupId>
       <artifactId>governor-host-jetty</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.governor</groupId>
+      <artifactId>governor-host-undertow</artifactId>
       <version>${project.version}</version>
       <type>pom</type>
       <scope>test</scope>

@@ -124,7 +124,9 @@ public final class OwnTomcat {
     command.environment().put("JAVA_HOME", System.getProperty("java.home"));
     command
         .environment()
-        .put("CATALINA_OPTS", "-Xmx256m " + String.join(" ", JavaProcess.QUICK_START));
+        .put(
+            "CATALINA_OPTS",
+            "-Xmx256m -XX:SoftRefLRUPolicyMSPerMB=0 " + String.join(" ", JavaProcess.QUICK_START));
     return new ChildProcess(command.directory(base.toFile()));
   }
 }

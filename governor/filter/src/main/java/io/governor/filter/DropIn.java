@@ -18,6 +18,8 @@ final class DropIn {
   private static final Logger LOG = LoggerFactory.getLogger(DropIn.class);
   private static final String ATTRIBUTE = DropIn.class.getName();
 
+  final ContainerHost container = new ContainerHost();
+
   private final AtomicInteger holders = new AtomicInteger();
   private final ServletContext context;
   private final Installation installation;
@@ -25,8 +27,8 @@ final class DropIn {
   private DropIn(ServletContext context) {
     this.context = context;
     ConfSource source = WebappConf.find(context).orElseGet(DropIn::noConf);
-    var node = new Node(source, new WebappHost(context), Map.of(), /* dryRun= */ false);
-    installation = new Installation(node);
+    var node = new Node(source, new WebappHost(context, container), Map.of(), /* dryRun= */ false);
+    installation = container.install(node);
     installation.announceIn(context);
     context.setAttribute(ATTRIBUTE, this);
     LOG.info("Governing {}/ by {}", context.getContextPath(), source.file());
@@ -72,8 +74,8 @@ final class DropIn {
   }
 
   private static ConfSource noConf() {
-    LOG.warn(
-        "There is no {}, and no system property or context parameter {}: no limit is set",
+    LOG.info(
+        "There is no {}, and no system property or context parameter {}: the defaults apply",
         WebappConf.USUAL_PLACE,
         WebappConf.PROPERTY);
     return ConfSource.text("", Path.of("the default conf"));

@@ -8,20 +8,27 @@ import jakarta.servlet.Filter;
 import jakarta.servlet.FilterRegistration;
 import jakarta.servlet.ServletContext;
 import java.util.EnumSet;
+import org.jspecify.annotations.Nullable;
 
 /** Puts one filter ahead of an application's own, and one behind. The context must be starting. */
 public final class Filters {
   private Filters() {}
 
+  /** For a server whose connector admits every request. */
   public static void addTo(ServletContext context) {
-    addFront(context);
+    addTo(context, null);
+  }
+
+  /** The host is told of each request that the front filter has to admit. */
+  public static void addTo(ServletContext context, @Nullable ContainerHost container) {
+    addFront(context, new GovernorFilter(container));
     addRear(context);
   }
 
   /** Leaves each filter that the application has declared in the place that it chose. */
   static void addUndeclaredTo(ServletContext context) {
     if (!isIn(context, GovernorFilter.class)) {
-      addFront(context);
+      addFront(context, new GovernorFilter());
     }
     if (!isIn(context, AccountFilter.class)) {
       addRear(context);
@@ -33,8 +40,8 @@ public final class Filters {
         .anyMatch(filter -> type.getName().equals(filter.getClassName()));
   }
 
-  private static void addFront(ServletContext context) {
-    add(context, "io.governor.front", new GovernorFilter())
+  private static void addFront(ServletContext context, GovernorFilter filter) {
+    add(context, "io.governor.front", filter)
         .addMappingForUrlPatterns(EnumSet.of(REQUEST, ASYNC), /* isMatchAfter= */ false, "/*");
   }
 

@@ -33,12 +33,23 @@ public final class GovernorFilter implements Filter {
   /** Null in a bundled filter that stands down for the launcher's. */
   private @Nullable Installation installation;
 
+  /** Null under the launcher, whose connector admits every request. */
+  private @Nullable ContainerHost container;
+
+  /** The container calls this. */
+  public GovernorFilter() {}
+
+  GovernorFilter(@Nullable ContainerHost container) {
+    this.container = container;
+  }
+
   @Override
   public void init(FilterConfig config) {
     ServletContext context = config.getServletContext();
     if (DropIn.isNeededIn(context)) {
       dropIn = DropIn.hold(context);
       dropIn.setReady(true);
+      container = dropIn.container;
     }
     installation = Installation.of(context);
   }
@@ -62,7 +73,15 @@ public final class GovernorFilter implements Filter {
     } else if (request.getAttribute(Passage.ATTRIBUTE) instanceof Passage passage) {
       accounts.around(passage, request, response, chain);
     } else if (request.getDispatcherType() == DispatcherType.REQUEST) {
-      admit(governor, request, response, chain);
+      ContainerHost threads = container;
+      long lagNanos = threads == null ? 0 : threads.arrive(request, governor.node());
+      try {
+        admit(governor, lagNanos, request, response, chain);
+      } finally {
+        if (threads != null) {
+          threads.leave();
+        }
+      }
     } else {
       chain.doFilter(request, response);
     }
@@ -70,6 +89,7 @@ public final class GovernorFilter implements Filter {
 
   private void admit(
       Installation governor,
+      long lagNanos,
       HttpServletRequest request,
       HttpServletResponse response,
       FilterChain chain)
@@ -81,7 +101,7 @@ public final class GovernorFilter implements Filter {
             received == null ? request : received,
             () -> request.getUserPrincipal() != null,
             request::getInputStream);
-    Admission admission = governor.node().admission(view, 0);
+    Admission admission = governor.node().admission(view, lagNanos);
     try {
       Reply reply = governor.shell().settle(admission, admission.advance());
       if (reply != null) {

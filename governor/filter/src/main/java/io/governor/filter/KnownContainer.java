@@ -2,27 +2,48 @@ package io.governor.filter;
 
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletRequestWrapper;
-import java.lang.reflect.Field;
 import java.net.InetSocketAddress;
 import java.util.Optional;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 
 /**
  * Asks a container what the servlet API does not tell. Its classes are hidden from an application,
- * so each question is a chain of getters from its request. A broken chain gives no answer.
+ * so each question is a chain of {@link Getters}, from its request or from its executor.
  */
 enum KnownContainer {
-  TOMCAT("org.apache.catalina.", "request.getPeerAddr()"),
+  TOMCAT(
+      "org.apache.catalina.",
+      "request.getPeerAddr()",
+      "request.getConnector().getProtocolHandler().getExecutor()",
+      "getMaximumPoolSize() or getMaxThreads()",
+      "getQueue().size() or getQueueSize()"),
   JETTY(
       "org.eclipse.jetty.",
-      "getRequest().getConnectionMetaData().getConnection().getEndPoint().getRemoteSocketAddress()");
+      "getRequest().getConnectionMetaData().getConnection().getEndPoint().getRemoteSocketAddress()",
+      "getRequest().getConnectionMetaData().getConnector().getExecutor()",
+      "getMaxAvailableThreads()",
+      "getQueueSize()"),
+  UNDERTOW(
+      "io.undertow.",
+      "getExchange().getConnection().getPeerAddress()",
+      "getExchange().getConnection().getWorker()",
+      "getMXBean().getMaxWorkerPoolSize()",
+      "getMXBean().getWorkerQueueSize()");
 
   private final String packagePrefix;
-  private final String wayToPeer;
+  private final String peer;
+  private final String executor;
+  private final String threads;
+  private final String backlog;
 
-  KnownContainer(String packagePrefix, String wayToPeer) {
+  KnownContainer(
+      String packagePrefix, String peer, String executor, String threads, String backlog) {
     this.packagePrefix = packagePrefix;
-    this.wayToPeer = wayToPeer;
+    this.peer = peer;
+    this.executor = executor;
+    this.threads = threads;
+    this.backlog = backlog;
   }
 
   static Optional<KnownContainer> of(ServletRequest request) {
@@ -32,35 +53,33 @@ enum KnownContainer {
 
   /** The other end of the socket, whatever the container has made of a proxy's headers. */
   Optional<String> peerOf(ServletRequest request) {
-    return follow(wayToPeer, request)
+    return Getters.follow(peer, unwrap(request))
         .map(
-            peer ->
-                peer instanceof InetSocketAddress socket
+            found ->
+                found instanceof InetSocketAddress socket
                     ? socket.getAddress().getHostAddress()
-                    : peer.toString());
+                    : found.toString());
   }
 
-  private static Optional<Object> follow(String way, ServletRequest request) {
-    Optional<Object> reached = Optional.of(unwrap(request));
-    for (String member : way.split("\\.", -1)) {
-      reached = reached.flatMap(owner -> read(owner, member));
-    }
-    return reached;
+  /** The executor that runs the request. */
+  Optional<Executor> executorOf(ServletRequest request) {
+    return Getters.follow(executor, unwrap(request))
+        .filter(Executor.class::isInstance)
+        .map(Executor.class::cast);
   }
 
-  private static Optional<Object> read(Object owner, String member) {
-    try {
-      if (member.endsWith("()")) {
-        var getter = owner.getClass().getMethod(member.substring(0, member.length() - 2));
-        getter.setAccessible(true);
-        return Optional.ofNullable(getter.invoke(owner));
-      }
-      Field field = owner.getClass().getDeclaredField(member);
-      field.setAccessible(true);
-      return Optional.ofNullable(field.get(owner));
-    } catch (ReflectiveOperationException | RuntimeException e) {
-      return Optional.empty();
-    }
+  /** How many requests the executor can run at once; zero if it does not tell. */
+  int threadsOf(Executor pool) {
+    return count(threads, pool);
+  }
+
+  /** How many tasks wait for one of the executor's threads. */
+  int backlogOf(Executor pool) {
+    return count(backlog, pool);
+  }
+
+  private static int count(String getters, Executor pool) {
+    return Getters.follow(getters, pool).orElse(null) instanceof Integer count ? count : 0;
   }
 
   private static ServletRequest unwrap(ServletRequest request) {

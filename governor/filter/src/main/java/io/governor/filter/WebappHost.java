@@ -12,14 +12,16 @@ import java.util.TreeSet;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Fits each conf to a container that Governor does not own. */
+/** Fits each conf to the one application that holds it, and then to its container. */
 final class WebappHost implements Host {
   private static final Logger LOG = LoggerFactory.getLogger(WebappHost.class);
 
   private final Set<String> knownDatabases = new HashSet<>();
+  private final Host container;
   private final boolean seesAccounts;
 
-  WebappHost(ServletContext context) {
+  WebappHost(ServletContext context, Host container) {
+    this.container = container;
     seesAccounts = Filters.isIn(context, AccountFilter.class);
   }
 
@@ -35,7 +37,7 @@ final class WebappHost implements Host {
                       new TreeSet<>(policy.limitsAfterLogin()), AccountFilter.class.getName()));
     }
     policy.databases().keySet().stream().filter(knownDatabases::add).forEach(WebappHost::prepare);
-    return FOREIGN.fit(conf);
+    return container.fit(conf);
   }
 
   private static void prepare(String database) {
@@ -44,7 +46,7 @@ final class WebappHost implements Host {
         .forEach(driver -> LOG.debug("Found the JDBC driver {}", driver.getClass().getName()));
     LOG.warn(
         "databases.{}: a filter cannot put a pool into JNDI, so only queues and the Java API use"
-            + " this one. To guard the container's pool, write a bulkhead whose max is its size.",
+            + " this one.",
         database);
   }
 }

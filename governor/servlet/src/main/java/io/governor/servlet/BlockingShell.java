@@ -10,14 +10,17 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Does an admission's waiting on the calling thread, for a request that cannot be parked. At most
- * {@code filter.max-waiting} threads wait at once; a request past that is refused. Thread-safe.
+ * Does an admission's waiting on the calling thread, for a request that cannot be parked. The host
+ * says how many threads may wait at once; a request past that is refused. Thread-safe.
  */
 public final class BlockingShell {
   private final Node node;
+  private final IntSupplier mostDelayed;
+  private final AtomicInteger delayed = new AtomicInteger();
   private final AtomicInteger blocked = new AtomicInteger();
 
   /** One for each blocked thread. It completes with whether that request's wait ran its course. */
@@ -26,15 +29,23 @@ public final class BlockingShell {
   private volatile boolean stopping;
 
   public BlockingShell(Node node) {
+    this(node, () -> Integer.MAX_VALUE);
+  }
+
+  /** With a lower cap on those of the waiting threads that a limit delays. */
+  public BlockingShell(Node node, IntSupplier mostDelayed) {
     this.node = node;
+    this.mostDelayed = mostDelayed;
   }
 
   /** Drives the admission on from a step, and returns the reply to send, or null to go on. */
   public @Nullable Reply settle(Admission admission, Step first) {
     Step step = first;
     while (step instanceof Step.Wait wait) {
+      int delay = admission.isDelayedByLimit() ? 1 : 0;
+      boolean tooManyDelays = delay > 0 && delayed.incrementAndGet() > mostDelayed.getAsInt();
       try {
-        if (blocked.incrementAndGet() > node.fit().mostBlocked()) {
+        if (blocked.incrementAndGet() > node.fit().mostBlocked() || tooManyDelays) {
           return admission.stopWaiting(Reason.QUEUE_FULL);
         }
         if (!await(wait.until())) {
@@ -42,6 +53,7 @@ public final class BlockingShell {
         }
       } finally {
         blocked.decrementAndGet();
+        delayed.addAndGet(-delay);
       }
       step = admission.advance();
     }

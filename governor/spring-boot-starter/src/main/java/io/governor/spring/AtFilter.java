@@ -6,13 +6,8 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
 /** Governor as a filter alone, and why. */
-record AtFilter(String because) implements Foothold {
+record AtFilter(String because, Host host) implements Foothold {
   private static final Log LOG = LogFactory.getLog(AtFilter.class);
-
-  @Override
-  public Host host() {
-    return Host.FOREIGN;
-  }
 
   @Override
   public void report(Conf conf, String server) {

@@ -1,5 +1,6 @@
 package io.governor.spring;
 
+import io.governor.filter.ContainerHost;
 import io.governor.filter.Filters;
 import io.governor.servlet.Installation;
 import jakarta.servlet.ServletContext;
@@ -7,12 +8,12 @@ import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.core.PriorityOrdered;
 
 /** Adds Governor's filters before Boot adds any other, so that the front one comes first. */
-record FilterInstaller(Installation installation, Foothold foothold)
+record FilterInstaller(Installation installation, ContainerHost container, Foothold foothold)
     implements ServletContextInitializer, PriorityOrdered {
   @Override
   public void onStartup(ServletContext context) {
     installation.announceIn(context);
-    Filters.addTo(context);
+    Filters.addTo(context, container);
     installation.warnOfRoutesOutside(context);
     foothold.report(installation.node().conf(), context.getServerInfo());
   }

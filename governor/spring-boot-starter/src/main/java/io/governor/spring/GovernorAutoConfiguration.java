@@ -2,7 +2,9 @@ package io.governor.spring;
 
 import io.governor.Governor;
 import io.governor.admin.RegistrySink;
+import io.governor.filter.ContainerHost;
 import io.governor.runtime.ConfSource;
+import io.governor.runtime.Host;
 import io.governor.runtime.Node;
 import io.governor.servlet.Installation;
 import io.governor.tomcat.TomcatLine;
@@ -72,8 +74,9 @@ public final class GovernorAutoConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  Foothold governorFoothold() {
-    return new AtFilter("the server is not Boot's embedded Tomcat");
+  Foothold governorFoothold(ObjectProvider<Host> container) {
+    return new AtFilter(
+        "the server is not Boot's embedded Tomcat", container.getIfAvailable(() -> Host.FOREIGN));
   }
 
   @Bean
@@ -108,13 +111,19 @@ public final class GovernorAutoConfiguration {
   @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
   static final class InServletContainer {
     @Bean
-    Installation governorInstallation(Node node) {
-      return new Installation(node);
+    ContainerHost governorContainer() {
+      return new ContainerHost();
     }
 
     @Bean
-    FilterInstaller governorFilters(Installation installation, Foothold foothold) {
-      return new FilterInstaller(installation, foothold);
+    Installation governorInstallation(Node node, ContainerHost container) {
+      return container.install(node);
+    }
+
+    @Bean
+    FilterInstaller governorFilters(
+        Installation installation, ContainerHost container, Foothold foothold) {
+      return new FilterInstaller(installation, container, foothold);
     }
 
     @Bean
@@ -134,11 +143,13 @@ public final class GovernorAutoConfiguration {
     static final class InEmbeddedTomcat {
       @Bean
       Foothold governorConnectors(
-          ObjectProvider<Installation> installation, Environment environment) {
+          ObjectProvider<Installation> installation,
+          ContainerHost container,
+          Environment environment) {
         Optional<String> obstacle = TomcatLine.obstacle();
         return obstacle.isPresent()
-            ? new AtFilter(obstacle.get())
-            : new InConnectors(installation::getObject, environment);
+            ? new AtFilter(obstacle.get(), container)
+            : new InConnectors(installation::getObject, container, environment);
       }
 
       @Bean

@@ -28,11 +28,12 @@ import org.springframework.util.ReflectionUtils;
 final class InConnectors implements Foothold {
   private static final Log LOG = LogFactory.getLog(InConnectors.class);
 
-  private final TomcatHost host = new TomcatHost(Machine.current(), Host.FOREIGN);
+  private final TomcatHost host;
   private final Supplier<Installation> installation;
   private final BootsNumbers bootsNumbers;
 
-  InConnectors(Supplier<Installation> installation, Environment environment) {
+  InConnectors(Supplier<Installation> installation, Host underFilter, Environment environment) {
+    host = new TomcatHost(Machine.current(), underFilter);
     this.installation = installation;
     bootsNumbers = new BootsNumbers(environment);
   }
@@ -69,7 +70,7 @@ final class InConnectors implements Foothold {
       lines.addAll(bootsNumbers.overridden(host.setsThreads()));
       LOG.info(String.join(System.lineSeparator(), lines));
     }
-    host.declined().forEach(because -> new AtFilter(because).report(conf, server));
+    host.declined().forEach(because -> new AtFilter(because, host).report(conf, server));
   }
 
   @Override

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 
 /** The filter's jar in a container that knows nothing of it: every promise, and its deployment. */
-abstract class FilterPromises extends Promises {
+abstract class FilterPromises extends Promises implements ThreadPromises {
   static final String CONF = "WEB-INF/governor.conf";
 
   static final String TWO_PAGES =

@@ -6,9 +6,12 @@ import io.governor.acceptance.OwnTomcat;
 import io.governor.acceptance.Webapp;
 import io.governor.acceptance.anywhere.host.PlainJetty;
 import io.governor.acceptance.anywhere.host.PlainTomcat;
+import io.governor.acceptance.anywhere.host.PlainUndertow;
 import io.governor.testing.Project;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
@@ -78,6 +81,35 @@ class FilterTest {
 
     @Override
     public boolean rejectsEmptySegments() {
+      return true;
+    }
+  }
+
+  @Nested
+  class OnUndertow extends Promises implements ThreadPromises {
+    @Override
+    void start() {
+      String classPath =
+          String.join(
+              File.pathSeparator,
+              Project.built("governor/hosts/undertow/target/dependency") + "/*",
+              Project.filterJar().toString(),
+              Project.locationOf(org.h2.Driver.class).toString(),
+              Project.locationOf(PlainUndertow.class).toString());
+      Path conf = site.writeConf("governor.conf", Rules.DATABASE);
+      site.launch(
+              Site.THIS_JDK,
+              List.of(
+                  "-Dgovernor.conf=" + conf,
+                  "-cp",
+                  classPath,
+                  PlainUndertow.class.getName(),
+                  "" + site.http.port()))
+          .awaitPort(site.http.port());
+    }
+
+    @Override
+    public boolean blocksToWait() {
       return true;
     }
   }

@@ -1,5 +1,6 @@
 package io.governor.tomcat.standalone;
 
+import io.governor.filter.ContainerHost;
 import io.governor.filter.Filters;
 import io.governor.runtime.ConfSource;
 import io.governor.runtime.Host;
@@ -27,6 +28,7 @@ import org.slf4j.LoggerFactory;
 public final class GovernedServer extends FrameworkListener {
   private static final Logger LOG = LoggerFactory.getLogger(GovernedServer.class);
 
+  private final ContainerHost container = new ContainerHost();
   private final Node node;
   private final Installation installation;
   private final DeclaredPools pools;
@@ -38,7 +40,7 @@ public final class GovernedServer extends FrameworkListener {
   private GovernedServer(Server server) {
     Optional<String> obstacle = TomcatLine.obstacle();
     ConfSource conf = findConf(server);
-    Host host = Host.FOREIGN;
+    Host host = container;
     if (obstacle.isPresent()) {
       connectors = null;
       leftToFilter = List.of(obstacle.get());
@@ -53,7 +55,7 @@ public final class GovernedServer extends FrameworkListener {
     }
     var awaited = AbsentPool.namedIn(conf);
     node = new Node(conf, host, awaited, /* dryRun= */ false);
-    installation = new Installation(node);
+    installation = container.install(node);
     pools = new DeclaredPools(node, awaited.keySet());
     if (connectors != null) {
       connectors.governBy(installation);
@@ -99,7 +101,7 @@ public final class GovernedServer extends FrameworkListener {
             (classes, servletContext) -> {
               pools.governThoseOf(context);
               installation.announceIn(servletContext);
-              Filters.addTo(servletContext);
+              Filters.addTo(servletContext, container);
             },
             null);
       }

@@ -19,10 +19,13 @@ import java.util.stream.Collectors;
  * A servlet container with no Governor of its own, in a process of its own. A second port takes
  * orders: {@code /deploy/NAME?WAR}, {@code /undeploy/NAME} and {@code /remains/NAME}.
  */
-abstract class Container {
+public abstract class Container {
   /** The threads that a container and the JDK make as they please. */
   private static final String SERVERS_THREADS =
       "(http-nio|Catalina|qtp|Scheduler-|Session-|ForkJoinPool).*";
+
+  /** Few, so that a test can keep them all busy. */
+  public static final int THREADS = 24;
 
   private record Trace(Set<Thread> threadsBefore, WeakReference<ClassLoader> loader) {}
 

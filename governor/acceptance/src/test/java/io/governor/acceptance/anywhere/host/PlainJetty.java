@@ -11,6 +11,7 @@ import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.ContextHandlerCollection;
 import org.eclipse.jetty.util.security.Credential;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
 
 /** Jetty 12. Arguments: port, port for orders. */
 public final class PlainJetty extends Container {
@@ -19,7 +20,7 @@ public final class PlainJetty extends Container {
 
   public static void main(String[] arguments) throws Exception {
     var container = new PlainJetty();
-    var server = new Server();
+    var server = new Server(new QueuedThreadPool(THREADS));
     var connector = new ServerConnector(server, /* acceptors= */ 1, /* selectors= */ 1);
     connector.setHost("127.0.0.1");
     connector.setPort(Integer.parseInt(arguments[0]));

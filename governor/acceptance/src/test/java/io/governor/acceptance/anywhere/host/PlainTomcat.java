@@ -19,6 +19,7 @@ public final class PlainTomcat extends Container {
   private void start(int port) throws LifecycleException {
     tomcat.setPort(port);
     tomcat.getConnector().setProperty("address", "127.0.0.1");
+    tomcat.getConnector().setProperty("maxThreads", "" + THREADS);
     tomcat.setAddDefaultWebXmlToWebapp(false);
     tomcat.getHost().setAutoDeploy(false);
     tomcat.getHost().setDeployOnStartup(false);
