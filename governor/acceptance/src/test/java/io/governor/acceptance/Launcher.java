@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** A running {@code governor.jar}, on free ports and in a folder of its own. */
-public final class Launcher implements AutoCloseable {
+public final class Launcher implements RunningServer {
   private final TempFolder folder = new TempFolder("launcher");
   private final Http http = new Http(Ports.free());
   private final Http admin = new Http(Ports.free());
@@ -83,6 +83,7 @@ public final class Launcher implements AutoCloseable {
   }
 
   /** Writes the conf. Ports and apps go on a last line, so that line numbers stay as given. */
+  @Override
   public void save(String conf) {
     write(
         "governor.conf",
@@ -100,6 +101,7 @@ public final class Launcher implements AutoCloseable {
     }
   }
 
+  @Override
   public Path file(String name) {
     return folder.path().resolve(name);
   }
@@ -108,6 +110,7 @@ public final class Launcher implements AutoCloseable {
     return file("governor.conf");
   }
 
+  @Override
   public Http http() {
     return http;
   }
@@ -120,7 +123,7 @@ public final class Launcher implements AutoCloseable {
     return process;
   }
 
-  /** A meter of the admin port: see {@link Http#metric}. */
+  @Override
   public double metric(String name, String... labels) {
     return admin.metric(name, labels);
   }

@@ -63,7 +63,7 @@ public record Conf(
     int mostBlocked =
         top.section("filter")
             .block("max-waiting")
-            .find("max-waiting")
+            .unlessAuto("max-waiting")
             .map(s -> s.count(0, 1_000_000))
             .orElse(DEFAULT_MOST_BLOCKED);
     AdminSettings admin = AdminSettings.read(top.section("admin"));

@@ -64,7 +64,9 @@ public final class Node implements AutoCloseable {
     this.host = host;
     this.dryRun = dryRun;
     provided.forEach(
-        (name, pool) -> this.provided.put(name, ConnectionSource.of(pool).orElseThrow()));
+        (name, pool) ->
+            this.provided.put(
+                name, new ReplaceableSource(ConnectionSource.of(pool).orElseThrow())));
     sizesFollowed = providedSizes();
     var sources = new Sources(source.file());
     atStart = read(source.reader().apply(sources));
@@ -158,8 +160,8 @@ public final class Node implements AutoCloseable {
   /**
    * Stands in front of a pool that an application declares after the start.
    *
-   * @param name one that no database or bulkhead has yet, or that of an earlier call, whose pool
-   *     this one then replaces
+   * @param name one that no database or bulkhead has yet, or that of an earlier pool, which this
+   *     one then replaces
    * @return what the application should borrow from
    */
   public synchronized Pool govern(String name, ConnectionSource pool) {
@@ -177,6 +179,11 @@ public final class Node implements AutoCloseable {
       sizesFollowed = providedSizes();
     }
     return Objects.requireNonNull(layers.pools().get(name));
+  }
+
+  /** Fits the conf in force again, to a host that has learned more of itself. */
+  public synchronized void refit() {
+    check(conf.whole()).apply();
   }
 
   @Override

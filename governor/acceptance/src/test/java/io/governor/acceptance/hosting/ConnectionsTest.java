@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.governor.acceptance.Launcher;
 import io.governor.acceptance.RawConnection;
+import io.governor.acceptance.RunningServer;
 import io.governor.acceptance.Webapp;
 import io.governor.acceptance.hosting.apps.Features;
 import java.io.IOException;
@@ -17,9 +18,11 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 
 /** Slow and greedy clients, each on a loopback address of its own. */
-class ConnectionsTest {
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+public class ConnectionsTest {
   private static final String CONF =
       """
       clients.trusted-proxies = ["127.0.0.99"]
@@ -36,18 +39,22 @@ class ConnectionsTest {
   private static final String EXACT = STRICT + "server.min-rate { body = 500, response = 500 }\n";
   private static final String ENDLESS = "GET /use/endless";
 
-  private static Launcher server;
-  private static String inForce = PATIENT;
+  private RunningServer server;
+  private String inForce = PATIENT;
 
   private final List<RawConnection> opened = new ArrayList<>();
 
   @BeforeAll
-  static void start() {
-    server = new Launcher().app("/", Webapp.probe().classes(Features.class)).start(CONF + inForce);
+  void start() {
+    server = serve(Webapp.probe().classes(Features.class), CONF + inForce);
+  }
+
+  protected RunningServer serve(Webapp app, String conf) {
+    return new Launcher().app("/", app).start(conf);
   }
 
   @AfterAll
-  static void stop() {
+  void stop() {
     server.close();
   }
 
@@ -320,7 +327,7 @@ class ConnectionsTest {
     }
   }
 
-  private static void configure(String lines) {
+  private void configure(String lines) {
     if (!lines.equals(inForce)) {
       double version = server.metric("governor_conf_version");
       server.save(CONF + lines);
@@ -329,12 +336,12 @@ class ConnectionsTest {
     }
   }
 
-  private static double refusals(String rule) {
+  private double refusals(String rule) {
     return server.metric(
         "governor_refusals_total", "layer=\"connection\"", "rule=\"" + rule + "\"");
   }
 
-  private static double used(String gauge) {
+  private double used(String gauge) {
     return server.metric("governor_server_used", "\"" + gauge + "\"");
   }
 }

@@ -8,9 +8,11 @@ import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.governor.acceptance.Launcher;
 import io.governor.acceptance.RawConnection;
+import io.governor.acceptance.RunningServer;
 import io.governor.acceptance.Webapp;
 import io.governor.acceptance.hosting.apps.Features;
 import io.governor.testing.Certificate;
+import io.governor.testing.TempFolder;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.net.URI;
@@ -35,8 +37,10 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.FieldSource;
@@ -46,7 +50,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * A request that has waited for its bulkhead is, to the application and the client, like one that
  * has not. This pins what Governor assumes of Tomcat's internals.
  */
-class ParkingTest {
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+public class ParkingTest {
   private static final String CONF =
       """
       server { access-log = "logs/access.log", users = "users.xml" }
@@ -70,16 +75,19 @@ class ParkingTest {
         <security-role><role-name>buyer</role-name></security-role>
       </web-app>
       """;
+  private static final String USERS =
+      "<tomcat-users><user username='mira' password='sesame' roles='buyer'/></tomcat-users>";
   private static final String LARGE = "0123456789".repeat(30_000);
   private static final String ONCE = "REQUEST after listener, filter";
   private static final Set<String> VARYING = Set.of("date", "set-cookie");
 
-  private static Site plain;
-  private static Site secure;
-  private static List<Site> sites;
+  @AutoClose private final TempFolder keys = new TempFolder("keys");
+  private Site plain;
+  private Site secure;
+  private List<Site> sites;
 
-  /** A launcher, and one way to speak to it. */
-  private record Site(String name, Launcher server, HttpClient client, String scheme) {
+  /** A server, and one way to speak to it. */
+  private record Site(String name, RunningServer server, HttpClient client, String scheme) {
     HttpRequest.Builder to(String target) {
       return HttpRequest.newBuilder(URI.create(scheme + "://127.0.0.1:" + port() + target));
     }
@@ -118,16 +126,14 @@ class ParkingTest {
   }
 
   @BeforeAll
-  static void start() {
-    var tls = new Launcher();
-    SSLContext trust = Certificate.createIn(tls.file("")).trustingContext();
-    var started =
-        CompletableFuture.supplyAsync(
-            () -> serve(tls, "server.tls { certificate = cert.pem, key = key.pem }"));
-    Launcher clear = serve(new Launcher(), "");
+  void start() {
+    Certificate certificate = Certificate.createIn(keys.path());
+    SSLContext trust = certificate.trustingContext();
+    var started = CompletableFuture.supplyAsync(() -> serve(app(), CONF, USERS, certificate));
+    RunningServer clear = serve(app(), CONF, USERS, null);
+    RunningServer tls = started.join();
     plain = new Site("HTTP/1.1", clear, client(Version.HTTP_1_1, trust), "http");
-    secure =
-        new Site("HTTP/1.1 with TLS", started.join(), client(Version.HTTP_1_1, trust), "https");
+    secure = new Site("HTTP/1.1 with TLS", tls, client(Version.HTTP_1_1, trust), "https");
     sites =
         List.of(
             plain,
@@ -138,7 +144,7 @@ class ParkingTest {
   }
 
   @AfterAll
-  static void stop() {
+  void stop() {
     sites.forEach(site -> site.server().close());
   }
 
@@ -329,17 +335,24 @@ class ParkingTest {
     assertThat(answer.body()).startsWith("300000");
   }
 
-  private static Launcher serve(Launcher launcher, String more) {
-    launcher.write(
-        "users.xml",
-        "<tomcat-users><user username='mira' password='sesame' roles='buyer'/></tomcat-users>");
-    Webapp app =
-        Webapp.probe()
-            .classes(Features.class)
-            .file("WEB-INF/web.xml", WEB_XML)
-            .file("large.txt", LARGE)
-            .file("page.jsp", "<%@ page session='false' %>${6 * 7}");
-    return launcher.app("/", app).start(CONF + more);
+  /** Starts a server, with TLS if there is a certificate. */
+  protected RunningServer serve(Webapp app, String conf, String users, Certificate certificate) {
+    var launcher = new Launcher().app("/", app);
+    launcher.write("users.xml", users);
+    return launcher.start(
+        certificate == null
+            ? conf
+            : conf
+                + "server.tls { certificate = \"%s\", key = \"%s\" }"
+                    .formatted(certificate.file(), certificate.keyFile()));
+  }
+
+  private static Webapp app() {
+    return Webapp.probe()
+        .classes(Features.class)
+        .file("WEB-INF/web.xml", WEB_XML)
+        .file("large.txt", LARGE)
+        .file("page.jsp", "<%@ page session='false' %>${6 * 7}");
   }
 
   private static HttpClient client(Version version, SSLContext trust) {
@@ -362,7 +375,7 @@ class ParkingTest {
         response.body());
   }
 
-  private static List<String> logged(String text) throws IOException {
+  private List<String> logged(String text) throws IOException {
     return Files.readAllLines(plain.server().file("logs/access.log")).stream()
         .filter(line -> line.contains(text))
         .toList();

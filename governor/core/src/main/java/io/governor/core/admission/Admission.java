@@ -58,6 +58,7 @@ public final class Admission implements AutoCloseable {
   private volatile Stage stage = Stage.ENTRANCE;
   private @Nullable CapacityStage capacity;
   private @Nullable CompletableFuture<?> pause;
+  private boolean delayed;
 
   /**
    * Starts a request's way.
@@ -204,6 +205,11 @@ public final class Admission implements AutoCloseable {
     return capacity != null && capacity.keepsOthersOut();
   }
 
+  /** Whether the wait that it was last told of is for a limit, and not for capacity or a page. */
+  public boolean isDelayedByLimit() {
+    return delayed;
+  }
+
   /** The request was told to wait, but cannot, or no longer can. */
   public Reply stopWaiting(Reason reason) {
     String rule = requireNonNullElse(bulkheadName(), "waiting");
@@ -262,6 +268,7 @@ public final class Admission implements AutoCloseable {
   }
 
   private Step follow(Outcome outcome) {
+    delayed = outcome instanceof Paused;
     if (outcome instanceof Queued queued) {
       pause = queued.until();
       return new Step.Wait(pause);

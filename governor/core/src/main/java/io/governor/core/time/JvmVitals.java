@@ -42,9 +42,13 @@ public final class JvmVitals implements Vitals {
     return Thread.currentThread().getId();
   }
 
-  /** Java 17 has no {@code Thread.isVirtual} to compile against. */
   @Override
   public boolean isCurrentThreadVirtual() {
+    return isOnVirtualThread();
+  }
+
+  /** Java 17 has no {@code Thread.isVirtual} to compile against. */
+  public static boolean isOnVirtualThread() {
     return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
   }
 
