@@ -47,6 +47,7 @@ abstract class StarterPromises extends Promises {
             "server.port=" + site.http.port(),
             "server.servlet.context-path=/app",
             "server.server-header=store",
+            "server.shutdown=graceful",
             "server.forward-headers-strategy=native",
             "server.http2.enabled=true",
             "server.tomcat.threads.max=50",
