@@ -50,6 +50,7 @@ record Shortage(String subject, String culprit, @Nullable Line line, Spot spot) 
       case SLOW ->
           "%s from slow paths or clients, such as %s from %s"
               .formatted(requests, shown(flow.latestPath()), nameOf(flow.latestClient()));
+      case UNTRIED_CLIENTS -> requests + " from new clients";
       case BUSY_CLIENTS -> requests + " from busy clients, such as " + nameOf(flow.latestClient());
       case VERY_BUSY_CLIENTS ->
           requests + " from very busy clients, such as " + nameOf(flow.latestClient());

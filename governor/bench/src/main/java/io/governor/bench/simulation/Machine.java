@@ -16,7 +16,7 @@ final class Machine implements Vitals {
   private static final double BASE_HEAP = 0.15;
 
   /** With more than this part of the heap live, the collector leaves no time for requests. */
-  private static final double USABLE_HEAP = 0.8;
+  private static final double USABLE_HEAP = 0.85;
 
   private static final long GARBAGE_BYTES = 50 << 10;
 
@@ -28,6 +28,7 @@ final class Machine implements Vitals {
 
   final VirtualClock clock = new VirtualClock();
   final Workload workload;
+  boolean ranOutOfHeap;
   private final Cores cores;
   private final Cores database;
   private final Slots pool;
@@ -65,6 +66,7 @@ final class Machine implements Vitals {
   void work(Call call, Lender lender, Consumer<Call.Result> then) {
     Work work = call.ask.work();
     if (liveBytes + work.heldBytes() > USABLE_HEAP * (double) workload.heapBytes) {
+      ranOutOfHeap = true;
       then.accept(Call.Result.FAILED);
       return;
     }

@@ -69,8 +69,10 @@ final class Run {
 
   /** The worth of the requests that were served, from when the fault has settled until it ends. */
   double goodput(ToDoubleFunction<Work> worth) {
-    return between(workload.faultFrom + workload.settling, workload.faultUntil)
-        .filter(Outcome::isServed)
+    return outcomes()
+        .filter(
+            outcome -> outcome.sentAt + outcome.seconds >= workload.faultFrom + workload.settling)
+        .filter(outcome -> outcome.sentAt + outcome.seconds < workload.faultUntil)
         .mapToDouble(outcome -> worth.applyAsDouble(outcome.work))
         .sum();
   }

@@ -5,6 +5,7 @@ final class Booking {
   final PoolUse use;
   private final long since;
   private boolean open = true;
+  private boolean lapsed;
   private int borrows;
   private int returns;
   private long heldNanos;
@@ -35,13 +36,25 @@ final class Booking {
     }
   }
 
+  /** A request that is far later at the pool than is usual may never come, and books no more. */
+  void lapseIfLate(long now) {
+    if (open
+        && !lapsed
+        && borrows == 0
+        && use.bookedNanos.isMeasured()
+        && (double) (now - since) > 2 * use.bookedNanos.value()) {
+      lapsed = true;
+      use.booked--;
+    }
+  }
+
   /** Ends the booking, unless it has ended. Only a request that ran tells what others will need. */
   void end(boolean ran, long now) {
     if (!open) {
       return;
     }
     open = false;
-    use.booked--;
+    use.booked -= lapsed ? 0 : 1;
     if (borrows == 0) {
       use.approaching.end(since, false, now);
     }

@@ -65,16 +65,27 @@ public final class Bulkheads {
 
   /** Asks leave for a request to run. */
   public Ticket enter(Claim claim) {
-    return compute(
-        now -> {
-          Blame.Entry entry = blame.arrive(claim.method(), claim.path(), claim.client(), now);
-          Flow flow = flows.of(claim, entry, now);
-          var ticket =
-              new Ticket(this, resources, flow, entry, claim.readsOnly(), now - claim.lagNanos());
-          queue.offer(ticket, true, now);
-          return ticket;
-        },
-        false);
+    long start = clock.nanos();
+    long arrivedAt = start - claim.lagNanos();
+    Blame.Entry entry = blame.arrive(claim.method(), claim.path(), claim.client(), start);
+    var key = new Flow.Key(claim.lane(), entry.template, claim.priority(), entry.outlier);
+    Flow known = flows.known(key);
+    Ticket ticket = known == null ? null : known.refuseAtOnce();
+    if (ticket == null) {
+      ticket =
+          compute(
+              now -> {
+                Flow flow = flows.of(key, claim, now);
+                var asked = new Ticket(this, resources, flow, entry, claim.readsOnly(), arrivedAt);
+                queue.offer(asked, true, now);
+                return asked;
+              },
+              false);
+    }
+    if (ticket.refusal() != null) {
+      ticket.flow.comesStraightBack = entry.isRefusedAgainAndAgain(start);
+    }
+    return ticket;
   }
 
   /**
@@ -94,11 +105,9 @@ public final class Bulkheads {
 
   /** Counts a request that degradation turned away as demand all the same. */
   public void noteShed(Claim claim) {
-    update(
-        now -> {
-          Blame.Entry entry = blame.arrive(claim.method(), claim.path(), claim.client(), now);
-          flows.of(claim, entry, now).tally.shed++;
-        });
+    Blame.Entry entry = blame.arrive(claim.method(), claim.path(), claim.client(), clock.nanos());
+    var key = new Flow.Key(claim.lane(), entry.template, claim.priority(), entry.outlier);
+    update(now -> flows.of(key, claim, now).tally.shed++);
   }
 
   /** Whether some resource is overloaded, or would be but for what degradation sheds. */
@@ -130,7 +139,12 @@ public final class Bulkheads {
     synchronized (this) {
       long now = clock.nanos();
       result = change.apply(now);
-      if (mayFree) {
+      // The timer may wait long for the lock in a surge, so whoever holds it does what is due.
+      boolean due = ticking && now - tickedAt >= 2 * TICK_NANOS;
+      if (due) {
+        review(now);
+      }
+      if (mayFree || due) {
         queue.dispatch(now);
       }
       if (!ticking && !flows.active().isEmpty()) {
@@ -154,12 +168,21 @@ public final class Bulkheads {
 
   private void tick() {
     resources.processors.measure(clock.nanos());
-    update(this::review);
+    update(
+        now -> {
+          if (now - tickedAt >= TICK_NANOS / 2) {
+            review(now);
+          }
+          ticking = !flows.active().isEmpty();
+          if (ticking) {
+            clock.after(TICK_NANOS, this::tick);
+          }
+        });
   }
 
   private void review(long now) {
-    ticking = false;
-    long elapsedNanos = Math.max(1, now - tickedAt);
+    long elapsedNanos = now - tickedAt;
+    tickedAt = now;
     resources.working.forEach(ticket -> ticket.look(now));
     flows.active().forEach(flow -> flow.tick(elapsedNanos, now));
     resources.all().forEach(resource -> resource.tick(elapsedNanos, now));

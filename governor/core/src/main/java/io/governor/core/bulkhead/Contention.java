@@ -46,7 +46,6 @@ final class Contention extends Resource {
   private record Epoch(double load, double throughput, double nanos) {}
 
   private final Flow flow;
-  private final Processors processors;
 
   private long changedAt;
   private long epochStart;
@@ -66,10 +65,9 @@ final class Contention extends Resource {
   private long trialStart;
   private long restUntil;
 
-  Contention(Flow flow, Processors processors, long now) {
+  Contention(Flow flow, long now) {
     super(ResourceKind.CONTENTION, "contention");
     this.flow = flow;
-    this.processors = processors;
     changedAt = now;
     restUntil = now;
   }
@@ -104,7 +102,7 @@ final class Contention extends Resource {
       startEpoch(now);
       if (onTrial) {
         conclude(epoch, requireNonNull(earlier), now);
-      } else if (!flow.isExact() && !processors.wereFullLately(now)) {
+      } else if (!flow.isExact() && !isHeldBy(ResourceKind.PROCESSORS)) {
         watch(epoch, requireNonNullElse(usual, epoch), elapsed, now);
       }
     }
@@ -116,9 +114,10 @@ final class Contention extends Resource {
     boolean crowds =
         slowdown > SLOWED_DOWN && (isLimited() || epoch.throughput >= normal.throughput);
     boolean queues = queuesUnseen(epoch);
+    // One that has run out of threads may have been queueing since before it was measured.
     if (FairQueue.isShed(flow)
         && now - restUntil >= 0
-        && (crowds || queues || isShortOfThreads())) {
+        && (crowds || queues || isHeldBy(ResourceKind.THREADS))) {
       onTrial = true;
       trialStart = now;
       earlier = epoch;
@@ -141,7 +140,10 @@ final class Contention extends Resource {
     }
   }
 
-  /** Whether the load has grown twice, and each time only made the requests slower. */
+  /**
+   * Whether the load has grown twice, and each time only made the requests slower. Past what a
+   * stock server would run, once is enough.
+   */
   private boolean queuesUnseen(Epoch epoch) {
     Epoch before = earlier;
     if (before == null || epoch.load * SAME < before.load) {
@@ -150,17 +152,16 @@ final class Contention extends Resource {
     } else if (epoch.load >= MARGIN * before.load) {
       boolean inVain =
           epoch.throughput < SAME * before.throughput
-              && SAME * epoch.throughput > before.throughput
+              && 2 * epoch.throughput > before.throughput
               && epoch.nanos > SAME * before.nanos;
       growthsInVain = inVain && epoch.load > SAMPLES ? growthsInVain + 1 : 0;
       earlier = epoch;
     }
-    return growthsInVain >= 2;
+    return growthsInVain >= (epoch.load > ThreadLimit.STOCK ? 1 : 2);
   }
 
-  /** No pool accounts for such a flow's time, so it may have been queueing from the start. */
-  private boolean isShortOfThreads() {
-    return flow.heldBy != null && flow.heldBy.resource.kind == ResourceKind.THREADS;
+  private boolean isHeldBy(ResourceKind kind) {
+    return flow.heldBy != null && flow.heldBy.resource.kind == kind && !flow.waiters.isEmpty();
   }
 
   private void conclude(Epoch epoch, Epoch before, long now) {

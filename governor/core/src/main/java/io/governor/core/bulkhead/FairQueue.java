@@ -17,7 +17,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class FairQueue {
   /** On auto a request waits this long, which outlasts a stall of a few seconds. */
-  private static final long PATIENCE_NANOS = Overload.LONGEST_WAIT_NANOS + Overload.LONG_WAIT_NANOS;
+  private static final long PATIENCE_NANOS =
+      Overload.LONGEST_WAIT_NANOS + 2 * Overload.LONG_WAIT_NANOS;
 
   /** Slow work waits for this many of its own service times more, up to the most. */
   private static final int PATIENT_ROUNDS = 3;
@@ -69,6 +70,12 @@ final class FairQueue {
   void offer(Ticket ticket, boolean mayWait, long now) {
     Flow flow = ticket.flow;
     flow.tally.asked++;
+    if (now - ticket.arrivedAt > Overload.LONG_WAIT_NANOS
+        && hasShortQueue(flow)
+        && !ticket.bulkhead.isDryRun()) {
+      refuse(ticket, Reason.WAITED_TOO_LONG); // It has waited for a thread, ahead of this queue.
+      return;
+    }
     if (flow.waiters.isEmpty() && flow.hasRoom(now)) {
       ticket.start(now);
       return;
@@ -89,6 +96,7 @@ final class FairQueue {
       refuse(ticket, Reason.QUEUE_FULL);
     } else if ((hasShortQueue(flow) && isShortQueueFull(flow)) || !room.tryEnter(flow)) {
       refuse(ticket, Reason.QUEUE_FULL);
+      flow.lastRefused = flow.waiters.isEmpty() ? null : ticket;
     } else {
       add(ticket);
     }
@@ -122,6 +130,7 @@ final class FairQueue {
     if (flow.waiters.isEmpty()) {
       waiting.remove(flow);
     }
+    flow.lastRefused = null;
     count(ticket, -1);
     room.leave(flow);
   }
@@ -132,6 +141,7 @@ final class FairQueue {
     }
     ticket.flow.waiters.addLast(ticket);
     count(ticket, 1);
+    ticket.inShortQueue = hasShortQueue(ticket.flow);
     ticket.startWaiting();
   }
 
@@ -160,17 +170,18 @@ final class FairQueue {
 
   /**
    * While all can be served, the order of arrival keeps the longest wait shortest. So a flow that
-   * is over its share steps back only in an overload, or if the conf lets it wait long. Busy
-   * clients also let others pass.
+   * is over its share steps back only in an overload, or if the conf lets it wait long. While it
+   * can afford to, it also lets a modest flow pass that has waited long, and busy clients let all
+   * others pass.
    */
   private static boolean yields(Use use, Use to, long now) {
+    boolean letsPass =
+        (use.flow.outlier.isBusy() && !to.flow.outlier.isBusy())
+            || (!to.overShare && to.flow.longestWaitNanos(now) > Overload.LONG_WAIT_NANOS);
     return use.overShare
         && (!use.resource.overload.isCalm()
             || !use.flow.waitsOnAuto()
-            || (use.flow.outlier.isBusy() && !to.flow.outlier.isBusy())
-            || (!to.overShare
-                && to.flow.longestWaitNanos(now) > Overload.LONG_WAIT_NANOS
-                && !use.flow.isNearlyOverdue(now)));
+            || (letsPass && !use.flow.isNearlyOverdue(now)));
   }
 
   /** Where some will be refused anyway, the newest goes first, since its client still waits. */
@@ -194,7 +205,7 @@ final class FairQueue {
   private boolean expire(Ticket ticket, long now) {
     Flow flow = ticket.flow;
     boolean shed = hasShortQueue(flow);
-    if ((double) (now - ticket.arrivedAt) < (shed ? shortPatience(flow) : patience(flow, now))) {
+    if ((double) (now - ticket.arrivedAt) < (shed ? shortPatience(ticket) : patience(flow, now))) {
       return false;
     }
     flow.tally.givenUp += shed ? 0 : 1;
@@ -203,8 +214,10 @@ final class FairQueue {
     return true;
   }
 
-  private static double shortPatience(Flow flow) {
-    return Math.max((double) Bulkheads.TICK_NANOS, heldBy(flow).holding.nanos.value() / 2);
+  /** Those who were in the deep queue when the overload began are served while that is of use. */
+  private static double shortPatience(Ticket ticket) {
+    double least = (double) (ticket.inShortQueue ? Bulkheads.TICK_NANOS : Overload.LONG_WAIT_NANOS);
+    return Math.max(least, heldBy(ticket.flow).holding.nanos.value() / 2);
   }
 
   private static double patience(Flow flow, long now) {

@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -69,6 +70,12 @@ final class Flow {
   /** The use that last had no room for one of its requests. */
   @Nullable Use heldBy;
 
+  /** Set while its queue on auto is full. A refused ticket never changes, so it serves for all. */
+  volatile @Nullable Ticket lastRefused;
+
+  /** Whether the client that was last refused keeps asking, as a user in a closed loop does. */
+  volatile boolean comesStraightBack;
+
   long heldAt;
   int running;
   boolean active;
@@ -81,18 +88,19 @@ final class Flow {
 
   private final Map<Bulkhead, Use> permits = new LinkedHashMap<>();
   private final Bulkhead named;
+  private final AtomicInteger refusedAtOnce = new AtomicInteger();
   private final Mean gapNanos = new Mean();
   private double askedPerSecond;
   private double startedPerSecond;
   private long askedAt;
 
   /** The bulkhead is the one that its routes name, or else {@code workers}. */
-  Flow(Key key, Bulkhead named, Processors processors, long now) {
+  Flow(Key key, Bulkhead named, long now) {
     this.key = key;
     this.named = named;
     priority = key.priority();
     outlier = key.outlier();
-    contention = new Contention(this, processors, now);
+    contention = new Contention(this, now);
     uses.add(new Use(this, contention, working));
   }
 
@@ -111,6 +119,18 @@ final class Flow {
       gapNanos.add((double) (now - askedAt));
     }
     askedAt = now;
+  }
+
+  /**
+   * Refuses a request without the lock, if its queue is full. A surge is mostly refusals, and its
+   * threads would otherwise keep the lock from those that give connections back.
+   */
+  @Nullable Ticket refuseAtOnce() {
+    Ticket refused = lastRefused;
+    if (refused != null) {
+      refusedAtOnce.incrementAndGet();
+    }
+    return refused;
   }
 
   Use permitsOf(Bulkhead bulkhead) {
@@ -148,6 +168,11 @@ final class Flow {
       Use use = uses.get(i);
       boolean needed = use.resource.kind != ResourceKind.BULKHEAD || use == own;
       if (needed && !use.resource.hasRoomFor(use, now)) {
+        if (use != heldBy && FairQueue.isShed(this)) {
+          // The flow is no less of an overload because something else now holds it back first.
+          use.overShare = true;
+          use.resource.overload.shed(now);
+        }
         heldBy = use;
         heldAt = now;
         return false;
@@ -222,12 +247,25 @@ final class Flow {
     return asked / (asked + Math.sqrt(asked) + 1);
   }
 
+  boolean hasAskedLately(long now) {
+    return (double) (now - askedAt) < 2 * memoryNanos()
+        || !waiters.isEmpty()
+        || lastRefused != null;
+  }
+
   boolean isIdle(long now) {
     return running == 0 && waiters.isEmpty() && now - askedAt > IDLE_NANOS && !holdsConnections();
   }
 
   /** Folds the time since the last tick into the averages. */
   void tick(long elapsedNanos, long now) {
+    lastRefused = null;
+    int refused = refusedAtOnce.getAndSet(0);
+    if (heldBy != null) {
+      tally.asked += refused;
+      tally.refused += refused;
+      heldBy.resource.refusedLately += refused;
+    }
     activeNanos += elapsedNanos;
     double weight = Math.min(1, elapsedNanos / memoryNanos());
     double seconds = elapsedNanos / 1e9;

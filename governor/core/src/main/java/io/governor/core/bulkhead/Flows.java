@@ -1,11 +1,11 @@
 package io.governor.core.bulkhead;
 
-import io.governor.core.learn.Blame;
 import io.governor.core.learn.Outlier;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
 
 /** The flows, and which of them each request belongs to. */
 final class Flows {
@@ -13,7 +13,7 @@ final class Flows {
   private static final int MOST = 4096;
 
   private final Resources resources;
-  private final Map<Flow.Key, Flow> known = new HashMap<>();
+  private final Map<Flow.Key, Flow> known = new ConcurrentHashMap<>();
   private final List<Flow> active = new ArrayList<>();
 
   Flows(Resources resources) {
@@ -25,16 +25,19 @@ final class Flows {
     return active;
   }
 
-  Flow of(Claim claim, Blame.Entry entry, long now) {
-    var key = new Flow.Key(claim.lane(), entry.template, claim.priority(), entry.outlier);
+  /** May be called without the lock. */
+  @Nullable Flow known(Flow.Key key) {
+    return known.get(key);
+  }
+
+  Flow of(Flow.Key key, Claim claim, long now) {
     Flow flow = known.get(key);
     if (flow == null) {
       flow = find(key.with(Outlier.NONE), now);
       if (!key.equals(flow.key) && known.size() < MOST) {
         Flow ordinary = flow;
         flow = find(key, now);
-        // A client grows busier one step at a time, and its last flow knows most about it.
-        flow.startFrom(known.getOrDefault(key.with(entry.outlier.previous()), ordinary), now);
+        flow.startFrom(ordinary, now);
       }
     }
     flow.client = claim.client();

@@ -1,5 +1,9 @@
 package io.governor.core.bulkhead;
 
+import static java.util.Comparator.comparingDouble;
+
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -22,44 +26,63 @@ final class Headroom {
    */
   static boolean isLeftBy(
       Use asker, double wanted, double free, ToDoubleFunction<Use> held, long now) {
-    Resource resource = asker.resource;
-    if (free - wanted >= resource.capacity / 2) {
+    if (free - wanted >= asker.resource.capacity / 2) {
       return true;
     }
-    boolean predictable = asker.holding.isPredictable(now);
-    if (predictable && isHarmless(asker, now)) {
+    Holding holding = asker.holding;
+    boolean predictable = holding.isPredictable(now);
+    // An unpredictable flow needs one request to show what it is like.
+    if (predictable ? isHarmless(asker, now) : held.applyAsDouble(asker) == 0) {
       return true;
     }
-    if (held.applyAsDouble(asker) == 0 && (!predictable || !asker.overShare)) {
-      return true; // It needs one request at least, if only to show what it is like.
-    }
+    // Until it has shown otherwise, it is taken to be slow beside all that are no slower than it.
     double askerNanos =
         predictable
-            ? asker.holding.nanos.value()
-            : 2 * SLOWER * Math.max(asker.holding.nanos.value(), asker.holding.ageNanos(now));
+            ? holding.nanos.value()
+            : 2 * SLOWER * Math.max(holding.nanos.value(), holding.ageNanos(now));
     double heldByAlike = held.applyAsDouble(asker);
-    double leftToQuicker = free - wanted;
-    double demand = 0;
-    double variance = 0;
-    double heaviest = 0;
-    for (Use other : resource.uses) {
+    var quicker = new ArrayList<Use>();
+    for (Use other : asker.resource.uses) {
       double nanos = other.holding.knownNanos(now);
       if (other == asker || (predictable && nanos > SLOWER * askerNanos)) {
         continue;
       }
       if (nanos * SLOWER >= askerNanos) {
         heldByAlike += held.applyAsDouble(other);
-      } else if (other.flow.priority.order <= asker.flow.priority.order
-          && other.demand > 0
-          && !(predictable && FairQueue.isShed(other.flow))) {
-        leftToQuicker += held.applyAsDouble(other);
-        demand += other.demand;
-        variance += other.demand * other.weight;
-        heaviest = Math.max(heaviest, other.weight);
+      } else if (isOwed(other, asker, now)) {
+        quicker.add(other);
       }
     }
-    double needed = Math.max(heaviest, demand + Chance.spreadOf(variance) / 2);
-    return demand == 0 || heldByAlike == 0 || leftToQuicker >= Math.min(needed, heldByAlike);
+    // What a quicker flow must leave to still quicker ones is not for this one either.
+    if (asker.overShare && quicker.stream().anyMatch(Use::hasWaiters)) {
+      return false;
+    }
+    return heldByAlike == 0 || isEnoughFor(quicker, free - wanted, heldByAlike, held);
+  }
+
+  /** The quickest flow needs room, and so do the two quickest together, and so on. */
+  private static boolean isEnoughFor(
+      List<Use> quicker, double free, double most, ToDoubleFunction<Use> held) {
+    quicker.sort(comparingDouble(use -> use.holding.nanos.value()));
+    double left = free;
+    double demand = 0;
+    double variance = 0;
+    for (Use use : quicker) {
+      left += held.applyAsDouble(use);
+      demand += use.demand;
+      variance += use.demand * use.weight;
+      if (left < Math.min(most, Math.max(use.weight, demand + Chance.spreadOf(variance) / 2))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Room is left for a quicker flow only if it would also go first in the queue. */
+  private static boolean isOwed(Use quicker, Use by, long now) {
+    return quicker.flow.hasAskedLately(now)
+        && !by.flow.priority.isAbove(quicker.flow.priority)
+        && (!quicker.overShare || !by.overShare || quicker.standing() < by.standing());
   }
 
   /**
@@ -69,10 +92,11 @@ final class Headroom {
   private static boolean isHarmless(Use asker, long now) {
     Resource resource = asker.resource;
     double nanos = asker.holding.nanos.value();
+    // The latest holds show a slowdown sooner than the flow's average use does.
+    double latestDemand = asker.flow.askedPerSecond() * nanos / 1e9 * asker.weight;
+    boolean fits = resource.demand + Math.max(0, latestDemand - asker.demand) <= resource.capacity;
+    boolean mustRun = resource.overload.isCalm() && asker.flow.isNearlyOverdue(now);
     return nanos < 2 * Bulkheads.TICK_NANOS
-        || (nanos < Overload.LONGEST_WAIT_NANOS
-            && (!asker.overShare
-                || resource.demand <= resource.capacity
-                || (resource.overload.isCalm() && asker.flow.isNearlyOverdue(now))));
+        || (nanos < Overload.LONGEST_WAIT_NANOS && (!asker.overShare || fits || mustRun));
   }
 }

@@ -9,7 +9,7 @@ import io.governor.core.time.Vitals;
  */
 final class Heap extends Resource {
   /** The collector needs the rest, and large arrays need it in one piece. */
-  private static final double USABLE = 0.8;
+  private static final double USABLE = 0.75;
 
   /** This much is always allowed, since what looks like live data may be old garbage. */
   private static final double LEAST = 0.25;

@@ -12,8 +12,8 @@ import static java.util.concurrent.TimeUnit.SECONDS;
  *
  * <p>An overload ends on probation: nobody is refused, and the newest waiter is served first, so
  * that latency stays low if the queue grows again. Probation comes once hardly anybody is refused.
- * It also comes now and then regardless, since users who come straight back after a refusal never
- * stop asking until they are allowed to wait.
+ * It also comes now and then if the refused come straight back, since such users never stop asking
+ * until they are allowed to wait.
  */
 final class Overload {
   /** With the answer itself, a wait this long is still under a second. */
@@ -54,9 +54,15 @@ final class Overload {
     /** How many started, of the flows that are over their shares. */
     int served;
 
+    int asked;
     int started;
     int givenUp;
-    boolean refused;
+
+    /** Whether one was refused for want of a place to wait. */
+    boolean outOfPlaces;
+
+    /** How many more of the refused seem to come straight back than not. */
+    int comeStraightBack;
 
     Period(long start) {
       this.start = start;
@@ -65,6 +71,11 @@ final class Overload {
 
   private State state = State.CALM;
   private Period period = new Period(0);
+
+  /** How often the resource is usually asked for, over the time that it has been in use. */
+  private double usualPerNano;
+
+  private double activeNanos;
   private long sheddingSince;
   private long backoffNanos;
   private long pressureAt;
@@ -83,30 +94,49 @@ final class Overload {
     return pressure;
   }
 
-  void tick(Resource resource, long now) {
+  void tick(Resource resource, long elapsedNanos, long now) {
+    int asked = 0;
     long waitNanos = 0;
     Use greediest = null;
     for (Use use : resource.uses) {
       Flow.Tally tally = use.flow.tally;
+      asked += tally.asked;
       if (use.flow.heldBy == use) {
         period.excess += tally.asked - tally.started;
         period.started += tally.started;
         period.givenUp += tally.givenUp;
         if (use.overShare) {
           period.served += tally.started;
-          period.refused |= tally.refused > 0;
+          period.comeStraightBack += use.flow.comesStraightBack ? tally.refused : -tally.refused;
+          period.outOfPlaces |= tally.refused > tally.givenUp;
           waitNanos = Math.max(waitNanos, use.flow.longestWaitNanos(now));
           greediest = greediest == null || use.demand > greediest.demand ? use : greediest;
         }
       }
     }
-    if (state == State.CALM) {
-      boolean troubled = period.refused || waitNanos > 2 * LONG_WAIT_NANOS;
+    period.asked += asked;
+    activeNanos =
+        resource.uses.isEmpty()
+            ? 0
+            : Math.min(Shares.USUAL_NANOS, activeNanos + (double) elapsedNanos);
+    usualPerNano +=
+        (asked - usualPerNano * (double) elapsedNanos)
+            / Math.max((double) elapsedNanos, activeNanos);
+    if (period.outOfPlaces && !isShedding() && !isStalled(resource, now)) {
+      shed(now);
+    } else if (state == State.CALM) {
+      boolean troubled = waitNanos > 2 * LONG_WAIT_NANOS;
       boolean watch = period.givenUp > 0 || (troubled && !isStalled(resource, now));
       enter(watch ? State.WATCHING : State.CALM, now);
     } else if (now - period.start >= PERIOD_NANOS) {
       double serviceNanos = greediest == null ? 0 : greediest.holding.nanos.value();
-      judge(resource, waitNanos, (double) (now - period.start) >= serviceNanos, now);
+      boolean surges =
+          period.asked > Chance.mostOf((1 + GROWTH) * usualPerNano * (double) (now - period.start));
+      judge(
+          resource,
+          growthThatCounts(waitNanos, surges),
+          (double) (now - period.start) >= serviceNanos,
+          now);
     }
     if (Math.max(resource.demand, resource.load) >= (1 - GROWTH) * resource.capacity
         && (pressure || isShedding())) {
@@ -121,35 +151,50 @@ final class Overload {
    *
    * @param lastedARound whether it has lasted as long as a request does
    */
-  private void judge(Resource resource, long waitNanos, boolean lastedARound, long now) {
+  private void judge(Resource resource, double growth, boolean lastedARound, long now) {
     boolean firstLook = state == State.WATCHING;
-    // While everybody stays, growth may be that of users who wait for their answers, which ends by
-    // itself. So the shorter the wait still is, the faster the queue must grow.
-    double leeway =
-        (double) (LONGEST_WAIT_NANOS - waitNanos) / (LONGEST_WAIT_NANOS - 2 * LONG_WAIT_NANOS);
-    double growth = firstLook && !period.refused ? Math.max(GROWTH, leeway) : GROWTH;
     boolean grows =
-        period.excess > growth * period.served + Chance.spreadOf(period.started + 1)
+        period.excess > growth * (period.served + 1) + Chance.spreadOf(period.started + 1)
             && (!firstLook || (lastedARound && !isStalled(resource, now)));
     // One impatient client in a hundred proves nothing.
     boolean overloaded = grows || period.givenUp > 1 + period.served / 100;
     boolean sound = lastedARound && period.excess <= GROWTH * period.served;
-    if (state == State.REFILLING && !period.refused) {
+    if (state == State.REFILLING) {
       if (now - period.start >= 2 * LONG_WAIT_NANOS) {
         enter(State.PROBATION, now);
       }
     } else if (isShedding()) {
-      if (overloaded || sound || now - sheddingSince > backoffNanos) {
-        enter(sound || now - sheddingSince > backoffNanos ? State.REFILLING : State.SHEDDING, now);
+      boolean retry = period.comeStraightBack > 0 && now - sheddingSince > backoffNanos;
+      if (overloaded || sound || retry) {
+        enter(sound || retry ? State.REFILLING : State.SHEDDING, now);
       }
-    } else if (overloaded || state == State.REFILLING) {
-      backoffNanos =
-          Math.min(MOST_BACKOFF_NANOS, firstLook ? 2 * LONG_WAIT_NANOS : 4 * backoffNanos);
-      sheddingSince = now;
-      enter(State.SHEDDING, now);
+    } else if (overloaded) {
+      shed(now);
     } else if (sound) {
       enter(State.CALM, now);
     }
+  }
+
+  /**
+   * While everybody stays, a growing queue may be a stall, or users who wait for their answers, and
+   * then it ends by itself. So before waits reach their longest, only a surge counts, and the
+   * shorter they still are, the faster its queue must grow.
+   */
+  private double growthThatCounts(long waitNanos, boolean surges) {
+    double leeway =
+        (double) (LONGEST_WAIT_NANOS - waitNanos) / (LONGEST_WAIT_NANOS - 2 * LONG_WAIT_NANOS);
+    return state != State.WATCHING || leeway <= 0
+        ? GROWTH
+        : surges ? Math.max(GROWTH, leeway) : Double.POSITIVE_INFINITY;
+  }
+
+  void shed(long now) {
+    if (isShedding()) {
+      return;
+    }
+    backoffNanos = isCalm() ? 2 * LONG_WAIT_NANOS : Math.min(MOST_BACKOFF_NANOS, 4 * backoffNanos);
+    sheddingSince = now;
+    enter(State.SHEDDING, now);
   }
 
   /** Whether most of the resource is held by requests that should long have finished. */

@@ -52,6 +52,11 @@ final class PoolUse extends Use {
     return Math.max(holding.average(), flow.key.template() == null ? flow.working.average() : 0);
   }
 
+  @Override
+  double leastDemand() {
+    return blocked;
+  }
+
   void startFrom(PoolUse other) {
     borrows.startFrom(other.borrows);
     heldNanos.startFrom(other.heldNanos);

@@ -1,17 +1,15 @@
 package io.governor.core.bulkhead;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
-import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.governor.core.learn.Mean;
 import io.governor.core.time.Vitals;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The processors. Requests that compute at the same time slow each other down, and starve the quick
  * ones and the thread that reads the sockets. So a request is charged for the computing that its
  * flow's requests need, and the capacity is the least that keeps the processors busy: it shrinks
- * while they are full, and doubles while they are not.
+ * while they are full, and grows while they are not.
  */
 final class Processors extends Resource {
   /** A request that computes for this long counts in full, and a lighter one for its part. */
@@ -28,22 +26,22 @@ final class Processors extends Resource {
 
   private final Vitals vitals;
 
-  /** Two requests for each processor, so that none idles between one and the next. */
+  /** One request more than there are processors, so that none idles between one and the next. */
   private final int least;
 
-  private long fullAt;
   private long windowStart;
   private long usedAtWindowStart;
   private volatile boolean isLoaded;
-  private @Nullable Boolean saturated;
+
+  /** The factor by which the last measurement asks to change the capacity, or zero once it has. */
+  private volatile double change;
 
   Processors(Vitals vitals, long now) {
     super(ResourceKind.PROCESSORS, "processors");
     this.vitals = vitals;
-    least = 2 * vitals.processors();
+    least = vitals.processors() + 1;
     capacity = least;
     windowStart = now;
-    fullAt = now - SECONDS.toNanos(1);
   }
 
   @Override
@@ -63,23 +61,19 @@ final class Processors extends Resource {
     if (isLoaded && now - windowStart >= WINDOW_NANOS) {
       long used = vitals.processNanos();
       double own = (double) (used - usedAtWindowStart) / (double) (now - windowStart);
-      saturated = vitals.machineLoad() >= SATURATED && 2 * own >= vitals.processors();
+      double busy = 2 * own >= vitals.processors() ? vitals.machineLoad() : 0;
+      change = busy >= SATURATED ? SHRINK : Math.min(2, 1 / SHRINK / Math.max(busy, 0));
       windowStart = now;
       usedAtWindowStart = used;
     }
   }
 
-  boolean wereFullLately(long now) {
-    return now - fullAt < SECONDS.toNanos(1);
-  }
-
   @Override
   void adjustCapacity(long now) {
     isLoaded = 2 * load > least;
-    if (saturated != null) {
-      capacity = Math.max(least, saturated ? SHRINK * Math.min(capacity, load) : 2 * load);
-      fullAt = saturated ? now : fullAt;
-      saturated = null;
+    if (change > 0) {
+      capacity = Math.max(least, change * (change < 1 ? Math.min(capacity, load) : load));
+      change = 0;
     } else if (!isLoaded) {
       capacity = least;
     }

@@ -86,12 +86,13 @@ class Resource {
       // Until one of a flow's requests has started, they are taken to cost what others do.
       double own = use.flow.startedPerSecond();
       double cost = own > 0 ? use.average() / own : started > 0 ? used / started : 0;
-      use.demand = Math.min(MOST_DEMAND, cost * use.flow.askedPerSecond());
+      use.demand =
+          Math.min(MOST_DEMAND, Math.max(cost * use.flow.askedPerSecond(), use.leastDemand()));
       demand += use.demand;
     }
     refusedLately *= Math.exp(-elapsedNanos / 1e9);
     Shares.divide(this, elapsedNanos, now);
-    overload.tick(this, now);
+    overload.tick(this, elapsedNanos, now);
     adjustCapacity(now);
   }
 }

@@ -70,7 +70,7 @@ final class Resources {
   Flow newFlow(Flow.Key key, long now) {
     Lane lane = key.lane();
     Bulkhead named = bulkhead(requireNonNullElse(lane.bulkhead(), BulkheadRule.WORKERS));
-    var flow = new Flow(key, named, processors, now);
+    var flow = new Flow(key, named, now);
     Resource max = routeMaxes.get(lane.maxOf());
     flow.routeMax = max == null ? null : flow.add(new Use(flow, max, new Holding()));
     flow.reserve = reserves.get(lane.reserveOf());

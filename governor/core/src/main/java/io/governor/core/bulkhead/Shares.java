@@ -38,7 +38,7 @@ final class Shares {
         use.usualShare +=
             (use.average() / served - use.usualShare) * Math.min(1, elapsedNanos / USUAL_NANOS);
       }
-      double part = use.flow.outlier.path() != null || use.flow.isOrdinary() ? 1 : OUTLIERS_PART;
+      double part = use.flow.outlier.isGreedy() ? OUTLIERS_PART : 1;
       use.entitlement = part / Math.max(1, flows) + use.usualShare;
       entitled[use.flow.priority.order] += use.entitlement;
     }

@@ -23,6 +23,9 @@ public final class Ticket extends Waiter {
 
   boolean isBlocked;
 
+  /** Whether it joined a queue that was short already. */
+  boolean inShortQueue;
+
   private final Resources resources;
   private final Blame.@Nullable Entry entry;
   private final List<Booking> bookings = new ArrayList<>(1);
@@ -100,18 +103,22 @@ public final class Ticket extends Waiter {
 
   /** Gives up the place, or whatever was granted, because the client has left. */
   public void abandon() {
-    owner.update(
-        now -> {
-          flow.tally.givenUp += isWaiting() || isGranted() ? 1 : 0;
-          flow.tally.started -= isGranted() ? 1 : 0;
-          leave(false, now);
-        });
+    if (isWaiting() || isGranted()) {
+      owner.update(
+          now -> {
+            flow.tally.givenUp++;
+            flow.tally.started -= isGranted() ? 1 : 0;
+            leave(false, now);
+          });
+    }
   }
 
   /** Gives up the place, or whatever was granted. The time that it was held is not a sample. */
   @Override
   public void close() {
-    owner.update(now -> leave(false, now));
+    if (isWaiting() || isGranted()) {
+      owner.update(now -> leave(false, now));
+    }
   }
 
   void start(long now) {
@@ -160,6 +167,7 @@ public final class Ticket extends Waiter {
     long age = now - grantedAt - blockedNanos;
     if (!isBlocked && age > Math.max(2 * lookedAtAge, Bulkheads.TICK_NANOS / 2)) {
       lookedAtAge = age;
+      bookings.forEach(booking -> booking.lapseIfLate(now));
       blamed = blamed || (entry != null && entry.isTaking(age));
       Meter running = meter;
       if (running != null) {

@@ -45,6 +45,15 @@ class Use {
     return holding.average() * weight;
   }
 
+  /** What the flow is known to want now, whatever the averages say. */
+  double leastDemand() {
+    return 0;
+  }
+
+  boolean hasWaiters() {
+    return flow.heldBy == this && !flow.waiters.isEmpty();
+  }
+
   /** Among flows that are over their shares, the one with the lowest of this goes first. */
   final double standing() {
     return (load + average()) / entitlement;

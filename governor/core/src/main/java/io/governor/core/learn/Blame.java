@@ -8,29 +8,35 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Remembers how often each path and each client of a template has asked lately, and how long that
- * took, to find those that stand out. Not thread-safe.
+ * took, to find those that stand out. Any thread may count a request. There is no lock: threads
+ * that race for a slot may lose a count, which does no harm to an estimate.
  *
  * <p>The table has a fixed size. A key that finds its slot taken wears the other's count down by
  * one, and moves in once that is spent. So a flood of keys that are seen once cannot push out the
  * few that matter.
  */
 public final class Blame {
-  private static final int SLOTS = 1 << 14;
+  private static final int SLOTS = 1 << 16;
 
-  /** A person does not ask for one kind of page this often in a few seconds. A script does. */
-  private static final int BUSY = 8;
+  /**
+   * A client is busy if it asks this many times as often as is typical, and very busy at its cube.
+   */
+  private static final double LOG_BUSY = Math.log(4);
 
-  /** A script that asks this often would otherwise hide the people behind a busy address. */
-  private static final int VERY_BUSY = 16 * BUSY;
+  /** Slow clients who make under one in so many of a template's requests are put down to chance. */
+  private static final int FEW = 1000;
 
-  /** A path is hot if it makes one in so many of its template's requests. */
-  private static final int HOT = 8;
+  /** No person is refused this often in a few seconds. */
+  private static final int AGAIN_AND_AGAIN = 64;
 
   /** A key is slow if its requests take this many times as long as is typical. */
   private static final double LOG_SLOW = Math.log(4);
 
   private static final class Slot extends RecentCount {
     long key;
+
+    /** Whether any of its requests has been timed. */
+    boolean tried;
 
     /** The logarithm of how many times longer than typical its last few requests took. */
     double logSlowness;
@@ -40,6 +46,7 @@ public final class Blame {
   public final class Entry {
     public final Template template;
     public final Outlier outlier;
+    private final long addressKey;
     private final long pathKey;
     private final long clientKey;
     private final int ofClient;
@@ -48,38 +55,54 @@ public final class Blame {
       this.template = template;
       long salt = template.match().hashCode();
       Address subscriber = client.address().subscriber();
-      long addressKey = hasher.hashLongLongLongToLong(salt, subscriber.high(), subscriber.low());
+      addressKey = hasher.hashLongLongToLong(subscriber.high(), subscriber.low());
       String account = client.account();
-      clientKey = account == null ? addressKey : hasher.hashCharsToLong(account) + salt;
+      clientKey = (account == null ? addressKey : hasher.hashCharsToLong(account)) + salt;
       pathKey = hasher.hashCharsToLong(path) - salt;
 
       int ofTemplate = template.requests.add(1, now);
       int ofPath = count(pathKey, now);
-      int ofAddress = count(addressKey, now);
+      int ofAddress = count(addressKey + salt, now);
       ofClient = account == null ? ofAddress : count(clientKey, now);
       // Invented accounts do not hide a busy address, nor does a busy address hide its quiet users.
-      double asked = Math.sqrt((double) ofAddress * ofClient);
-      boolean hasSiblings = template.match().indexOf('{') >= 0 || template.match().contains("*");
-      if (hasSiblings && ofPath >= 2 * BUSY && ofPath * HOT >= ofTemplate) {
+      double logAsked = Math.log((double) ofAddress * ofClient) / 2;
+      double logBusy = logAsked - template.logAsked.value();
+      // What is typical goes by clients, so that a few who ask a lot do not decide it.
+      if (slotOf(clientKey).key == clientKey) {
+        template.logAsked.add(logAsked, 1.0 / ofClient);
+      }
+      if (template.hotPaths != null && template.hotPaths.count(pathKey)) {
         outlier = new Outlier(Outlier.Kind.HOT_PATH, path);
       } else if (isSlow(pathKey, ofPath, ofTemplate) || isSlow(clientKey, ofClient, ofTemplate)) {
         outlier = Outlier.SLOW;
+        template.fromSlowClients.add(1, now);
+      } else if (logBusy < LOG_BUSY
+          && isUntried(clientKey)
+          && template.fromSlowClients.get(now) > 1 + ofTemplate / FEW) {
+        outlier = Outlier.UNTRIED;
       } else {
         outlier =
-            asked < BUSY ? Outlier.NONE : asked < VERY_BUSY ? Outlier.BUSY : Outlier.VERY_BUSY;
+            logBusy < LOG_BUSY
+                ? Outlier.NONE
+                : logBusy < 3 * LOG_BUSY ? Outlier.BUSY : Outlier.VERY_BUSY;
       }
+    }
+
+    /** Counts a refusal, and tells whether the address seems to come straight back after each. */
+    public boolean isRefusedAgainAndAgain(long now) {
+      return count(addressKey, now) >= AGAIN_AND_AGAIN;
     }
 
     /** The request has done its work in this time. */
     public void took(long nanos) {
+      Mean typical = template.logNanos;
       double logNanos = Math.log((double) Math.max(1, nanos));
-      if (template.logNanos.isMeasured()) {
-        note(pathKey, logNanos - template.logNanos.value());
-        note(clientKey, logNanos - template.logNanos.value());
-      }
+      double logSlowness = typical.isMeasured() ? logNanos - typical.value() : 0;
+      note(pathKey, logSlowness);
+      note(clientKey, logSlowness);
       if (outlier.kind() != Outlier.Kind.SLOW && outlier.kind() != Outlier.Kind.HOT_PATH) {
-        // What is typical goes by clients, so that a few who ask a lot do not decide it.
-        template.logNanos.add(logNanos, 1.0 / ofClient);
+        // One slow request moves what is typical only a little.
+        typical.add(logNanos - Math.max(0, logSlowness - LOG_SLOW / 2), 1.0 / ofClient);
       }
     }
 
@@ -126,6 +149,7 @@ public final class Blame {
       }
       slot.key = key;
       slot.logSlowness = 0;
+      slot.tried = false;
       return slot.add(1 - slot.get(now), now);
     }
     return slot.add(1, now);
@@ -137,10 +161,16 @@ public final class Blame {
     return slot.key == key && slot.logSlowness > LOG_SLOW && 2 * ofKey < ofTemplate;
   }
 
+  private boolean isUntried(long key) {
+    Slot slot = slotOf(key);
+    return slot.key != key || !slot.tried;
+  }
+
   private void note(long key, double logSlowness) {
     Slot slot = slotOf(key);
     if (slot.key == key) {
       slot.logSlowness = (slot.logSlowness + logSlowness) / 2;
+      slot.tried = true;
     }
   }
 

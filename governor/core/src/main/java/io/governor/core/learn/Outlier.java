@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 public record Outlier(Kind kind, @Nullable String path) {
   public static final Outlier NONE = new Outlier(Kind.NONE, null);
   static final Outlier SLOW = new Outlier(Kind.SLOW, null);
+  static final Outlier UNTRIED = new Outlier(Kind.UNTRIED_CLIENTS, null);
   static final Outlier BUSY = new Outlier(Kind.BUSY_CLIENTS, null);
   static final Outlier VERY_BUSY = new Outlier(Kind.VERY_BUSY_CLIENTS, null);
 
@@ -20,13 +21,15 @@ public record Outlier(Kind kind, @Nullable String path) {
     HOT_PATH,
     /** The path or the client has lately taken many times longer than the template's others. */
     SLOW,
+    /** Some of the template's clients are slow, and this one has not yet shown whether it is. */
+    UNTRIED_CLIENTS,
     BUSY_CLIENTS,
     VERY_BUSY_CLIENTS
   }
 
-  /** What its requests were most likely taken for before. */
-  public Outlier previous() {
-    return kind == Kind.VERY_BUSY_CLIENTS ? BUSY : NONE;
+  /** Whether it is of a few clients who each take far more than others. */
+  public boolean isGreedy() {
+    return kind == Kind.SLOW || isBusy();
   }
 
   public boolean isBusy() {

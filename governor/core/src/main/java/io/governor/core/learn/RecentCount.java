@@ -1,6 +1,6 @@
 package io.governor.core.learn;
 
-/** A count that halves every four seconds or so. Not thread-safe. */
+/** A count that halves every four seconds or so. Threads that race may lose counts. */
 class RecentCount {
   private int count;
   private int period;

@@ -1,5 +1,7 @@
 package io.governor.core.learn;
 
+import org.jspecify.annotations.Nullable;
+
 /** Paths that look alike, such as {@code GET /items/{id}}. */
 public final class Template {
   /** The mean logarithm of its requests' times, which a few slow ones hardly move. */
@@ -8,11 +10,21 @@ public final class Template {
   /** How many of its requests came lately. */
   final RecentCount requests = new RecentCount();
 
+  /** How many of them came from clients that are known to be slow. */
+  final RecentCount fromSlowClients = new RecentCount();
+
+  /** The mean logarithm of how often each of its clients has asked lately. */
+  final Mean logAsked = new Mean();
+
+  /** Null if the template is one exact path. */
+  final @Nullable HotPaths hotPaths;
+
   long seenAt;
   private final String match;
 
   Template(String match, long now) {
     this.match = match;
+    hotPaths = match.contains("{") || match.contains("*") ? new HotPaths() : null;
     seenAt = now;
   }
 

@@ -4,10 +4,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The templates of the paths in use, in a tree of their segments. Not thread-safe.
+ * The templates of the paths in use, in a tree of their segments. Thread-safe.
  *
  * <p>A segment joins the tree once it keeps recurring among its siblings, by the Misra-Gries count
  * ("Finding repeated elements", 1982), which random paths never do: they stay in their parent's
@@ -26,7 +27,7 @@ final class TemplateTree {
     final String prefix;
     final Template here;
     final Template below;
-    final Map<String, Node> children = new HashMap<>();
+    final Map<String, Node> children = new ConcurrentHashMap<>();
     final Map<String, Integer> candidates = new HashMap<>();
 
     /** Endings are counted apart from names, so that a flood of names cannot outvote them. */
@@ -82,7 +83,7 @@ final class TemplateTree {
     return child != null ? child : vote(parent, segment, candidates, now);
   }
 
-  private @Nullable Node vote(
+  private synchronized @Nullable Node vote(
       Node parent, String segment, Map<String, Integer> candidates, long now) {
     if (!candidates.containsKey(segment) && candidates.size() == CANDIDATES) {
       candidates.replaceAll((name, votes) -> votes - 1);

@@ -1,0 +1,363 @@
+package io.governor.bench.simulation;
+
+import static java.util.Comparator.comparingDouble;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.governor.bench.simulation.Source.Ask;
+import io.governor.core.bulkhead.CapacityStatus;
+import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
+import io.governor.core.bulkhead.ResourceKind;
+import io.governor.core.learn.Outlier;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * The bench's scenarios on a virtual clock, with no routes, on pools and queries of three sizes.
+ */
+@ParameterizedClass
+@CsvSource({"20, 0.010", "8, 0.025", "50, 0.040"})
+class ScenariosTest {
+  private static final double ONSET = 4;
+  private static final double SETTLED = ONSET + 3;
+  private static final double END = SETTLED + 5;
+
+  private final int pool;
+  private final double query;
+  private final double capacity;
+  private final Workload workload;
+  private Run run;
+  private CapacityStatus atTheEnd;
+
+  ScenariosTest(int pool, double query) {
+    this.pool = pool;
+    this.query = query;
+    capacity = pool / query;
+    workload = new Workload(7, pool, END);
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {5, 2})
+  void surgeIsServedAtCapacityAndPromptly(double load) {
+    orders(0.7).between(0, ONSET);
+    Source surge = orders(load).between(ONSET, END);
+    run();
+
+    assertThat(perSecond(surge)).isGreaterThan(0.95 * capacity);
+    assertThat(p99(surge, SETTLED)).isLessThan(3 * query);
+    assertShortOf(ResourceKind.POOL, "GET /order");
+  }
+
+  @Test
+  void calmTrafficIsServedInFullTwoSecondsAfterASurge() {
+    Source calm = orders(0.8);
+    orders(4).between(ONSET, SETTLED);
+    run();
+
+    assertThat(share(calm, SETTLED + 2)).isEqualTo(1);
+  }
+
+  @Test
+  void burstIsAbsorbed() {
+    orders(0.7).between(0, ONSET);
+    Source burst = orders(4.3).between(SETTLED, SETTLED + 0.1);
+    run();
+
+    assertThat(share(burst, 0)).isEqualTo(1);
+  }
+
+  @Test
+  void peopleAreServedThroughAFloodOfScripts() {
+    Source people = orders(0.26);
+    Source scripts = orders(2.6).clients(20).between(ONSET, END);
+    run();
+
+    assertThat(share(people, SETTLED)).isGreaterThan(0.995);
+    assertThat(perSecond(people) + perSecond(scripts)).isGreaterThan(0.95 * capacity);
+  }
+
+  @Test
+  void slowNeighbourLeavesOrdersAlone() {
+    Source orders = orders(0.26);
+    Source reports = add("/report", Work.ofQuery(0.5), 10 * pool).between(ONSET, END);
+    run();
+
+    assertThat(share(orders, 0)).isEqualTo(1);
+    assertThat(p99(orders, SETTLED)).isLessThan(3 * query);
+    assertThat(perSecond(reports)).isGreaterThan(0.8 * pool);
+    assertShortOf(ResourceKind.POOL, "GET /report");
+  }
+
+  @Test
+  void timeOutsideTheDatabaseDoesNotCountAgainstThePool() {
+    Source before = add("/before", Work.ofQuery(query).withBefore(4 * query), 0.4 * capacity);
+    Source after = add("/after", Work.ofQuery(query).withAfter(4 * query), 0.4 * capacity);
+    Source downloads = add("/download", Work.ofQuery(0.002).withAfter(12), 10);
+    Source polls = add("/poll", Work.ofQuery(0.002).withAsync(8), 100);
+    run();
+
+    assertThat(List.of(before, after, downloads, polls)).allMatch(source -> share(source, 0) == 1);
+  }
+
+  @Test
+  void usersWhoWaitForTheirAnswersAreAllServed() {
+    Source users = add("/order", Work.ofQuery(5 * query), 0).users(8 * pool).patience(5);
+    run();
+
+    assertThat(share(users, 0)).isEqualTo(1);
+  }
+
+  @Test
+  void usersWhoComeStraightBackAreServedAgainAfterASurge() {
+    Source users = add("/order", Work.ofQuery(query), 0).users(5 * pool).patience(5);
+    orders(5).between(1, ONSET);
+    run();
+
+    assertThat(share(users, END - 2)).isEqualTo(1);
+  }
+
+  @Test
+  void stallIsWaitedOut() {
+    Source orders = orders(0.2).patience(5);
+    workload.stallFrom = ONSET;
+    workload.stallUntil = ONSET + 2.5;
+    run();
+
+    assertThat(share(orders, 0)).isEqualTo(1);
+  }
+
+  @Test
+  void outsideServiceThatSlowsGetsMoreThreads() {
+    Source calls =
+        turning("/call", Work.NOTHING.withBefore(0.01), Work.NOTHING.withBefore(0.8), 400);
+    run();
+
+    assertThat(share(calls, 0)).isEqualTo(1);
+  }
+
+  @Test
+  void outsideServiceThatHangsLeavesThreadsForTheRest() {
+    turning("/call", Work.NOTHING.withBefore(0.02), Work.NOTHING.withBefore(30), 300);
+    Source orders = orders(0.26);
+    run();
+
+    assertThat(share(orders, 0)).isEqualTo(1);
+    assertThat(p99(orders, ONSET)).isLessThan(3 * query);
+    assertShortOf(ResourceKind.THREADS, "GET /call");
+  }
+
+  @Test
+  void queryThatHangsLeavesConnectionsForTheRest() {
+    turning("/report", Work.ofQuery(query), Work.ofQuery(30), 0.05 * capacity);
+    Source orders = orders(0.26);
+    run();
+
+    assertThat(share(orders, 0)).isEqualTo(1);
+    assertThat(p99(orders, ONSET)).isLessThan(5 * query);
+    assertShortOf(ResourceKind.POOL, "GET /report");
+  }
+
+  @Test
+  void routeThatLosesItsCacheIsHeldBackAtTheBorrow() {
+    Source lists =
+        workload
+            .add(
+                "lists",
+                (at, random) ->
+                    Ask.get(
+                        "/list",
+                        Work.ofQuery(at >= ONSET ? 0.5 : random.nextInt(100) == 0 ? query : 0)
+                            .withBefore(0.001)))
+            .perSecond(0.26 * capacity);
+    Source orders = orders(0.26);
+    run();
+
+    assertThat(share(orders, 0)).isEqualTo(1);
+    assertThat(p99(orders, ONSET)).isLessThan(10 * query);
+    assertThat(perSecond(lists)).isGreaterThan(0.8 * pool);
+  }
+
+  @Test
+  void hotRowHurtsOnlyItself() {
+    Work buy = Work.ofQuery(query / 2);
+    Source others =
+        workload
+            .add(
+                "others",
+                (at, random) ->
+                    new Ask("POST", "/items/" + random.nextInt(100, 99_999) + "/buy", buy, 0))
+            .perSecond(0.26 * capacity);
+    Source hot =
+        workload
+            .add("hot", (at, random) -> new Ask("POST", "/items/77/buy", buy.locking(77), 0))
+            .perSecond(1.5 * capacity)
+            .between(ONSET, END);
+    run();
+
+    assertThat(share(others, 0)).isEqualTo(1);
+    assertThat(p99(others, SETTLED)).isLessThan(5 * query);
+    assertThat(perSecond(hot)).isGreaterThan(0.85 / buy.query());
+    assertThat(shortest().heaviest().outlier().path()).isEqualTo("/items/77/buy");
+  }
+
+  @Test
+  void costlyClientsOfOnePathHurtOnlyThemselvesOnceEachHasBeenSeen() {
+    Source people = add("/search", Work.ofQuery(query), 0.4 * capacity).clients(400);
+    Source hogs =
+        add("/search", Work.ofQuery(0.8), 2.5 * pool).clients(5 * pool / 2).between(ONSET, END);
+    run();
+
+    assertThat(share(people, END - 2)).isGreaterThan(0.99);
+    assertThat(p99(people, END - 2)).isLessThan(10 * query);
+    assertThat(perSecond(hogs)).isGreaterThan(0.35 * pool);
+    assertThat(shortest().heaviest().outlier().kind()).isEqualTo(Outlier.Kind.SLOW);
+  }
+
+  @Test
+  void rendersLeaveProcessorTimeForLightPages() {
+    Source renders =
+        add("/render", Work.NOTHING.withCompute(7.5 * query), 0.6 / query).between(ONSET, END);
+    Source pages = add("/page", Work.NOTHING.withCompute(0.0002), 300);
+    run();
+
+    assertThat(share(pages, 0)).isEqualTo(1);
+    assertThat(p99(pages, SETTLED)).isLessThan(0.1);
+    assertThat(perSecond(renders)).isGreaterThan(0.8 * workload.cores / (7.5 * query));
+    assertShortOf(ResourceKind.PROCESSORS, "GET /render");
+  }
+
+  @Test
+  void exportsNeverExhaustTheHeap() {
+    workload.heapBytes = 512 << 20;
+    Source exports =
+        add("/export", Work.NOTHING.holding(20 << 20).withAfter(0.6), 80).between(ONSET, END);
+    Source pages = add("/page", Work.NOTHING.withAfter(0.005), 500);
+    var machine = run();
+
+    assertThat(machine.ranOutOfHeap).isFalse();
+    assertThat(share(pages, 0)).isEqualTo(1);
+    assertThat(p99(pages, ONSET)).isLessThan(0.2);
+    assertThat(perSecond(exports)).isGreaterThan(7);
+    assertShortOf(ResourceKind.HEAP, "GET /export");
+  }
+
+  @Test
+  void databaseGetsNoMoreConnectionsThanItCanUse() {
+    workload.databaseCores = 2;
+    add("/count", Work.ofQuery(0.004), 100).between(0, ONSET);
+    Source counts = add("/count", Work.ofQuery(0.004), 1200).between(ONSET, END);
+    run();
+
+    assertThat(perSecond(counts)).isGreaterThan(0.9 * 500);
+    assertThat(p99(counts, SETTLED)).isLessThan(0.05);
+  }
+
+  @Test
+  void hiddenPoolIsServedAtCapacityAndPromptly() {
+    workload.hiddenPool = true;
+    orders(0.7).between(0, ONSET);
+    Source surge = orders(5).between(ONSET, END);
+    run();
+
+    assertThat(perSecond(surge)).isGreaterThan(0.9 * capacity);
+    assertThat(p99(surge, END - 2)).isLessThan(4 * query);
+    assertShortOf(ResourceKind.CONTENTION, "GET /order");
+  }
+
+  @Test
+  void payingTenantIsServedInFullAndTheOthersGetTheRest() {
+    workload.conf =
+        "groups.paying { key = address, values = [\"10.0.0.0/16\"], priority = critical }";
+    Source paying = orders(0.4).clients(1).between(0, END - 2);
+    Source others = orders(4).between(ONSET, END);
+    run();
+
+    assertThat(share(paying, 0)).isEqualTo(1);
+    assertThat(perSecond(paying) + perSecond(others)).isGreaterThan(0.95 * capacity);
+    assertThat(served(others, END - 1).count()).isGreaterThan((long) (0.9 * capacity));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {7, 40, 1_000_000})
+  void crawlerWinsLittleByLookingLikeMany(int pages) {
+    Source orders = orders(0.3);
+    workload
+        .add(
+            "crawler",
+            (at, random) -> Ask.get("/" + letters(random.nextInt(pages)), Work.ofQuery(query)))
+        .perSecond(4 * capacity)
+        .between(ONSET, END);
+    run();
+
+    assertThat(share(orders, SETTLED)).isGreaterThan(0.99);
+  }
+
+  private Source orders(double load) {
+    return add("/order", Work.ofQuery(query), load * capacity);
+  }
+
+  private Source add(String path, Work work, double perSecond) {
+    return turning(path, work, work, perSecond);
+  }
+
+  private Source turning(String path, Work before, Work after, double perSecond) {
+    return workload
+        .add(
+            path,
+            (at, random) ->
+                Ask.get(
+                    path, (at < ONSET ? before : after).times(Route.Spread.CONSTANT.draw(random))))
+        .perSecond(perSecond)
+        .clients(5000);
+  }
+
+  private Machine run() {
+    var machine = new Machine(workload);
+    var server = new GovernedServer(machine);
+    machine.clock.sleep(END, () -> atTheEnd = server.status());
+    run = new Run(machine, server);
+    assertThat(server.holdsNothing()).as("every permit is back").isTrue();
+    return machine;
+  }
+
+  private Stream<Run.Outcome> sent(Source source, double from) {
+    return run.between(from, END).filter(outcome -> outcome.source() == source);
+  }
+
+  private Stream<Run.Outcome> served(Source source, double from) {
+    return sent(source, from).filter(Run.Outcome::isServed);
+  }
+
+  private double share(Source source, double from) {
+    return Run.servedShare(sent(source, from));
+  }
+
+  private double perSecond(Source source) {
+    return (double) served(source, SETTLED).count() / (END - SETTLED);
+  }
+
+  private double p99(Source source, double from) {
+    double[] seconds = served(source, from).mapToDouble(Run.Outcome::seconds).sorted().toArray();
+    return seconds[seconds.length * 99 / 100];
+  }
+
+  private ResourceStatus shortest() {
+    return Collections.max(atTheEnd.resources(), comparingDouble(ResourceStatus::refusedPerSecond));
+  }
+
+  private void assertShortOf(ResourceKind kind, String template) {
+    assertThat(shortest().kind()).isEqualTo(kind);
+    assertThat(shortest().heaviest().template()).isEqualTo(template);
+  }
+
+  private static String letters(int number) {
+    var letters = new StringBuilder();
+    Integer.toString(number).chars().forEach(digit -> letters.append((char) (digit - '0' + 'a')));
+    return letters.toString();
+  }
+}
