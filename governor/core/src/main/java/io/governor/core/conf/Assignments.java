@@ -18,7 +18,7 @@ final class Assignments {
   /** What HOCON takes for white space. */
   private static final String SPACE = "\\s\\p{Z}\\x1c-\\x1f\\x{feff}";
 
-  private static final Pattern TOKEN =
+  static final Pattern TOKEN =
       Pattern.compile(
           "(?:#|//)[^\n]*+|\"\"\"(?s:.*?)\"{3,}+|\"(?:[^\"\\\\\n]++|\\\\.)*+\"?|\\$\\{[^}\n]*+}"
               + "|\\+=|[{}\\[\\],:=\n]|(?:[^"

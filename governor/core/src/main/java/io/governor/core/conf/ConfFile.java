@@ -21,6 +21,7 @@ import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.regex.Pattern;
 
 /** Reads HOCON strictly: what the format would pass over in silence is an error here. */
 public final class ConfFile {
@@ -29,6 +30,9 @@ public final class ConfFile {
 
   /** About what the library takes for each word, comma and line end, while it parses. */
   private static final int TOKEN_BYTES = 160;
+
+  /** How the library words the errors that a brace left open leads to, further down. */
+  private static final Pattern WANTS_CLOSING = Pattern.compile("end of file|close parentheses");
 
   private final Sources sources;
   private final Outline outline = new Outline();
@@ -78,15 +82,21 @@ public final class ConfFile {
     }
     Iterator<Assignment> assignments =
         Assignments.in(text, file.toString(), under, substitutions).iterator();
-    Config config =
-        ConfigFactory.parseString(
-            text,
-            ConfigParseOptions.defaults()
-                .setSyntax(ConfigSyntax.CONF)
-                .setOriginDescription(file.toString())
-                .setIncluder(new Includer(file, assignments, depth)));
-    assignments.forEachRemaining(outline::note);
-    return config;
+    try {
+      Config config =
+          ConfigFactory.parseString(
+              text,
+              ConfigParseOptions.defaults()
+                  .setSyntax(ConfigSyntax.CONF)
+                  .setOriginDescription(file.toString())
+                  .setIncluder(new Includer(file, assignments, depth)));
+      assignments.forEachRemaining(outline::note);
+      return config;
+    } catch (ConfigException.Parse e) {
+      throw Brackets.unclosedIn(text, file.toString())
+          .filter(unclosed -> WANTS_CLOSING.matcher(String.valueOf(e.getMessage())).find())
+          .orElseThrow(() -> e);
+    }
   }
 
   /** The library's message quotes the text near the mistake, which may be a password. */

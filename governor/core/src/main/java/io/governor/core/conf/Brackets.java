@@ -1,0 +1,52 @@
+package io.governor.core.conf;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Optional;
+import java.util.regex.Matcher;
+
+/** Finds a brace or a bracket that is never closed. The HOCON library only sees the text end. */
+final class Brackets {
+  private record Opening(String bracket, int line, int indent) {}
+
+  private Brackets() {}
+
+  /**
+   * The error for the one that is most likely left open. A closing one further down is taken for
+   * its partner, unless that begins its line and stands further left.
+   */
+  static Optional<ConfException> unclosedIn(String text, String file) {
+    Deque<Opening> open = new ArrayDeque<>();
+    Opening suspect = null;
+    int line = 1;
+    int lineStart = 0;
+    int indent = -1;
+    for (Matcher tokens = Assignments.TOKEN.matcher(text); tokens.find(); ) {
+      String token = tokens.group();
+      boolean beginsLine = indent < 0;
+      indent = beginsLine ? tokens.start() - lineStart : indent;
+      if (token.equals("{") || token.equals("[")) {
+        open.push(new Opening(token, line, indent));
+      } else if ((token.equals("}") || token.equals("]")) && !open.isEmpty()) {
+        Opening partner = open.pop();
+        if (suspect == null && beginsLine && indent < partner.indent() && !open.isEmpty()) {
+          suspect = partner;
+        }
+      }
+      line += (int) token.chars().filter(c -> c == '\n').count();
+      if (token.equals("\n")) {
+        lineStart = tokens.end();
+        indent = -1;
+      }
+    }
+    if (open.isEmpty()) {
+      return Optional.empty();
+    }
+    Opening unclosed = suspect != null ? suspect : open.element();
+    return Optional.of(
+        new ConfException(
+            new Origin(file, unclosed.line()),
+            "not valid HOCON: the %s on this line, or one inside it, is never closed"
+                .formatted(unclosed.bracket())));
+  }
+}
