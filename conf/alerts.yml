@@ -14,6 +14,15 @@ groups:
         annotations:
           summary: "{{ $labels.instance }} refuses over 5% of requests for want of capacity"
 
+      - alert: GovernorClientsGiveUp
+        expr: |
+          sum by (instance) (rate(governor_abandoned_total[1m]))
+            / sum by (instance) (rate(governor_offered_total[1m])) > 0.05
+        for: 2m
+        labels: { severity: warning }
+        annotations:
+          summary: "Over 5% of the requests to {{ $labels.instance }} are abandoned while they wait; /status tells for what"
+
       - alert: GovernorLimitRefusesMany
         expr: |
           sum by (instance, rule) (rate(governor_refusals_total{layer="limit", mode="enforce"}[5m]))

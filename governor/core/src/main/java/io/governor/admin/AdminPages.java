@@ -72,7 +72,7 @@ final class AdminPages implements HttpHandler {
     return switch (path) {
       case "/metrics" -> ok("text/plain; version=0.0.4; charset=utf-8", metrics());
       case "/status" ->
-          ok("application/json", Json.bytes(Status.of(monitor.snapshot(), Instant.now())));
+          ok("application/json", Json.bytes(Status.of(monitor.watch(), Instant.now())));
       case "/" -> file("dashboard.html", "text/html");
       case "/dashboard.css" -> file("dashboard.css", "text/css");
       case "/icon.svg" -> file("icon.svg", "image/svg+xml");
@@ -84,7 +84,7 @@ final class AdminPages implements HttpHandler {
 
   /** One scrape at a time, or the slower of two could set a counter back. */
   private synchronized byte[] metrics() {
-    publication.show(Readings.of(monitor.snapshot()));
+    publication.show(Readings.of(monitor.watch()));
     return registry.scrape().getBytes(UTF_8);
   }
 

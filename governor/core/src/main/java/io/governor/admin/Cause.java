@@ -5,6 +5,7 @@ import io.governor.core.conf.Mode;
 import io.governor.core.conf.Origin;
 import io.governor.core.gate.GateRule;
 import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.limit.LimitRule;
 import io.governor.core.policy.Policy;
@@ -13,13 +14,12 @@ import java.util.Optional;
 
 /** What refusals are counted by. No part of it comes from a request, which bounds the labels. */
 record Cause(Layer layer, String rule, Reason reason, Mode mode) {
-  boolean isEnforced() {
-    return mode == Mode.ENFORCE;
+  static Cause of(Refusal refusal, Mode mode) {
+    return new Cause(refusal.layer(), refusal.rule(), refusal.reason(), mode);
   }
 
-  /** Whether the other differs in its reason at most. */
-  boolean isOfSameRuleAs(Cause other) {
-    return layer == other.layer && rule.equals(other.rule) && mode == other.mode;
+  boolean isEnforced() {
+    return mode == Mode.ENFORCE;
   }
 
   /** Where the policy defines the rule, if it still does, and in one place. */

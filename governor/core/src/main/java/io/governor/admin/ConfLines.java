@@ -1,17 +1,20 @@
 package io.governor.admin;
 
-import io.governor.core.bulkhead.BulkheadRule;
 import io.governor.core.conf.Origin;
 import io.governor.core.conf.Setting;
 import io.governor.core.policy.Policy;
 import io.governor.core.policy.Route;
 import java.io.File;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Tells what in the conf governs a thing, and where that stands. */
+/**
+ * Tells what in the conf governs a thing, and where that stands. It asks single values for their
+ * place: a block may be put together from several, of which some have been overridden.
+ */
 final class ConfLines {
   /** A key or a route, and its place, such as {@code governor.conf:12}; null if it is left out. */
   record Line(String key, @Nullable String place) {}
@@ -29,39 +32,68 @@ final class ConfLines {
 
   Line of(Cause cause) {
     String rule = cause.rule();
-    Origin origin = cause.originIn(policy).orElse(null);
     return switch (cause.layer()) {
       case CONNECTION -> ofServer(rule);
       case DENY_LIST -> ofKey(rule);
-      case GATE -> line("gates." + rule, origin);
-      case LIMIT -> line("limits." + rule, origin);
-      case ROUTE, SWITCH, CACHE, DEGRADATION -> line(route(rule), origin);
+      case GATE ->
+          switch (cause.reason()) {
+            case GATE_CLOSED -> ofBlock("gates." + rule, "closes", "opens");
+            case OVER_RATE -> ofBlock("gates." + rule, "challenges");
+            default -> ofGate(rule);
+          };
+      case LIMIT ->
+          switch (cause.reason()) {
+            case TOO_MANY_AT_ONCE -> ofBlock("limits." + rule, "concurrent");
+            case BANNED -> ofBlock("limits." + rule, "ban.after");
+            case BAD_FIELD -> ofBlock("limits." + rule, "key");
+            case NEVER_FITS -> ofBlock("limits." + rule, "burst", "rate");
+            default -> ofLimit(rule);
+          };
+      case ROUTE -> ofRoute(rule, "match");
+      case SWITCH -> ofRoute(rule, "switched-off");
+      case CACHE -> ofRoute(rule, "cache");
+      case DEGRADATION -> ofRoute(rule, "under-pressure");
       case BULKHEAD, POOL -> ofBulkhead(rule);
     };
   }
 
-  Line ofBulkhead(String name) {
-    return Optional.ofNullable(policy.bulkheads().get(name))
-        .map(this::of)
-        .orElseGet(() -> new Line("bulkheads." + name, null));
+  Line ofLimit(String name) {
+    return ofBlock("limits." + name, "rate", "concurrent");
+  }
+
+  Line ofGate(String name) {
+    return ofBlock("gates." + name, "captcha");
+  }
+
+  Line ofDatabase(String name) {
+    return ofBlock("databases." + name, "url");
   }
 
   /** The bulkhead's size; or else its block, where the size would go. */
-  Line of(BulkheadRule bulkhead) {
-    boolean pooled = bulkhead.kind() == BulkheadRule.Kind.POOL;
-    String block = (pooled ? "databases." : "bulkheads.") + bulkhead.name();
-    Line size = ofKey(block + (pooled ? ".pool" : ".max"));
-    boolean hasBlock = settings.keySet().stream().anyMatch(key -> key.startsWith(block + "."));
-    return size.place() == null && hasBlock ? line(block, bulkhead.origin()) : size;
+  Line ofBulkhead(String name) {
+    return isDatabase(name)
+        ? ofBlock("databases." + name, "pool")
+        : ofBlock("bulkheads." + name, "max");
   }
 
-  /** The first route with this match that has the setting. */
-  Line ofRoute(String match, Function<Route, ?> setting) {
-    Optional<Route> route =
-        policy.routes().stream()
-            .filter(each -> each.name().equals(match) && setting.apply(each) != null)
-            .findFirst();
-    return line(route(match), route.map(Route::origin).orElse(null));
+  boolean isDatabase(String name) {
+    return policy.databases().containsKey(name);
+  }
+
+  /** The key in the first route with this match that writes it; or else that route. */
+  Line ofRoute(String match, String key) {
+    List<Origin> routes =
+        policy.routes().stream().filter(r -> r.name().equals(match)).map(Route::origin).toList();
+    String route = "the route \"" + match + "\"";
+    return Optional.ofNullable(settings.get("routes")).stream()
+        .flatMap(list -> list.list().stream())
+        .map(Setting::flattened)
+        .filter(entry -> entry.containsKey("match") && routes.contains(entry.get("match").origin()))
+        .flatMap(entry -> Optional.ofNullable(entry.get(key)).stream())
+        .filter(setting -> !setting.is("auto"))
+        .findFirst()
+        .map(setting -> line(key + " in " + route, setting.origin()))
+        .orElseGet(() -> line(route, routes.isEmpty() ? null : routes.get(0)));
   }
 
   /** One of the server's gauges, or a key of the {@code server} block. */
@@ -75,11 +107,6 @@ final class ConfLines {
         });
   }
 
-  private Line ofKey(String key) {
-    Setting setting = settings.get(key);
-    return line(key, setting == null ? null : setting.origin());
-  }
-
   /** The place as an operator in the conf's folder would name it; null if nothing is written. */
   @Nullable String place(@Nullable Origin origin) {
     if (origin == null || !origin.isWritten()) {
@@ -89,11 +116,28 @@ final class ConfLines {
     return place.startsWith(folder) ? place.substring(folder.length()) : place;
   }
 
-  private Line line(String key, @Nullable Origin origin) {
-    return new Line(key, place(origin));
+  /** The first of these keys that the block writes; or else the block, by its first value. */
+  private Line ofBlock(String block, String... keys) {
+    return Arrays.stream(keys)
+        .map(key -> block + "." + key)
+        .filter(settings::containsKey)
+        .findFirst()
+        .map(this::ofKey)
+        .or(
+            () ->
+                settings.entrySet().stream()
+                    .filter(entry -> entry.getKey().startsWith(block + "."))
+                    .findFirst()
+                    .map(entry -> line(block, entry.getValue().origin())))
+        .orElseGet(() -> ofKey(block + "." + keys[0]));
   }
 
-  private static String route(String match) {
-    return "the route \"" + match + "\"";
+  private Line ofKey(String key) {
+    Setting setting = settings.get(key);
+    return line(key, setting == null ? null : setting.origin());
+  }
+
+  private Line line(String key, @Nullable Origin origin) {
+    return new Line(key, place(origin));
   }
 }

@@ -1,18 +1,27 @@
 package io.governor.admin;
 
-import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparingLong;
 
-import io.governor.admin.ConfLines.Line;
+import io.governor.admin.Obstacle.Spot;
 import io.governor.core.admission.Gauge;
-import io.governor.core.bulkhead.BulkheadRule;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
+import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
+import io.governor.core.bulkhead.ResourceKind;
 import io.governor.core.http.Layer;
 import io.governor.core.pool.Pool;
-import java.util.Locale;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Works out what is happening, in one sentence, and which layer is the bottleneck. */
+/**
+ * Traces every refusal, delay and abandoned request to its obstacle, and tells which obstacle is
+ * the bottleneck. The sentence, the cards, the tables and the log are all written from this.
+ */
 final class Diagnosis {
   enum Tone {
     CALM,
@@ -22,168 +31,186 @@ final class Diagnosis {
     DOWN
   }
 
-  /** One rule of one layer. The server's own gauges count as {@code CONNECTION}. */
-  record Spot(Layer layer, String rule) {}
+  record Finding(Tone tone, String sentence, @Nullable Obstacle bottleneck) {}
 
-  record Finding(Tone tone, String sentence, @Nullable Spot bottleneck) {}
+  final ConfLines lines;
 
   private final Snapshot now;
-  private final Totals present;
-  private final ConfLines lines;
+  private final Sentences sentences;
+  private final Map<Spot, Obstacle> obstacles = new LinkedHashMap<>();
+  private final Map<Spot, Harm> harms = new LinkedHashMap<>();
 
-  private Diagnosis(Snapshot now, ConfLines lines) {
+  Diagnosis(Snapshot now) {
     this.now = now;
-    this.lines = lines;
-    present = now.present();
+    lines = new ConfLines(now.system(), now.layers().policy());
+    sentences = new Sentences(now);
+    Totals present = now.present();
+    for (Cause cause : present.causes()) {
+      long count = present.refused(cause);
+      trace(cause, cause.isEnforced() ? new Harm(count, 0, 0, 0) : new Harm(0, count, 0, 0));
+    }
+    present
+        .delays()
+        .forEach(
+            (cause, count) -> {
+              if (cause.isEnforced()) {
+                trace(cause, new Harm(0, 0, count, 0));
+              }
+            });
+    present.abandonments().forEach((cause, count) -> trace(cause, new Harm(0, 0, 0, count)));
   }
 
-  /** The gravest thing that is true. */
-  static Finding of(Snapshot now, ConfLines lines) {
-    var diagnosis = new Diagnosis(now, lines);
-    return diagnosis
-        .outage()
-        .or(() -> diagnosis.refusals(true))
-        .or(() -> diagnosis.refusals(false))
-        .or(diagnosis::fullServer)
-        .or(diagnosis::waiting)
-        .or(diagnosis::setAside)
-        .orElseGet(diagnosis::calm);
+  /** What stands behind a cause: a bulkhead refuses only for want of something. */
+  Obstacle obstacleOf(Cause cause) {
+    String rule = cause.rule();
+    Pool pool = now.layers().pools().get(rule);
+    if (cause.layer() == Layer.POOL && pool != null && pool.outage() != null) {
+      return Obstacle.ofOutage(rule, lines);
+    }
+    return shortageOf(rule)
+        .filter(shortage -> cause.layer() == Layer.BULKHEAD && cause.reason().isOverload())
+        .orElseGet(() -> Obstacle.ofRule(cause, lines));
+  }
+
+  /** Those that have done harm in the last few seconds, or would have but for a dry run. */
+  Collection<Obstacle> obstacles() {
+    return obstacles.values();
+  }
+
+  Harm harmAt(Spot spot) {
+    return harms.getOrDefault(spot, Harm.NONE);
+  }
+
+  /**
+   * The gravest thing that is true. Want of capacity comes before the rules, however many they
+   * refuse, since a rule that refuses does what it was written for.
+   */
+  Finding finding() {
+    return outage()
+        .or(this::overload)
+        .or(() -> worst(obstacles().stream().filter(Diagnosis::isCapacity), Harm::lost))
+        .or(() -> worst(obstacles().stream(), Harm::felt))
+        .or(this::fullServer)
+        .or(this::waiting)
+        .or(() -> worst(obstacles().stream(), Harm::wouldRefuse))
+        .orElseGet(this::withoutBottleneck);
+  }
+
+  private void trace(Cause cause, Harm harm) {
+    Obstacle obstacle = obstacleOf(cause);
+    obstacles.putIfAbsent(obstacle.spot(), obstacle);
+    harms.merge(obstacle.spot(), harm, Harm::plus);
+  }
+
+  private Optional<Obstacle> shortageOf(String bulkhead) {
+    return now.shortages().of(bulkhead).map(last -> Obstacle.ofResource(last, bulkhead, lines));
   }
 
   private Optional<Finding> outage() {
     return now.layers().pools().values().stream()
         .filter(pool -> pool.outage() != null)
         .findFirst()
-        .map(Pool::rule)
+        .map(pool -> Obstacle.ofOutage(pool.rule().name(), lines))
+        .map(down -> new Finding(Tone.DOWN, sentences.ofOutage(down), down));
+  }
+
+  /** An overloaded resource may refuse nobody itself, while degradation sheds on its behalf. */
+  private Optional<Finding> overload() {
+    long shed = now.present().refused(c -> c.layer() == Layer.DEGRADATION && c.isEnforced());
+    return now.capacity().bulkheads().stream()
+        .flatMap(b -> shortageOf(b.rule().name()).filter(o -> isOverload(b, o)).stream())
+        .filter(obstacle -> harmAt(obstacle.spot()).lost() + shed + waitingFor(obstacle) > 0)
+        .max(by(Harm::lost))
         .map(
-            database -> {
-              String name = database.name();
-              String text = "Database %s is out of reach, so requests that need it get 503";
-              var line = new Line("databases." + name, lines.place(database.bulkhead().origin()));
-              return finding(Tone.DOWN, text.formatted(name), line, new Spot(Layer.POOL, name));
-            });
+            obstacle ->
+                harmAt(obstacle.spot()).lost() == 0 && shed > 0
+                    ? new Finding(Tone.REFUSING, sentences.ofShedding(obstacle, shed), obstacle)
+                    : findingOf(obstacle));
   }
 
-  private Optional<Finding> refusals(boolean enforced) {
-    return present.causes().stream()
-        .filter(cause -> cause.isEnforced() == enforced)
-        .findFirst()
-        .map(this::refusals);
-  }
-
-  private Finding refusals(Cause cause) {
-    long refused = present.refused(other -> other.isOfSameRuleAs(cause));
-    String what =
-        "%s %s of %s requests a second%s"
-            .formatted(
-                cause.isEnforced() ? "refuses" : "would refuse",
-                rate(refused),
-                rate(Math.max(refused, present.offered())), // The Java API's calls are not offered.
-                now.meters().culpritOf(cause).map(key -> ", mostly from " + key).orElse(""));
-    Tone tone = cause.isEnforced() ? Tone.REFUSING : Tone.DRY_RUN;
-    return Shortage.in(now, lines)
-        .filter(shortage -> cause.reason().isOverload() && cause.layer() != Layer.DEGRADATION)
-        .map(shortage -> full(shortage, tone, what))
-        .orElseGet(
-            () -> {
-              var spot = new Spot(cause.layer(), cause.rule());
-              return finding(tone, subject(cause) + " " + what, lines.of(cause), spot);
-            });
+  private Optional<Finding> worst(Stream<Obstacle> among, ToLongFunction<Harm> measure) {
+    return among
+        .filter(obstacle -> measure.applyAsLong(harmAt(obstacle.spot())) > 0)
+        .max(by(measure))
+        .map(this::findingOf);
   }
 
   private Optional<Finding> fullServer() {
     return now.system().gauges().stream()
         .filter(gauge -> gauge.used().getAsLong() >= gauge.budget())
         .findFirst()
-        .map(this::full);
+        .map(this::findingOf);
   }
 
   private Optional<Finding> waiting() {
-    int waiting = now.capacity().bulkheads().stream().mapToInt(BulkheadStatus::waiting).sum();
-    String what = "has %d waiting, but refuses none".formatted(waiting);
-    return Shortage.in(now, lines)
-        .filter(shortage -> waiting > 0)
-        .map(shortage -> full(shortage, Tone.BUSY, what));
-  }
-
-  private Optional<Finding> setAside() {
-    return now.system().queues().stream()
-        .filter(queue -> queue.setAside() > 0)
-        .findFirst()
-        .map(queue -> "Queue %s has items that kept failing. ".formatted(queue.name()))
-        .map(text -> new Finding(Tone.BUSY, text + calm().sentence(), null));
-  }
-
-  private Finding calm() {
-    String traffic =
-        present.offered() == 0
-            ? "No requests are arriving"
-            : "Serving " + rate(present.served()) + " requests a second, and refusing none";
     return now.capacity().bulkheads().stream()
-        .filter(bulkhead -> bulkhead.running() > 0)
-        .max(comparingDouble(this::usedShare))
-        .map(
-            fullest -> {
-              long percent = Math.round(100 * usedShare(fullest));
-              String text = "%s, with %s at %d%%".formatted(traffic, name(fullest), percent);
-              return finding(Tone.CALM, text, lines.of(fullest.rule()), null);
-            })
-        .orElseGet(() -> new Finding(Tone.CALM, traffic + ".", null));
+        .filter(bulkhead -> bulkhead.waiting() > 0)
+        .max(Comparator.comparingInt(BulkheadStatus::waiting))
+        .flatMap(bulkhead -> shortageOf(bulkhead.rule().name()))
+        .map(this::findingOf);
   }
 
-  private Finding full(Gauge gauge) {
-    String text =
-        "The server is at its budget of %d for %s".formatted(gauge.budget(), gauge.name());
-    var spot = new Spot(Layer.CONNECTION, gauge.name());
-    return finding(Tone.BUSY, text, lines.ofServer(gauge.name()), spot);
+  private Finding withoutBottleneck() {
+    Optional<Observed.Queue> failing =
+        now.system().queues().stream().filter(queue -> queue.setAside() > 0).findFirst();
+    String opening =
+        failing.map(queue -> "Queue " + queue.name() + " has items that kept failing. ").orElse("");
+    // A page that fails now and then is no news; a site that mostly fails must not look well.
+    boolean troubled = failing.isPresent() || now.present().failed() > now.present().served();
+    return new Finding(troubled ? Tone.BUSY : Tone.CALM, opening + sentences.ofCalm(lines), null);
   }
 
-  private static Finding full(Shortage shortage, Tone tone, String what) {
-    String text = shortage.subject() + " and " + what + shortage.culprit();
-    return finding(tone, text, shortage.line(), shortage.spot());
+  private Finding findingOf(Obstacle obstacle) {
+    Harm harm = harmAt(obstacle.spot());
+    int waiting = waitingFor(obstacle);
+    Tone tone =
+        harm.lost() > 0 ? Tone.REFUSING : harm.delayed() + waiting > 0 ? Tone.BUSY : Tone.DRY_RUN;
+    Optional<String> client =
+        now.present().causes().stream()
+            .filter(cause -> cause.isEnforced() == (tone != Tone.DRY_RUN))
+            .filter(cause -> obstacleOf(cause).spot().equals(obstacle.spot()))
+            .findFirst()
+            .flatMap(now.meters()::culpritOf);
+    String sentence =
+        tone == Tone.DRY_RUN
+            ? sentences.ofDryRun(obstacle, harm, client)
+            : sentences.ofHarm(obstacle, harm, waiting, client);
+    return new Finding(tone, sentence, obstacle);
   }
 
-  private double usedShare(BulkheadStatus bulkhead) {
-    Pool pool = now.layers().pools().get(bulkhead.rule().name());
-    return (double) (pool == null ? bulkhead.running() : pool.inUse()) / bulkhead.budget();
+  private Finding findingOf(Gauge gauge) {
+    var full =
+        new Obstacle(
+            new Spot(Layer.CONNECTION, gauge.name()),
+            "The server is at its budget of %d for %s".formatted(gauge.budget(), gauge.name()),
+            lines.ofServer(gauge.name()),
+            null);
+    return new Finding(Tone.BUSY, Sentences.of(full, ""), full);
   }
 
-  private String rate(long count) {
-    double perSecond = present.perSecond(count);
-    return String.format(Locale.ROOT, perSecond < 10 ? "%.1f" : "%,.0f", perSecond);
+  private Comparator<Obstacle> by(ToLongFunction<Harm> measure) {
+    return comparingLong(obstacle -> measure.applyAsLong(harmAt(obstacle.spot())));
   }
 
-  private static boolean isPool(BulkheadStatus bulkhead) {
-    return bulkhead.rule().kind() == BulkheadRule.Kind.POOL;
+  private int waitingFor(Obstacle obstacle) {
+    ResourceStatus resource = obstacle.resource();
+    return resource != null && isCurrent(resource) ? resource.waiting() : 0;
   }
 
-  private static String name(BulkheadStatus bulkhead) {
-    return (isPool(bulkhead) ? "pool " : "bulkhead ") + bulkhead.rule().name();
+  /** A shortage may be remembered from earlier. */
+  private boolean isCurrent(ResourceStatus resource) {
+    return now.capacity().resources().contains(resource);
   }
 
-  private static String subject(Cause cause) {
-    return switch (cause.layer()) {
-      case CONNECTION -> "The connection layer";
-      case DENY_LIST -> "The deny list";
-      case ROUTE -> "A route's regular expression";
-      case GATE -> "Gate " + cause.rule();
-      case LIMIT -> "Limit " + cause.rule();
-      case SWITCH -> "A switched-off route";
-      case CACHE -> "The cache";
-      case DEGRADATION -> "Degradation";
-      case BULKHEAD -> "Bulkhead " + cause.rule();
-      case POOL -> "Pool " + cause.rule();
-    };
+  /** A route at its own max is the conf's wish. */
+  private boolean isOverload(BulkheadStatus bulkhead, Obstacle shortage) {
+    ResourceStatus resource = shortage.resource();
+    return resource != null
+        && resource.kind() != ResourceKind.ROUTE_MAX
+        && (bulkhead.underPressure() || (resource.overloaded() && isCurrent(resource)));
   }
 
-  private static Finding finding(
-      Tone tone, String what, @Nullable Line line, @Nullable Spot bottleneck) {
-    String opening = tone == Tone.DRY_RUN ? "Dry run: " : "";
-    if (line == null) {
-      return new Finding(tone, opening + what + ".", bottleneck);
-    }
-    String where = line.place() == null ? ", which is left to its default," : " at " + line.place();
-    return new Finding(
-        tone, "%s%s; %s%s governs it.".formatted(opening, what, line.key(), where), bottleneck);
+  private static boolean isCapacity(Obstacle obstacle) {
+    return obstacle.resource() != null || obstacle.spot().layer() == Layer.POOL;
   }
 }

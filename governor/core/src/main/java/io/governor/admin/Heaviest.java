@@ -19,6 +19,13 @@ final class Heaviest {
   private final Map<String, Double> weights = new HashMap<>();
   private double total;
 
+  /** The streams taken together. */
+  static Heaviest sumOf(Iterable<Heaviest> streams) {
+    var sum = new Heaviest();
+    streams.forEach(stream -> stream.addTo(sum));
+    return sum;
+  }
+
   synchronized void add(String key, long weight) {
     if (weights.size() == MOST_KEYS) {
       heaviestFirst().stream().skip(MOST_KEYS / 2).forEach(light -> weights.remove(light.key()));
@@ -41,6 +48,11 @@ final class Heaviest {
 
   synchronized List<Share> top(int count) {
     return heaviestFirst().stream().limit(count).toList();
+  }
+
+  private synchronized void addTo(Heaviest sum) {
+    weights.forEach((key, weight) -> sum.weights.merge(key, weight, Double::sum));
+    sum.total += total;
   }
 
   private List<Share> heaviestFirst() {

@@ -9,7 +9,7 @@ final class History {
   private static final int MOMENTS = 300;
 
   /** The present is this many seconds long, so that its figures hold still enough to be read. */
-  private static final int PRESENT = 3;
+  static final int PRESENT = 3;
 
   private final Deque<Moment> moments = new ArrayDeque<>();
   private final Deque<Totals> latest = new ArrayDeque<>();

@@ -1,6 +1,7 @@
 package io.governor.admin;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.function.Function.identity;
 
 import io.governor.core.admission.Observer;
 import io.governor.core.client.Client;
@@ -19,6 +20,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.DoubleSupplier;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,26 +36,24 @@ public final class Meters implements Observer {
   /** How a missing key is shown: for a request, and for a call of the API. */
   private static final Set<String> NOBODY_IN_PARTICULAR = Set.of("everyone", "");
 
-  /** For each second: clients are those of the last few, the refused those of the last minutes. */
+  /** What is left of a client's weight after a second, so that the last few seconds count. */
   private static final double CLIENTS_FADE = 0.7;
-
-  private static final double REFUSED_FADE = 0.99;
 
   /** The requests that a bulkhead served, and the sum of their latencies. */
   record Work(LongAdder requests, LongAdder nanos) {}
 
-  record Delay(String limit, Mode mode) {}
-
-  private record Tally(LongAdder count, Sampler sampler, Heaviest whom) {}
+  private record Tally(LongAdder count, Sampler sampler, RefusedClients whom) {}
 
   final LongAdder offered = new LongAdder();
-  final LongAdder abandoned = new LongAdder();
   final Map<String, Work> work = new ConcurrentHashMap<>();
-  final Map<Delay, LongAdder> delays = new ConcurrentHashMap<>();
   final Heaviest addresses = new Heaviest();
   final Heaviest accounts = new Heaviest();
   final Notices notices;
   private final Map<Cause, Tally> refusals = new ConcurrentHashMap<>();
+  private final Map<Cause, LongAdder> delays = new ConcurrentHashMap<>();
+  private final Map<Cause, LongAdder> abandonments = new ConcurrentHashMap<>();
+  private final LongAdder abandoned = new LongAdder();
+  private final LongAdder failed = new LongAdder();
   private final Latencies latencies = new Latencies();
   private final DoubleSupplier chance;
   private final Sampler arrivals;
@@ -86,7 +86,7 @@ public final class Meters implements Observer {
 
   @Override
   public void refused(Refusal refusal, boolean dryRun, Supplier<String> key) {
-    Tally tally = tally(new Cause(refusal.layer(), refusal.rule(), refusal.reason(), mode(dryRun)));
+    Tally tally = tally(Cause.of(refusal, mode(dryRun)));
     tally.count().increment();
     long weight = tally.sampler().weigh();
     if (weight > 0) {
@@ -96,12 +96,21 @@ public final class Meters implements Observer {
 
   @Override
   public void delayed(String limit, boolean dryRun) {
-    entry(delays, new Delay(limit, mode(dryRun)), LongAdder::new).increment();
+    var cause = new Cause(Layer.LIMIT, limit, Reason.OVER_RATE, mode(dryRun));
+    entry(delays, cause, LongAdder::new).increment();
   }
 
   @Override
-  public void abandoned() {
+  public void abandoned(@Nullable Refusal awaited) {
     abandoned.increment();
+    if (awaited != null) {
+      entry(abandonments, Cause.of(awaited, Mode.ENFORCE), LongAdder::new).increment();
+    }
+  }
+
+  @Override
+  public void failed() {
+    failed.increment();
   }
 
   @Override
@@ -113,9 +122,15 @@ public final class Meters implements Observer {
   }
 
   Totals totals(long now) {
-    var refused = new HashMap<Cause, Long>();
-    refusals.forEach((cause, tally) -> refused.put(cause, tally.count().sum()));
-    return new Totals(now, offered.sum(), refused, latencies.counts());
+    return new Totals(
+        now,
+        offered.sum(),
+        failed.sum(),
+        sums(refusals, Tally::count),
+        sums(delays, identity()),
+        sums(abandonments, identity()),
+        abandoned.sum(),
+        latencies.counts());
   }
 
   /** The keys that the cause has lately refused most. */
@@ -141,7 +156,7 @@ public final class Meters implements Observer {
     accounts.fade(CLIENTS_FADE);
     for (Tally tally : refusals.values()) {
       tally.sampler().relax();
-      tally.whom().fade(REFUSED_FADE);
+      tally.whom().age();
     }
   }
 
@@ -159,14 +174,17 @@ public final class Meters implements Observer {
 
   /** Drops the counts of the rules that one policy had, and a later one has not. */
   void forget(Policy old, Policy now) {
-    refusals.keySet().removeIf(c -> c.originIn(old).isPresent() && c.originIn(now).isEmpty());
-    delays.keySet().removeIf(delay -> !now.limits().containsKey(delay.limit()));
+    for (Map<Cause, ?> counts : List.of(refusals, delays, abandonments)) {
+      counts.keySet().removeIf(c -> c.originIn(old).isPresent() && c.originIn(now).isEmpty());
+    }
     work.keySet().removeIf(name -> !name.equals(NO_BULKHEAD) && !now.bulkheads().containsKey(name));
   }
 
   private Tally tally(Cause cause) {
     return entry(
-        refusals, cause, () -> new Tally(new LongAdder(), new Sampler(chance), new Heaviest()));
+        refusals,
+        cause,
+        () -> new Tally(new LongAdder(), new Sampler(chance), new RefusedClients()));
   }
 
   private Work workOf(String bulkhead) {
@@ -177,6 +195,12 @@ public final class Meters implements Observer {
   private static <K, V> V entry(Map<K, V> map, K key, Supplier<V> fresh) {
     V known = map.get(key);
     return known != null ? known : map.computeIfAbsent(key, absent -> fresh.get());
+  }
+
+  private static <V> Map<Cause, Long> sums(Map<Cause, V> counts, Function<V, LongAdder> counter) {
+    var sums = new HashMap<Cause, Long>();
+    counts.forEach((cause, count) -> sums.put(cause, counter.apply(count).sum()));
+    return sums;
   }
 
   private static Mode mode(boolean dryRun) {

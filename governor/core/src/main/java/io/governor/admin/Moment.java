@@ -12,6 +12,8 @@ record Moment(
     double served,
     double refused,
     double wouldRefuse,
+    double failed,
+    double abandoned,
     int waiting,
     double p50Millis,
     double p99Millis) {
@@ -23,6 +25,8 @@ record Moment(
         round(span.perSecond(span.served())),
         round(span.perSecond(span.refused(Cause::isEnforced))),
         round(span.perSecond(span.refused(cause -> !cause.isEnforced()))),
+        round(span.perSecond(span.failed())),
+        round(span.perSecond(span.abandoned())),
         waiting,
         round(span.latencyMillis(0.5)),
         round(span.latencyMillis(0.99)));

@@ -2,8 +2,9 @@ package io.governor.admin;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.governor.admin.Diagnosis.Finding;
+import io.governor.admin.Diagnosis.Tone;
 import io.governor.core.admission.Layers;
-import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
 import io.governor.core.policy.Policy;
 import io.governor.core.time.SystemScheduler;
 import java.util.ArrayList;
@@ -18,7 +19,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class Monitor implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
-  private static final int SECONDS_BETWEEN_SHORTAGES = 10;
+  private static final int SECONDS_BETWEEN_FINDINGS = 10;
+  private static final long NANOS_BETWEEN_PROBES = SECONDS.toNanos(5);
 
   private final SystemScheduler timer = new SystemScheduler("monitor");
   private final List<Publication> publications = new ArrayList<>();
@@ -27,7 +29,9 @@ public final class Monitor implements AutoCloseable {
   private final History history;
   private final RefusalSummary summary;
   private Policy followed;
-  private int secondsUntilNextShortage;
+  private Shortages shortages = Shortages.NONE;
+  private int troubledSeconds;
+  private long probedAt;
 
   Monitor(Meters meters, Observed system) {
     this.meters = meters;
@@ -36,6 +40,7 @@ public final class Monitor implements AutoCloseable {
     meters.expect(followed);
     Totals atStart = meters.totals(system.layers().clock().nanos());
     history = new History(atStart);
+    probedAt = atStart.nanos();
     summary = new RefusalSummary(meters, atStart, LOG::warn);
   }
 
@@ -64,7 +69,29 @@ public final class Monitor implements AutoCloseable {
 
   synchronized Snapshot snapshot() {
     follow(system.layers().policy());
-    return Snapshot.take(system, meters, history);
+    Snapshot now = Snapshot.take(system, meters, history, shortages);
+    shortages = now.shortages();
+    return now;
+  }
+
+  /**
+   * A snapshot for somebody who watches. Requests would find an outage, so only a database that
+   * none has needed lately is asked whether it is there. Its answer shows in a later snapshot.
+   */
+  synchronized Snapshot watch() {
+    Snapshot now = snapshot();
+    if (system.isReady() && now.totals().nanos() - probedAt >= NANOS_BETWEEN_PROBES) {
+      probedAt = now.totals().nanos();
+      now.layers()
+          .pools()
+          .forEach(
+              (name, pool) -> {
+                if (now.capacity().flows().stream().noneMatch(f -> f.bulkhead().equals(name))) {
+                  pool.suspectOutage();
+                }
+              });
+    }
+    return now;
   }
 
   boolean isReady() {
@@ -73,24 +100,21 @@ public final class Monitor implements AutoCloseable {
 
   synchronized void tick() {
     Layers layers = system.layers();
-    Totals now = meters.totals(layers.clock().nanos());
-    history.add(System.currentTimeMillis(), now, layers.room().taken());
-    summary.update(now);
-    tellOfShortage(layers);
+    Snapshot snapshot = snapshot();
+    history.add(System.currentTimeMillis(), snapshot.totals(), layers.room().taken());
+    summary.update(snapshot.totals());
+    tellOf(new Diagnosis(snapshot).finding());
     meters.age();
-    follow(layers.policy());
-    publications.forEach(publication -> publication.show(Readings.of(snapshot())));
+    publications.forEach(publication -> publication.show(Readings.of(snapshot)));
     meters.notices.tick(layers, LOG::warn);
   }
 
-  /** While a resource refuses requests, the log names it and its heaviest user now and then. */
-  private void tellOfShortage(Layers layers) {
-    secondsUntilNextShortage = Math.max(0, secondsUntilNextShortage - 1);
-    if (secondsUntilNextShortage == 0
-        && layers.bulkheads().status().resources().stream().anyMatch(ResourceStatus::overloaded)) {
-      secondsUntilNextShortage = SECONDS_BETWEEN_SHORTAGES;
-      Shortage.in(snapshot(), new ConfLines(system, layers.policy()))
-          .ifPresent(shortage -> LOG.warn("{}{}.", shortage.subject(), shortage.culprit()));
+  /** While requests keep being lost, the log has the dashboard's sentence now and then. */
+  private void tellOf(Finding finding) {
+    troubledSeconds = finding.tone() == Tone.REFUSING ? troubledSeconds + 1 : 0;
+    // One refusal stays in the present for some seconds, and is not worth a second line.
+    if (troubledSeconds % SECONDS_BETWEEN_FINDINGS == History.PRESENT + 1) {
+      LOG.warn("{}", finding.sentence());
     }
   }
 

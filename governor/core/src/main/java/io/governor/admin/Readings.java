@@ -45,7 +45,9 @@ final class Readings {
     Meters meters = now.meters();
     labelled()
         .counter("offered", "Requests that arrived", now.totals().offered())
-        .counter("abandoned", "Requests whose client left as they waited", meters.abandoned.sum());
+        .counter("failed", "Requests that the application failed", now.totals().failed())
+        .counter(
+            "abandoned", "Requests whose client left as they waited", now.totals().abandoned());
     meters.work.forEach(
         (bulkhead, work) ->
             labelled("bulkhead", bulkhead)
@@ -64,12 +66,12 @@ final class Readings {
           .and("reason", Words.of(cause.reason()), "mode", Words.of(cause.mode()))
           .counter("refusals", "Refusals, made or only counted", now.totals().refused(cause));
     }
-    now.meters()
-        .delays
+    now.totals()
+        .delays()
         .forEach(
             (delay, count) ->
-                labelled("limit", delay.limit(), "mode", Words.of(delay.mode()))
-                    .counter("delays", "Requests that a limit held back", count.sum()));
+                labelled("limit", delay.rule(), "mode", Words.of(delay.mode()))
+                    .counter("delays", "Requests that a limit held back", count));
   }
 
   private void server(Gauge gauge) {

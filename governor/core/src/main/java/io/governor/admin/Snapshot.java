@@ -13,18 +13,21 @@ record Snapshot(
     Observed system,
     Layers layers,
     CapacityStatus capacity,
+    Shortages shortages,
     Meters meters,
     Totals totals,
     Totals present,
     History history) {
 
-  static Snapshot take(Observed system, Meters meters, History history) {
+  static Snapshot take(Observed system, Meters meters, History history, Shortages earlier) {
     Layers layers = system.layers();
     Totals totals = meters.totals(layers.clock().nanos());
+    CapacityStatus capacity = layers.bulkheads().status();
     return new Snapshot(
         system,
         layers,
-        layers.bulkheads().status(),
+        capacity,
+        earlier.after(capacity),
         meters,
         totals,
         history.present(totals),

@@ -2,36 +2,28 @@ package io.governor.admin;
 
 import static java.util.Comparator.comparing;
 
-import io.governor.admin.Diagnosis.Spot;
+import io.governor.admin.Obstacle.Spot;
 import io.governor.core.admission.Gauge;
 import io.governor.core.bulkhead.BulkheadRule;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
+import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Words;
 import io.governor.core.http.Layer;
 import io.governor.core.policy.Policy;
 import io.governor.core.pool.Pool;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Set;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Lists what a request passes, from the socket to the pool. */
 final class Stations {
-  private static final Set<Layer> LISTED_WHEN_REFUSING =
-      Set.of(
-          Layer.CONNECTION,
-          Layer.DENY_LIST,
-          Layer.ROUTE,
-          Layer.SWITCH,
-          Layer.CACHE,
-          Layer.DEGRADATION);
-
   /** How much of a budget is taken, and how many wait for some. */
   record Use(long used, long budget, String unit, int waiting) {}
 
   /**
-   * One rule of one layer. Refusals are given per second.
+   * One rule of one layer. What it does to requests is given per second.
    *
    * @param use null for a rule that has no budget of its own
    * @param rule what the conf says, in a few words
@@ -43,30 +35,38 @@ final class Stations {
       @Nullable String rule,
       double refused,
       double wouldRefuse,
+      double delayed,
+      double abandoned,
       boolean bottleneck,
       @Nullable String line) {}
 
-  private record Entry(
-      Spot spot, @Nullable Use use, @Nullable String rule, @Nullable String line) {}
+  private record Entry(@Nullable Use use, @Nullable String rule, @Nullable String line) {}
 
-  private final List<Entry> entries = new ArrayList<>();
+  private final Map<Spot, Entry> entries = new LinkedHashMap<>();
   private final Snapshot now;
+  private final Diagnosis diagnosis;
   private final ConfLines lines;
 
-  private Stations(Snapshot now, ConfLines lines) {
+  private Stations(Snapshot now, Diagnosis diagnosis) {
     this.now = now;
-    this.lines = lines;
+    this.diagnosis = diagnosis;
+    lines = diagnosis.lines;
   }
 
-  static List<Station> of(Snapshot now, ConfLines lines, @Nullable Spot bottleneck) {
-    var stations = new Stations(now, lines);
+  static List<Station> of(Snapshot now, Diagnosis diagnosis, @Nullable Obstacle bottleneck) {
+    var stations = new Stations(now, diagnosis);
     now.system().gauges().forEach(stations::addServer);
     stations.addRules(now.layers().policy());
     now.capacity().bulkheads().forEach(stations::addBulkhead);
     now.layers().pools().values().forEach(stations::addPool);
-    return stations.entries.stream()
-        .sorted(comparing(entry -> entry.spot().layer()))
-        .map(entry -> stations.station(entry, entry.spot().equals(bottleneck)))
+    diagnosis.obstacles().forEach(stations::addObstacle);
+    if (bottleneck != null) {
+      stations.addObstacle(bottleneck);
+    }
+    Spot flagged = bottleneck == null ? null : bottleneck.spot();
+    return stations.entries.entrySet().stream()
+        .sorted(comparing(entry -> entry.getKey().layer()))
+        .map(e -> stations.station(e.getKey(), e.getValue(), e.getKey().equals(flagged)))
         .toList();
   }
 
@@ -78,17 +78,10 @@ final class Stations {
   private void addRules(Policy policy) {
     for (var gate : policy.gates().values()) {
       String rule = "captcha " + Words.of(gate.captcha());
-      add(Layer.GATE, gate.name(), null, rule, lines.place(gate.origin()));
+      add(Layer.GATE, gate.name(), null, rule, lines.ofGate(gate.name()).place());
     }
     for (var limit : policy.limits().values()) {
-      add(Layer.LIMIT, limit.name(), null, limit.describe(), lines.place(limit.origin()));
-    }
-    for (Cause cause : now.present().causes()) {
-      var spot = new Spot(cause.layer(), cause.rule());
-      if (LISTED_WHEN_REFUSING.contains(cause.layer())
-          && entries.stream().noneMatch(entry -> entry.spot().equals(spot))) {
-        add(cause.layer(), cause.rule(), null, Words.of(cause.reason()), lines.of(cause).place());
-      }
+      add(Layer.LIMIT, limit.name(), null, limit.describe(), lines.ofLimit(limit.name()).place());
     }
   }
 
@@ -101,38 +94,65 @@ final class Stations {
             "running",
             status.waiting());
     String note = rule.mode() == Mode.DRY_RUN ? "dry run" : null;
-    add(Layer.BULKHEAD, rule.name(), use, note, lines.of(rule).place());
+    add(Layer.BULKHEAD, rule.name(), use, note, lines.ofBulkhead(rule.name()).place());
   }
 
   private void addPool(Pool pool) {
+    String name = pool.rule().name();
     var use = new Use(pool.inUse(), pool.rule().size(), "connections", pool.waiting());
     String note = pool.outage() == null ? null : "out of reach";
-    add(Layer.POOL, pool.rule().name(), use, note, lines.of(pool.rule().bulkhead()).place());
+    add(Layer.POOL, name, use, note, lines.ofBulkhead(name).place());
+  }
+
+  /** Whatever holds requests back has a card, which names the diagnosis's line. */
+  private void addObstacle(Obstacle obstacle) {
+    Entry listed = entries.get(obstacle.spot());
+    ResourceStatus resource = obstacle.resource();
+    Entry entry =
+        listed != null
+            ? listed
+            : resource != null
+                ? entryOf(resource)
+                : new Entry(null, Words.of(obstacle.spot().layer()), null);
+    entries.put(obstacle.spot(), new Entry(entry.use(), entry.rule(), obstacle.place()));
+  }
+
+  private static Entry entryOf(ResourceStatus resource) {
+    if (resource.reservedFor() != null) {
+      return new Entry(null, "its reserve is kept free", null);
+    }
+    long load = Math.round(resource.load());
+    long capacity = Math.round(resource.capacity());
+    Use use =
+        switch (resource.kind()) {
+          case PROCESSORS, HEAP ->
+              new Use(Math.round(100 * resource.usedShare()), 100, "percent", resource.waiting());
+          default -> new Use(load, capacity, "running", resource.waiting());
+        };
+    return new Entry(use, null, null);
   }
 
   private void add(
       Layer layer, String name, @Nullable Use use, @Nullable String rule, @Nullable String line) {
-    entries.add(new Entry(new Spot(layer, name), use, rule, line));
+    entries.put(new Spot(layer, name), new Entry(use, rule, line));
   }
 
-  private Station station(Entry entry, boolean bottleneck) {
-    Spot spot = entry.spot();
+  private Station station(Spot spot, Entry entry, boolean bottleneck) {
+    Harm harm = diagnosis.harmAt(spot);
     return new Station(
         Words.of(spot.layer()),
         spot.rule(),
         entry.use(),
         entry.rule(),
-        refusedAt(spot, Mode.ENFORCE),
-        refusedAt(spot, Mode.DRY_RUN),
+        perSecond(harm.refused()),
+        perSecond(harm.wouldRefuse()),
+        perSecond(harm.delayed()),
+        perSecond(harm.abandoned()),
         bottleneck,
         entry.line());
   }
 
-  private double refusedAt(Spot spot, Mode mode) {
-    long count =
-        now.present()
-            .refused(
-                c -> c.layer() == spot.layer() && c.rule().equals(spot.rule()) && c.mode() == mode);
+  private double perSecond(long count) {
     return Moment.round(now.present().perSecond(count));
   }
 }

@@ -41,7 +41,7 @@ record Status(
     ResponseCache.@Nullable Statistics cache,
     List<Moment> history) {
   private static final int MOST_CLIENTS = 6;
-  private static final int MOST_REFUSED_CLIENTS = 3;
+  private static final int MOST_REFUSED_CLIENTS = 6;
 
   record Conf(
       String file,
@@ -90,8 +90,9 @@ record Status(
   static Status of(Snapshot now, Instant time) {
     Observed system = now.system();
     Policy policy = now.layers().policy();
-    var lines = new ConfLines(system, policy);
-    Diagnosis.Finding finding = Diagnosis.of(now, lines);
+    var diagnosis = new Diagnosis(now);
+    ConfLines lines = diagnosis.lines;
+    Diagnosis.Finding finding = diagnosis.finding();
     Moment moment = Moment.of(time.toEpochMilli(), now.present(), now.layers().room().taken());
     return new Status(
         system.isReady(),
@@ -102,9 +103,9 @@ record Status(
         conf(system.confStatus()),
         warnings(now),
         moment,
-        Stations.of(now, lines, finding.bottleneck()),
-        refusals(now, lines),
-        delays(now.meters()),
+        Stations.of(now, diagnosis, finding.bottleneck()),
+        refusals(now, diagnosis),
+        delays(now.totals()),
         heaviest(now.meters().addresses, moment),
         heaviest(now.meters().accounts, moment),
         now.capacity().resources().stream().map(Status::resource).toList(),
@@ -144,7 +145,7 @@ record Status(
   }
 
   /** Those that refuse most now come first; then those that have refused most. */
-  private static List<Refused> refusals(Snapshot now, ConfLines lines) {
+  private static List<Refused> refusals(Snapshot now, Diagnosis diagnosis) {
     return now.totals().causes().stream()
         .filter(cause -> now.totals().refused(cause) > 0)
         .map(
@@ -157,14 +158,14 @@ record Status(
                     now.totals().refused(cause),
                     Moment.round(now.present().perSecond(now.present().refused(cause))),
                     now.meters().mostRefusedBy(cause, MOST_REFUSED_CLIENTS),
-                    lines.of(cause).place()))
+                    diagnosis.obstacleOf(cause).place()))
         .sorted(comparingDouble(Refused::perSecond).reversed())
         .toList();
   }
 
-  private static List<Delayed> delays(Meters meters) {
-    return meters.delays.entrySet().stream()
-        .map(e -> new Delayed(e.getKey().limit(), Words.of(e.getKey().mode()), e.getValue().sum()))
+  private static List<Delayed> delays(Totals totals) {
+    return totals.delays().entrySet().stream()
+        .map(e -> new Delayed(e.getKey().rule(), Words.of(e.getKey().mode()), e.getValue()))
         .toList();
   }
 
@@ -182,13 +183,13 @@ record Status(
         Moment.round(100 * resource.usedShare()) / 100,
         resource.waiting(),
         resource.overloaded(),
-        heaviest == null ? null : Shortage.nameOf(heaviest));
+        heaviest == null ? null : FlowNames.of(heaviest));
   }
 
   private static Lane lane(FlowStatus flow) {
     return new Lane(
         flow.bulkhead(),
-        Shortage.nameOf(flow),
+        FlowNames.of(flow),
         flow.running(),
         flow.max(),
         flow.waiting(),
@@ -207,6 +208,6 @@ record Status(
         early ? "not open yet" : late ? "closed" : inHours,
         gate.describe(),
         now.totals().refused(c -> c.layer() == Layer.GATE && c.rule().equals(gate.name())),
-        lines.place(gate.origin()));
+        lines.ofGate(gate.name()).place());
   }
 }

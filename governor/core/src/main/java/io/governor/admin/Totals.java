@@ -9,21 +9,40 @@ import java.util.stream.IntStream;
 /**
  * What was counted up to a reading of the clock; or, as the difference of two, in a span of time.
  *
+ * @param delays the requests that limits held back
+ * @param abandonments the requests whose client left, by what they waited for
  * @param latencies the requests that were served, in the buckets of {@link Latencies}
  */
-record Totals(long nanos, long offered, Map<Cause, Long> refusals, List<Long> latencies) {
-  /** What was counted after the earlier totals. It holds only the causes that refused. */
+record Totals(
+    long nanos,
+    long offered,
+    long failed,
+    Map<Cause, Long> refusals,
+    Map<Cause, Long> delays,
+    Map<Cause, Long> abandonments,
+    long abandoned,
+    List<Long> latencies) {
+
+  /** What was counted after the earlier totals. It holds only the causes that counted. */
   Totals since(Totals earlier) {
-    var more = new HashMap<>(refusals);
-    more.replaceAll((cause, count) -> count - earlier.refusals.getOrDefault(cause, 0L));
-    more.values().removeIf(count -> count <= 0);
     return new Totals(
         nanos - earlier.nanos,
         offered - earlier.offered,
-        more,
+        failed - earlier.failed,
+        rise(earlier.refusals, refusals),
+        rise(earlier.delays, delays),
+        rise(earlier.abandonments, abandonments),
+        abandoned - earlier.abandoned,
         IntStream.range(0, latencies.size())
             .mapToObj(i -> latencies.get(i) - earlier.latencies.get(i))
             .toList());
+  }
+
+  static long sum(Map<Cause, Long> counts, Predicate<Cause> which) {
+    return counts.entrySet().stream()
+        .filter(count -> which.test(count.getKey()))
+        .mapToLong(Map.Entry::getValue)
+        .sum();
   }
 
   long served() {
@@ -31,14 +50,14 @@ record Totals(long nanos, long offered, Map<Cause, Long> refusals, List<Long> la
   }
 
   long refused(Predicate<Cause> which) {
-    return refusals.keySet().stream().filter(which).mapToLong(this::refused).sum();
+    return sum(refusals, which);
   }
 
   long refused(Cause cause) {
     return refusals.getOrDefault(cause, 0L);
   }
 
-  /** The causes, with the one that refused most first. */
+  /** The causes of refusals, with the one that refused most first. */
   List<Cause> causes() {
     return refusals.entrySet().stream()
         .sorted(Map.Entry.<Cause, Long>comparingByValue().reversed())
@@ -52,5 +71,12 @@ record Totals(long nanos, long offered, Map<Cause, Long> refusals, List<Long> la
 
   double latencyMillis(double share) {
     return Latencies.percentileMillis(latencies, share);
+  }
+
+  private static Map<Cause, Long> rise(Map<Cause, Long> from, Map<Cause, Long> to) {
+    var more = new HashMap<>(to);
+    more.replaceAll((cause, count) -> count - from.getOrDefault(cause, 0L));
+    more.values().removeIf(count -> count <= 0);
+    return more;
   }
 }

@@ -1,5 +1,5 @@
 import { chart } from './chart.js';
-import { el, show } from './dom.js';
+import { el, onFold, show } from './dom.js';
 import { drawLayers } from './layers.js';
 import { drawTables } from './tables.js';
 
@@ -13,6 +13,8 @@ const charts = [
     { field: 'offered', label: 'offered' },
     { field: 'served', label: 'served' },
     { field: 'refused', label: 'refused' },
+    { field: 'failed', label: 'failed', optional: true },
+    { field: 'abandoned', label: 'abandoned', optional: true },
     { field: 'wouldRefuse', label: 'would refuse', optional: true },
   ]),
   chart(byId('waiting'), [{ field: 'waiting', label: 'requests' }]),
@@ -22,13 +24,17 @@ const charts = [
   ]),
 ];
 
-function draw(status) {
-  const { conf } = status;
+function drawState(status) {
   document.body.dataset.tone = status.tone;
+  byId('lost').hidden = true;
   show(byId('badges'),
     el('span', `badge ${status.ready ? 'served' : 'refused'}`, status.ready ? 'ready' : 'not ready'),
     status.mode === 'dry-run' && el('span', 'badge wouldRefuse', 'dry run'),
     status.pressure && el('span', 'badge waiting', 'under pressure'));
+}
+
+function drawFigures(status) {
+  const { conf } = status;
   const applied = new Date(conf.appliedAt).toLocaleTimeString();
   byId('conf').title = conf.file;
   show(byId('conf'), `${conf.file.split(/[/\\]/).at(-1)}, version ${conf.version}, since ${applied}`);
@@ -47,7 +53,9 @@ function notice(classes, title, text) {
 }
 
 async function fetchStatus() {
-  const response = await fetch('status', { signal: AbortSignal.timeout(PATIENCE_MILLIS) });
+  // A browser refuses to fetch a URL with a login in it, which a relative one would inherit.
+  const url = new URL('status', location.origin + location.pathname);
+  const response = await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MILLIS) });
   if (!response.ok) {
     throw new Error(`status ${response.status}`);
   }
@@ -56,15 +64,20 @@ async function fetchStatus() {
 
 /** Old figures must never pass for live ones. */
 function markLost(error) {
+  document.body.dataset.tone = 'down';
+  show(byId('badges'), el('span', 'badge refused', 'no answer'));
   byId('lost').hidden = false;
   show(byId('lost'), `Governor does not answer (${error.message}). What is shown is out of date.`);
 }
 
+let latest;
+onFold(() => drawFigures(latest));
 for (;;) {
   const status = await fetchStatus().catch(markLost);
   if (status) {
-    byId('lost').hidden = true;
-    draw(status);
+    latest = status;
+    drawState(status);
+    drawFigures(status);
   }
   await new Promise((resume) => setTimeout(resume, PAUSE_MILLIS));
 }

@@ -10,13 +10,46 @@ export function el(tag, classes, ...children) {
   return element;
 }
 
-/** Replaces what has changed, and only then, so that a selection survives the next second. */
+/** Replaces only what has changed, so that a selection and the focus survive the next second. */
 export function show(parent, ...children) {
   const next = parent.cloneNode();
   next.append(...children.flat().filter(Boolean));
-  if (!next.isEqualNode(parent)) {
-    parent.replaceChildren(...next.childNodes);
+  update(parent, next);
+}
+
+function update(old, next) {
+  if (!old.cloneNode().isEqualNode(next.cloneNode())) {
+    old.replaceWith(next);
+  } else if (old.childNodes.length !== next.childNodes.length) {
+    old.replaceChildren(...next.childNodes);
+  } else {
+    [...next.childNodes].forEach((child, i) => update(old.childNodes[i], child));
   }
+}
+
+const unfolded = new Set();
+
+/** The first few of a named list, and a button for the rest; or all, once that has been pressed. */
+export function fold(name, items, most) {
+  if (items.length <= most) {
+    return { shown: items, button: null };
+  }
+  const open = unfolded.has(name);
+  const button = el('button', 'more', open ? 'show fewer' : `and ${items.length - most} more`);
+  button.name = name;
+  return { shown: open ? items : items.slice(0, most), button };
+}
+
+/** Calls the listener whenever a list has been folded or unfolded. */
+export function onFold(listener) {
+  document.addEventListener('click', ({ target }) => {
+    if (target.matches('button.more')) {
+      if (!unfolded.delete(target.name)) {
+        unfolded.add(target.name);
+      }
+      listener();
+    }
+  });
 }
 
 /** A bar that is filled to a share from 0 to 1. */

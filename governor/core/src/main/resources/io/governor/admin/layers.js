@@ -1,14 +1,14 @@
-import { bar, el, number, show } from './dom.js';
+import { bar, el, fold, number, show } from './dom.js';
 
 const MOST_CARDS = 3;
 
 /** The columns, in the order that a request meets them. */
 const STAGES = [
-  ['Socket', (s) => s.layer === 'connection' && !isThreads(s)],
-  ['Threads', (s) => s.layer === 'connection' && isThreads(s)],
+  ['Socket', (s) => s.layer === 'connection' && !isServer(s)],
+  ['Server', (s) => s.layer === 'connection' && isServer(s)],
   ['Entrance', (s) => ['deny-list', 'gate'].includes(s.layer)],
   ['Limits', (s) => s.layer === 'limit'],
-  ['Routes', (s) => ['switch', 'cache', 'degradation'].includes(s.layer)],
+  ['Routes', (s) => ['route', 'switch', 'cache', 'degradation'].includes(s.layer)],
   ['Bulkheads', (s) => s.layer === 'bulkhead'],
   ['Pools', (s) => s.layer === 'pool'],
 ];
@@ -16,26 +16,34 @@ const STAGES = [
 export function drawLayers(parent, status) {
   show(parent, STAGES.map(([title, belongs]) => {
     const stations = status.layers.filter(belongs);
-    const shown = [...stations].sort((a, b) => urgency(b) - urgency(a)).slice(0, MOST_CARDS);
-    const hidden = stations.length - shown.length;
+    const urgentFirst = [...stations].sort((a, b) => urgency(b) - urgency(a));
+    const { shown, button } = fold(title, urgentFirst, MOST_CARDS);
     return stations.length > 0 && el('div', 'stage',
       el('h2', '', title),
       stations.filter((station) => shown.includes(station)).map((s) => card(s, status.now)),
-      hidden > 0 && el('p', 'muted', `and ${hidden} more`));
+      button);
   }));
 }
 
-function isThreads(station) {
-  return ['threads', 'uploads'].includes(station.name);
+function isServer(station) {
+  return ['threads', 'uploads', 'processors', 'heap'].includes(station.name);
 }
 
-function urgency({ bottleneck, refused, wouldRefuse, use }) {
-  return bottleneck ? Number.MAX_VALUE : refused + wouldRefuse + (use ? use.used / use.budget : 0);
+/** How many requests a second it holds back, or would. */
+function harm({ refused, wouldRefuse, delayed, abandoned }) {
+  return refused + wouldRefuse + Math.max(delayed, abandoned);
 }
 
-function card({ name, use, rule, refused, wouldRefuse, bottleneck, line }, now) {
-  const share = use ? use.used / use.budget : (refused + wouldRefuse) / Math.max(1, now.offered);
-  const colour = use ? (share >= 0.9 ? 'full' : 'served') : (refused ? 'refused' : 'wouldRefuse');
+function urgency(station) {
+  const { bottleneck, use } = station;
+  return bottleneck ? Number.MAX_VALUE : harm(station) + (use ? use.used / use.budget : 0);
+}
+
+function card(station, now) {
+  const { name, use, rule, refused, wouldRefuse, delayed, abandoned, bottleneck, line } = station;
+  const share = use ? use.used / use.budget : harm(station) / Math.max(1, now.offered);
+  const effect = refused ? 'refused' : wouldRefuse ? 'wouldRefuse' : 'waiting';
+  const colour = use ? (share >= 0.9 ? 'full' : 'served') : effect;
   return el('div', bottleneck ? 'card bottleneck' : 'card',
     bottleneck && el('span', 'flag', 'bottleneck'),
     el('h3', '', name),
@@ -45,6 +53,8 @@ function card({ name, use, rule, refused, wouldRefuse, bottleneck, line }, now) 
     el('p', 'facts',
       use?.waiting > 0 && el('span', 'waiting', `${number(use.waiting)} waiting`),
       refused > 0 && el('span', 'refused', `refuses ${number(refused)}/s`),
+      delayed > 0 && el('span', 'waiting', `delays ${number(delayed)}/s`),
+      abandoned > 0 && el('span', 'abandoned', `${number(abandoned)}/s abandoned`),
       wouldRefuse > 0 && el('span', 'wouldRefuse', `would refuse ${number(wouldRefuse)}/s`),
       el('code', '', line ?? 'auto')));
 }

@@ -1,6 +1,7 @@
-import { bar, el, number, show } from './dom.js';
+import { bar, el, fold, number, show } from './dom.js';
 
-const MOST_ROWS = 12;
+const MOST_ROWS = 8;
+const MOST_REFUSED_CLIENTS = 3;
 
 export function drawTables(status) {
   fill('refusals', status.refusals, {
@@ -8,14 +9,14 @@ export function drawTables(status) {
     Reason: (r) => r.reason,
     'A second': (r) => r.perSecond,
     'In all': (r) => r.total,
-    'Lately, whom': (r) => r.whom.slice(0, 2).map(whom),
+    'Lately, whom': (r) => whom(r),
     Line: (r) => code(r.line),
   }, 'Nothing has been refused.');
 
   fill('clients', [
     ...status.addresses.map((client) => ({ kind: 'address', ...client })),
     ...status.accounts.map((client) => ({ kind: 'account', ...client })),
-  ].sort((a, b) => b.share - a.share).slice(0, 6), {
+  ].sort((a, b) => b.share - a.share), {
     Client: (c) => named(c.kind, c.key),
     Share: (c) => bar(c.share, 'offered'),
     'A second': (c) => c.perSecond,
@@ -80,15 +81,21 @@ export function drawTables(status) {
 function fill(id, rows, columns, ifEmpty) {
   const panel = document.getElementById(id);
   panel.hidden = rows.length === 0 && !ifEmpty;
-  const cells = rows.slice(0, MOST_ROWS).map((row) => Object.values(columns).map((of) => of(row)));
-  const kinds = Object.keys(columns).map((_, i) =>
+  const { shown, button } = fold(id, rows, MOST_ROWS);
+  const titles = Object.keys(columns);
+  const cells = shown.map((row) => Object.values(columns).map((of) => of(row)));
+  const kinds = titles.map((_, i) =>
     cells.some((row) => typeof row[i] === 'number') ? 'number' : '');
-  const cell = (value, i) => el('td', kinds[i], typeof value === 'number' ? number(value) : value);
+  const cell = (value, i) => {
+    const element = el('td', kinds[i], typeof value === 'number' ? number(value) : value);
+    element.dataset.title = titles[i];
+    return element;
+  };
   show(panel.querySelector('div'),
     rows.length === 0 ? el('p', 'muted', ifEmpty) : el('table', '',
-      el('tr', '', Object.keys(columns).map((title, i) => el('th', kinds[i], title))),
+      el('tr', '', titles.map((title, i) => el('th', kinds[i], title))),
       cells.map((row) => el('tr', '', row.map(cell)))),
-    rows.length > MOST_ROWS && el('p', 'muted', `and ${rows.length - MOST_ROWS} more in /status`));
+    button);
 }
 
 function busiestFirst(rows) {
@@ -99,8 +106,11 @@ function named(kind, name) {
   return el('span', '', el('span', 'muted', `${kind} `), el('bdi', 'name', name));
 }
 
-function whom({ key, share }) {
-  return el('span', 'whom', el('bdi', '', key), el('span', 'muted', ` ${number(share * 100)}%`));
+function whom({ layer, rule, reason, mode, whom: clients }) {
+  const { shown, button } = fold([layer, rule, reason, mode].join(), clients, MOST_REFUSED_CLIENTS);
+  const client = ({ key, share }) =>
+    el('span', 'whom', el('bdi', '', key), el('span', 'muted', ` ${number(share * 100)}%`));
+  return el('div', '', shown.map(client), button);
 }
 
 function overload({ overloaded }) {

@@ -51,8 +51,12 @@ record Port(int number) {
     return (String) status().get("sentence");
   }
 
-  @SuppressWarnings("unchecked")
   List<Map<String, Object>> rows(String table) {
-    return (List<Map<String, Object>>) status().get(table);
+    return rows(status(), table);
+  }
+
+  @SuppressWarnings("unchecked")
+  static List<Map<String, Object>> rows(Map<String, Object> status, String table) {
+    return (List<Map<String, Object>>) status.get(table);
   }
 }

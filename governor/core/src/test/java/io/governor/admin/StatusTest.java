@@ -38,7 +38,7 @@ class StatusTest {
       assertThat(port.sentence())
           .matches(
               "Limit api refuses \\S+ of \\S+ requests a second, mostly from …cdef;"
-                  + " limits.api at governor.conf:2 governs it.");
+                  + " limits.api.rate at governor.conf:2 governs it.");
       assertThat(port.rows("refusals"))
           .extracting("layer", "rule", "reason", "mode", "total", "line")
           .containsExactly(tuple("limit", "api", "over-rate", "enforce", 3, "governor.conf:2"));

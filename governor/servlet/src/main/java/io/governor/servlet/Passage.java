@@ -60,7 +60,14 @@ public final class Passage {
       if (response.getStatus() == HttpServletResponse.SC_INTERNAL_SERVER_ERROR) {
         answerPoolFailure(request, response);
       }
+      if (response.getStatus() >= HttpServletResponse.SC_INTERNAL_SERVER_ERROR) {
+        admission.noteFailure();
+      }
     } catch (IOException | ServletException | RuntimeException e) {
+      // Once the answer has begun, an IOException tells that the client has left.
+      if (!(e instanceof IOException && response.isCommitted())) {
+        admission.noteFailure();
+      }
       if (!SqlFailures.isFromJdbc(e) || !answerPoolFailure(request, response)) {
         throw e;
       }

@@ -60,6 +60,12 @@ public final class Admission implements AutoCloseable {
   private @Nullable CompletableFuture<?> pause;
   private boolean delayed;
 
+  /** Names the limit or the bulkhead that it last waited for. */
+  private @Nullable Refusal awaited;
+
+  private boolean refusedByPool;
+  private boolean failed;
+
   /**
    * Starts a request's way.
    *
@@ -128,6 +134,11 @@ public final class Admission implements AutoCloseable {
     cache.noteStatus(status);
   }
 
+  /** The application has thrown, or has answered with a status of 500 or above. */
+  public void noteFailure() {
+    failed = true;
+  }
+
   /** Whether some limit counts only failures, and so waits for {@link #noteAnswer}. */
   public boolean awaitsAnswer() {
     return stage == Stage.RUNNING && tolls.awaitAnswer();
@@ -135,6 +146,7 @@ public final class Admission implements AutoCloseable {
 
   /** The request is about to end, and its client has stayed for this answer. */
   public void noteAnswer(int status, @Nullable String location) {
+    failed |= status >= 500;
     if (awaitsAnswer()) {
       tolls.noteAnswer(status, location);
     }
@@ -184,6 +196,7 @@ public final class Admission implements AutoCloseable {
     if (refusal == null) {
       return null;
     }
+    refusedByPool = true;
     call.layers().observer().refused(refusal, false, client().address()::key);
     return replyTo(refusal).without(Pages.REFUSAL_HEADER);
   }
@@ -212,8 +225,7 @@ public final class Admission implements AutoCloseable {
 
   /** The request was told to wait, but cannot, or no longer can. */
   public Reply stopWaiting(Reason reason) {
-    String rule = requireNonNullElse(bulkheadName(), "waiting");
-    return refuse(new Refused(new Refusal(Layer.BULKHEAD, rule, reason, 0)));
+    return refuse(new Refused(byBulkhead(reason)));
   }
 
   /**
@@ -226,7 +238,7 @@ public final class Admission implements AutoCloseable {
     } else if (stage != Stage.ENDED) {
       withTicket(Ticket::abandon);
       giveAllBack();
-      call.layers().observer().abandoned();
+      call.layers().observer().abandoned(awaited);
     }
   }
 
@@ -261,6 +273,10 @@ public final class Admission implements AutoCloseable {
     return capacity == null ? null : capacity.bulkheadName();
   }
 
+  private Refusal byBulkhead(Reason reason) {
+    return new Refusal(Layer.BULKHEAD, requireNonNullElse(bulkheadName(), "waiting"), reason, 0);
+  }
+
   private void withTicket(Consumer<Ticket> action) {
     if (capacity != null) {
       capacity.withTicket(action);
@@ -270,10 +286,16 @@ public final class Admission implements AutoCloseable {
   private Step follow(Outcome outcome) {
     delayed = outcome instanceof Paused;
     if (outcome instanceof Queued queued) {
+      awaited = stage == Stage.BULKHEAD ? byBulkhead(Reason.WAITED_TOO_LONG) : null;
       pause = queued.until();
       return new Step.Wait(pause);
     }
     if (outcome instanceof Paused paused) {
+      // A wait for a place under "concurrent" is made of many pauses, and counts as one delay.
+      if (awaited == null && paused.otherwise().reason() == Reason.TOO_MANY_AT_ONCE) {
+        call.layers().observer().delayed(paused.otherwise().rule(), false);
+      }
+      awaited = paused.otherwise();
       pause =
           Pause.of(
               paused.nanos(),
@@ -323,7 +345,14 @@ public final class Admission implements AutoCloseable {
     }
     tolls.close();
     cache.close();
-    call.layers().observer().served(bulkheadName(), now - call.arrivedAt() + lagNanos);
+    if (refusedByPool) {
+      return; // It has been counted as refused.
+    }
+    if (failed) {
+      call.layers().observer().failed();
+    } else {
+      call.layers().observer().served(bulkheadName(), now - call.arrivedAt() + lagNanos);
+    }
   }
 
   private void giveAllBack() {

@@ -8,7 +8,10 @@ import io.governor.core.policy.Policy;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Is told what becomes of each request. It is called on the request's way, so it must be quick. */
+/**
+ * Is told what becomes of each request: one that is offered ends as served, refused, failed or
+ * abandoned, and as only one of them. It is called on the request's way, so it must be quick.
+ */
 public interface Observer {
 
   default void offered(Client client) {}
@@ -27,8 +30,15 @@ public interface Observer {
   /** A limit held a request back, or in a dry run would have. */
   default void delayed(String limit, boolean dryRun) {}
 
-  /** A request's client left while it waited. */
-  default void abandoned() {}
+  /**
+   * A request's client left while it waited.
+   *
+   * @param awaited names the limit or the bulkhead that kept it waiting, if one did
+   */
+  default void abandoned(@Nullable Refusal awaited) {}
+
+  /** The application threw, or answered with a status of 500 or above. */
+  default void failed() {}
 
   /**
    * A request was answered by the application, the cache or a gate.

@@ -1,0 +1,35 @@
+package io.governor.admin;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+
+/**
+ * Whom a rule refused in the few seconds up to its latest refusal. What lies further back counts
+ * for nothing, however much it was. Thread-safe.
+ */
+final class RefusedClients {
+  private final Deque<Heaviest> seconds = new ArrayDeque<>();
+
+  /** The seconds that have begun since the latest refusal. They are added with the next. */
+  private int begun = 1;
+
+  synchronized void add(String key, long weight) {
+    for (; begun > 0; begun--) {
+      seconds.add(new Heaviest());
+      if (seconds.size() > History.PRESENT) {
+        seconds.removeFirst();
+      }
+    }
+    seconds.getLast().add(key, weight);
+  }
+
+  /** Call this once a second. */
+  synchronized void age() {
+    begun = Math.min(History.PRESENT, begun + 1);
+  }
+
+  synchronized List<Heaviest.Share> top(int count) {
+    return Heaviest.sumOf(seconds).top(count);
+  }
+}

@@ -1,0 +1,58 @@
+package io.governor.admin;
+
+import static java.util.Comparator.comparingDouble;
+
+import io.governor.core.bulkhead.CapacityStatus;
+import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
+import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
+import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * For each bulkhead, the resource that last held its requests back. Refusals are counted under a
+ * bulkhead's name, and this tells what was in fact short, also once the shortage is over.
+ */
+record Shortages(Map<String, ResourceStatus> byBulkhead) {
+  static final Shortages NONE = new Shortages(Map.of());
+
+  /** The worst is the one for want of which most are refused, or else most wait. */
+  private static final Comparator<ResourceStatus> HARM =
+      comparingDouble((ResourceStatus resource) -> Math.rint(resource.refusedPerSecond()))
+          .thenComparingInt(ResourceStatus::waiting)
+          .thenComparingDouble(ResourceStatus::refusedPerSecond);
+
+  /** These shortages, brought up to date. */
+  Shortages after(CapacityStatus now) {
+    var latest = new HashMap<String, ResourceStatus>();
+    for (BulkheadStatus bulkhead : now.bulkheads()) {
+      String name = bulkhead.rule().name();
+      now.resources().stream()
+          .filter(resource -> now.flows().stream().anyMatch(flow -> holds(resource, flow, name)))
+          .max(HARM)
+          .or(() -> of(name))
+          .ifPresent(resource -> latest.put(name, resource));
+    }
+    return new Shortages(latest);
+  }
+
+  Optional<ResourceStatus> of(String bulkhead) {
+    return Optional.ofNullable(byBulkhead.get(bulkhead));
+  }
+
+  /** A flow tells only the kind of what has lately held it back, so the resource must fit it. */
+  private static boolean holds(ResourceStatus resource, FlowStatus flow, String bulkhead) {
+    boolean inDemand = resource.waiting() > 0 || resource.refusedPerSecond() > 0.01;
+    return flow.bulkhead().equals(bulkhead)
+        && flow.heldBy() == resource.kind()
+        && switch (resource.kind()) {
+          case ROUTE_MAX -> resource.name().equals(flow.lane().maxOf());
+          case BULKHEAD -> resource.name().equals(bulkhead);
+          case POOL -> resource.name().equals(bulkhead) || inDemand;
+          case CONTENTION -> flow.equals(resource.heaviest());
+          case THREADS, PROCESSORS, HEAP -> true;
+        };
+  }
+}
