@@ -97,7 +97,8 @@ public final class GovernedRequest {
     }
     if (admission != null) {
       org.apache.coyote.Response answer = getCoyoteRequest().getResponse();
-      if (admission.awaitsAnswer() && !answer.isExceptionPresent() && isConnected(answer)) {
+      boolean matters = admission.awaitsAnswer() || answer.getStatus() >= 500;
+      if (matters && !answer.isExceptionPresent() && isConnected(answer)) {
         admission.noteAnswer(answer.getStatus(), answer.getMimeHeaders().getHeader("Location"));
       }
       admission.close();

@@ -108,7 +108,15 @@ class DashboardTest {
   @Order(4)
   void countsAPageThatFails() {
     assertThat(server.http().status("/broken?fail")).isEqualTo(500);
+    assertThat(server.http().status("/broken?async&fail")).isEqualTo(500);
 
+    eventually(
+        () ->
+            server
+                .admin()
+                .get("/metrics", "Authorization", "Bearer " + TOKEN)
+                .body()
+                .contains("governor_failed_total 2.0"));
     browser.until(() -> textOf("#traffic").contains("failed"));
   }
 
