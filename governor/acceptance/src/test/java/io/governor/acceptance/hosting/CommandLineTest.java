@@ -150,6 +150,21 @@ class CommandLineTest {
   }
 
   @Test
+  void requestsThatWaitLongOutsideGetMoreThreadsThanStockTomcatHas() {
+    var http =
+        launcher
+            .app("/", Webapp.probe())
+            .start("server.connector.useVirtualThreads = " + (Runtime.version().feature() >= 21))
+            .http();
+
+    var calls = Stream.generate(() -> http.begin("GET", "/call?hold=a", "")).limit(360).toList();
+    eventually(() -> http.get("/control?count=a").body().equals("360"));
+    http.get("/control?release=a");
+
+    assertThat(calls).allMatch(call -> call.join().statusCode() == 200);
+  }
+
+  @Test
   void virtualThreadsRunUnderTheSameBudget() {
     if (Runtime.version().feature() < 21) {
       System.err.println("*** SKIPPED: virtual threads need Java 21 or later ***");

@@ -77,6 +77,11 @@ final class Contention extends Resource {
     usual = other.usual == null ? null : new Epoch(0, 0, other.usual.nanos);
   }
 
+  /** How long a request takes when nothing holds it up; zero until that is known. */
+  double usualNanos() {
+    return usual == null ? 0 : usual.nanos;
+  }
+
   /** A request that was admitted at that time has done its work in so many nanoseconds. */
   void noteFinished(long admittedAt, long nanos, long now) {
     if (samples > 0) {

@@ -237,6 +237,10 @@ final class Flow {
     return askedPerSecond;
   }
 
+  boolean isFallingBehind() {
+    return askedPerSecond * certainty() > startedPerSecond;
+  }
+
   double startedPerSecond() {
     return startedPerSecond;
   }
@@ -244,7 +248,7 @@ final class Flow {
   /** The part of its demand that chance cannot explain, which is small if it has asked seldom. */
   double certainty() {
     double asked = askedPerSecond * memoryNanos() / 1e9;
-    return asked / (asked + Math.sqrt(asked) + 1);
+    return asked / (asked + Math.sqrt(asked) + 2);
   }
 
   boolean hasAskedLately(long now) {

@@ -11,7 +11,8 @@ import java.util.function.ToDoubleFunction;
  *
  * <p>A fair order of turns is not enough: what a slow request takes is gone for long, and quick
  * requests would wait that long for their turn. So a slow flow leaves the quicker ones their demand
- * and what chance adds to it. But it and the flows like it may always hold as much as they leave.
+ * and what chance adds to it. But it and the flows like it may always hold their fair share beside
+ * those.
  */
 final class Headroom {
   /** A flow is slow beside another if its requests hold the resource this many times as long. */
@@ -41,6 +42,7 @@ final class Headroom {
             ? holding.nanos.value()
             : 2 * SLOWER * Math.max(holding.nanos.value(), holding.ageNanos(now));
     double heldByAlike = held.applyAsDouble(asker);
+    double entitledAlike = asker.entitlement;
     var quicker = new ArrayList<Use>();
     for (Use other : asker.resource.uses) {
       double nanos = other.holding.knownNanos(now);
@@ -49,6 +51,7 @@ final class Headroom {
       }
       if (nanos * SLOWER >= askerNanos) {
         heldByAlike += held.applyAsDouble(other);
+        entitledAlike += held.applyAsDouble(other) > 0 ? other.entitlement : 0;
       } else if (isOwed(other, asker, now)) {
         quicker.add(other);
       }
@@ -57,7 +60,9 @@ final class Headroom {
     if (asker.overShare && quicker.stream().anyMatch(Use::hasWaiters)) {
       return false;
     }
-    return heldByAlike == 0 || isEnoughFor(quicker, free - wanted, heldByAlike, held);
+    double entitled = quicker.stream().mapToDouble(use -> use.entitlement).sum();
+    double most = heldByAlike * Math.max(1, entitled / entitledAlike);
+    return heldByAlike == 0 || isEnoughFor(quicker, free - wanted, most, held);
   }
 
   /** The quickest flow needs room, and so do the two quickest together, and so on. */

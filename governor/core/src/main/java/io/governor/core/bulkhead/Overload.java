@@ -177,13 +177,13 @@ final class Overload {
 
   /**
    * While everybody stays, a growing queue may be a stall, or users who wait for their answers, and
-   * then it ends by itself. So before waits reach their longest, only a surge counts, and the
-   * shorter they still are, the faster its queue must grow.
+   * then it ends by itself. So only a surge counts, and the shorter they still are, the faster its
+   * queue must grow.
    */
   private double growthThatCounts(long waitNanos, boolean surges) {
     double leeway =
         (double) (LONGEST_WAIT_NANOS - waitNanos) / (LONGEST_WAIT_NANOS - 2 * LONG_WAIT_NANOS);
-    return state != State.WATCHING || leeway <= 0
+    return state != State.WATCHING
         ? GROWTH
         : surges ? Math.max(GROWTH, leeway) : Double.POSITIVE_INFINITY;
   }

@@ -15,6 +15,9 @@ final class Processors extends Resource {
   /** A request that computes for this long counts in full, and a lighter one for its part. */
   private static final double FULL_NANOS = 10e6;
 
+  /** One that usually takes over so many times as long as it computes counts for less again. */
+  private static final int MOSTLY_WAITING = 8;
+
   /** What a request is taken to compute until its flow has been measured. */
   private static final double UNKNOWN_NANOS = FULL_NANOS / 10;
 
@@ -46,10 +49,11 @@ final class Processors extends Resource {
 
   @Override
   double weightOf(Use use, long now) {
-    Mean nanos = use.flow.processorNanos;
-    return use.flow.isExact()
-        ? 0
-        : Math.min(1, (nanos.isMeasured() ? nanos.value() : UNKNOWN_NANOS) / FULL_NANOS);
+    Mean measured = use.flow.processorNanos;
+    double nanos = measured.isMeasured() ? measured.value() : UNKNOWN_NANOS;
+    double computing =
+        Math.min(1, MOSTLY_WAITING * nanos / Math.max(1, use.flow.contention.usualNanos()));
+    return use.flow.isExact() ? 0 : computing * Math.min(1, nanos / FULL_NANOS);
   }
 
   /**

@@ -91,7 +91,7 @@ class Resource {
       demand += use.demand;
     }
     refusedLately *= Math.exp(-elapsedNanos / 1e9);
-    Shares.divide(this, elapsedNanos, now);
+    Shares.divide(this, elapsedNanos);
     overload.tick(this, elapsedNanos, now);
     adjustCapacity(now);
   }

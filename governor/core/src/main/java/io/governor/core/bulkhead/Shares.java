@@ -17,6 +17,9 @@ final class Shares {
   /** Busy and slow clients are few, so their flow gets this part of another's equal entitlement. */
   private static final double OUTLIERS_PART = 0.25;
 
+  /** Chance seldom makes so many of a modest flow's requests wait at once. */
+  private static final int BACKLOG = 8;
+
   private static final Comparator<Use> MODEST_FIRST =
       Comparator.<Use>comparingInt(use -> use.flow.priority.order)
           .thenComparingDouble(use -> use.demand / use.entitlement);
@@ -24,7 +27,7 @@ final class Shares {
   private Shares() {}
 
   /** Divides what the resource has in fact been serving. */
-  static void divide(Resource resource, long elapsedNanos, long now) {
+  static void divide(Resource resource, long elapsedNanos) {
     double served = 0;
     int flows = 0;
     for (Use use : resource.uses) {
@@ -50,9 +53,11 @@ final class Shares {
     double left = served;
     for (Use use : resource.uses) {
       double share = left * use.entitlement / entitled[use.flow.priority.order];
-      // A flow has the benefit of the doubt until it has been seen to back up.
-      boolean backsUp = use.overShare || use.flow.longestWaitNanos(now) > Overload.LONG_WAIT_NANOS;
-      use.overShare = use.demand * (backsUp ? 1 : use.flow.certainty()) > share;
+      Flow flow = use.flow;
+      double certain = use.demand * flow.certainty();
+      // A flow has the benefit of the doubt unless it is seen to get clearly less than it asks for.
+      boolean backsUp = flow.waiters.size() >= BACKLOG || (use.overShare && flow.isFallingBehind());
+      use.overShare = (backsUp ? use.demand : certain) > share;
       left -= Math.min(use.demand, share);
       entitled[use.flow.priority.order] -= use.entitlement;
     }

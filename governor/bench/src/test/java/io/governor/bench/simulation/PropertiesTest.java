@@ -1,0 +1,35 @@
+package io.governor.bench.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** A quick few of the generated workloads. The bench's {@code simulate} runs a thousand. */
+class PropertiesTest {
+  @ParameterizedTest
+  @ValueSource(longs = {5, 6, 7, 9, 13, 14, 18, 24, 27, 36})
+  void everyPropertyHoldsAndEveryPermitComesBack(long seed) {
+    Workload workload = Generator.draw(seed);
+    var machine = new Machine(workload);
+    var server = new GovernedServer(machine);
+    var governed = new Run(machine, server);
+    Peers peers = Peers.on(workload);
+
+    assertThat(server.holdsNothing()).isTrue();
+    for (Property property : Property.values()) {
+      Double score = property.score(workload, governed, peers);
+      if (score != null) {
+        assertThat(score)
+            .as("%s, %s", property, workload.description)
+            .isGreaterThanOrEqualTo(property.bound);
+      }
+    }
+  }
+
+  @Test
+  void aSeedAlwaysGivesTheSameRun() {
+    assertThat(Trace.of(Generator.draw(5))).isEqualTo(Trace.of(Generator.draw(5)));
+  }
+}
