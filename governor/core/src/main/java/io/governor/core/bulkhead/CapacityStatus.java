@@ -146,7 +146,7 @@ public record CapacityStatus(
         flow.running,
         max == null || !Double.isFinite(max.resource.capacity) ? null : (int) max.resource.capacity,
         flow.waiters.size(),
-        flow.askedPerSecond(),
+        flow.rates.askedPerSecond(),
         flow.working.nanos.value() / 1e6,
         heldBy == null ? null : heldBy.resource.kind,
         FairQueue.isShed(flow));

@@ -129,7 +129,7 @@ final class Contention extends Resource {
       cut(epoch, normal, now);
     } else if (isLimited()) {
       // A flow that asks for no more than usual is not the one that crowds.
-      boolean surges = flow.askedPerSecond() > SAME * 1e9 * normal.throughput;
+      boolean surges = flow.rates.askedPerSecond() > SAME * 1e9 * normal.throughput;
       if (slowdown < (surges ? SAME : SLOWED_DOWN) && load >= capacity / SAME) {
         limitTo(capacity * SAME, now);
       }

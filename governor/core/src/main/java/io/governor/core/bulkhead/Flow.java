@@ -1,7 +1,5 @@
 package io.governor.core.bulkhead;
 
-import static java.util.concurrent.TimeUnit.SECONDS;
-
 import io.governor.core.client.Client;
 import io.governor.core.learn.Mean;
 import io.governor.core.learn.Outlier;
@@ -19,14 +17,6 @@ import org.jspecify.annotations.Nullable;
  * Requests that are alike: in their routes, their template and priority, and in what stands out.
  */
 final class Flow {
-  /** Averages follow this much time, or longer if requests are slow or rare. */
-  private static final double MEMORY_NANOS = 5e8;
-
-  private static final int MEMORY_REQUESTS = 8;
-
-  /** A flow that has held nothing and asked for nothing this long no longer counts. */
-  private static final long IDLE_NANOS = SECONDS.toNanos(10);
-
   /** What tells one flow from another. Callers of the Java API have no template. */
   record Key(Lane lane, @Nullable Template template, Priority priority, Outlier outlier) {
     Key with(Outlier other) {
@@ -58,6 +48,7 @@ final class Flow {
   final Mean processorNanos = new Mean();
   final Mean allocatedBytes = new Mean();
   final Contention contention;
+  final Rates rates = new Rates();
 
   /** The requests that are at work: on a thread, or async while other threads work for them. */
   final Holding working = new Holding();
@@ -79,7 +70,6 @@ final class Flow {
   long heldAt;
   int running;
   boolean active;
-  long activeNanos;
 
   /** The latest request's path and client, to name the flow by. */
   String path = "";
@@ -89,10 +79,6 @@ final class Flow {
   private final Map<Bulkhead, Use> permits = new LinkedHashMap<>();
   private final Bulkhead named;
   private final AtomicInteger refusedAtOnce = new AtomicInteger();
-  private final Mean gapNanos = new Mean();
-  private double askedPerSecond;
-  private double startedPerSecond;
-  private long askedAt;
 
   /** The bulkhead is the one that its routes name, or else {@code workers}. */
   Flow(Key key, Bulkhead named, long now) {
@@ -112,13 +98,6 @@ final class Flow {
       }
     }
     return named;
-  }
-
-  void noteAsked(long now) {
-    if (active) {
-      gapNanos.add((double) (now - askedAt));
-    }
-    askedAt = now;
   }
 
   /**
@@ -233,32 +212,12 @@ final class Flow {
     return waiters.isEmpty() ? 0 : now - waiters.element().arrivedAt;
   }
 
-  double askedPerSecond() {
-    return askedPerSecond;
-  }
-
-  boolean isFallingBehind() {
-    return askedPerSecond * certainty() > startedPerSecond;
-  }
-
-  double startedPerSecond() {
-    return startedPerSecond;
-  }
-
-  /** The part of its demand that chance cannot explain, which is small if it has asked seldom. */
-  double certainty() {
-    double asked = askedPerSecond * memoryNanos() / 1e9;
-    return asked / (asked + Math.sqrt(asked) + 2);
-  }
-
   boolean hasAskedLately(long now) {
-    return (double) (now - askedAt) < 2 * memoryNanos()
-        || !waiters.isEmpty()
-        || lastRefused != null;
+    return rates.hasAskedLately(now) || !waiters.isEmpty() || lastRefused != null;
   }
 
   boolean isIdle(long now) {
-    return running == 0 && waiters.isEmpty() && now - askedAt > IDLE_NANOS && !holdsConnections();
+    return running == 0 && waiters.isEmpty() && rates.isIdle(now) && !holdsConnections();
   }
 
   /** Folds the time since the last tick into the averages. */
@@ -270,11 +229,9 @@ final class Flow {
       tally.refused += refused;
       heldBy.resource.refusedLately += refused;
     }
-    activeNanos += elapsedNanos;
-    double weight = Math.min(1, elapsedNanos / memoryNanos());
-    double seconds = elapsedNanos / 1e9;
-    askedPerSecond += ((tally.asked + tally.shed) / seconds - askedPerSecond) * weight;
-    startedPerSecond += (tally.started / seconds - startedPerSecond) * weight;
+    double weight =
+        rates.tick(
+            tally.asked + tally.shed, tally.started, working.nanos.value(), (double) elapsedNanos);
     threads.tick(elapsedNanos, weight, now);
     working.tick(elapsedNanos, weight, now);
     for (Use use : uses) {
@@ -298,10 +255,5 @@ final class Flow {
 
   private boolean holdsConnections() {
     return pools.stream().anyMatch(use -> use.load > 0);
-  }
-
-  private double memoryNanos() {
-    double nanos = Math.max(2 * working.nanos.value(), MEMORY_REQUESTS * gapNanos.value());
-    return Math.max(MEMORY_NANOS, Math.min((double) Math.min(IDLE_NANOS, activeNanos), nanos));
   }
 }

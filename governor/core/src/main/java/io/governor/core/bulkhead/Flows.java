@@ -72,10 +72,9 @@ final class Flows {
   }
 
   private Flow activate(Flow flow, long now) {
-    flow.noteAsked(now);
+    flow.rates.noteAsked(!flow.active, now);
     if (!flow.active) {
       flow.active = true;
-      flow.activeNanos = 0;
       active.add(flow);
       flow.uses.forEach(use -> use.resource.uses.add(use));
     }

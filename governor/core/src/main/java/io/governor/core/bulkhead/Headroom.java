@@ -98,7 +98,7 @@ final class Headroom {
     Resource resource = asker.resource;
     double nanos = asker.holding.nanos.value();
     // The latest holds show a slowdown sooner than the flow's average use does.
-    double latestDemand = asker.flow.askedPerSecond() * nanos / 1e9 * asker.weight;
+    double latestDemand = asker.flow.rates.askedPerSecond() * nanos / 1e9 * asker.weight;
     boolean fits = resource.demand + Math.max(0, latestDemand - asker.demand) <= resource.capacity;
     boolean mustRun = resource.overload.isCalm() && asker.flow.isNearlyOverdue(now);
     return nanos < 2 * Bulkheads.TICK_NANOS

@@ -177,8 +177,8 @@ final class Overload {
 
   /**
    * While everybody stays, a growing queue may be a stall, or users who wait for their answers, and
-   * then it ends by itself. So only a surge counts, and the shorter they still are, the faster its
-   * queue must grow.
+   * then it ends by itself. So only a surge counts, and the shorter the waits still are, the faster
+   * its queue must grow.
    */
   private double growthThatCounts(long waitNanos, boolean surges) {
     double leeway =

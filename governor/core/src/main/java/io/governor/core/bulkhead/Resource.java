@@ -80,14 +80,15 @@ class Resource {
       use.load = use.reckonLoad(now);
       load += use.load;
       used += use.average();
-      started += use.flow.startedPerSecond();
+      started += use.flow.rates.startedPerSecond();
     }
     for (Use use : uses) {
       // Until one of a flow's requests has started, they are taken to cost what others do.
-      double own = use.flow.startedPerSecond();
+      double own = use.flow.rates.startedPerSecond();
       double cost = own > 0 ? use.average() / own : started > 0 ? used / started : 0;
       use.demand =
-          Math.min(MOST_DEMAND, Math.max(cost * use.flow.askedPerSecond(), use.leastDemand()));
+          Math.min(
+              MOST_DEMAND, Math.max(cost * use.flow.rates.askedPerSecond(), use.leastDemand()));
       demand += use.demand;
     }
     refusedLately *= Math.exp(-elapsedNanos / 1e9);

@@ -14,7 +14,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Every resource and written number. They outlive reloads, since running requests hold them. */
+/**
+ * Every resource and written number. They outlive reloads, since running requests hold them, so
+ * there are as many as the confs have named.
+ */
 final class Resources {
   final Processors processors;
 

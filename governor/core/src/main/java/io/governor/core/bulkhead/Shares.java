@@ -54,9 +54,10 @@ final class Shares {
     for (Use use : resource.uses) {
       double share = left * use.entitlement / entitled[use.flow.priority.order];
       Flow flow = use.flow;
-      double certain = use.demand * flow.certainty();
+      double certain = use.demand * flow.rates.certainty();
       // A flow has the benefit of the doubt unless it is seen to get clearly less than it asks for.
-      boolean backsUp = flow.waiters.size() >= BACKLOG || (use.overShare && flow.isFallingBehind());
+      boolean backsUp =
+          flow.waiters.size() >= BACKLOG || (use.overShare && flow.rates.isFallingBehind());
       use.overShare = (backsUp ? use.demand : certain) > share;
       left -= Math.min(use.demand, share);
       entitled[use.flow.priority.order] -= use.entitlement;

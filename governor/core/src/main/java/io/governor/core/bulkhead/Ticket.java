@@ -15,8 +15,10 @@ public final class Ticket extends Waiter {
   private static final int METERED_PER_TICK = 2;
 
   final Flow flow;
-  final Bulkhead bulkhead;
   final boolean readsOnly;
+
+  /** That of its flow when it began to wait, and then when it started. */
+  volatile Bulkhead bulkhead;
 
   /** The time that it has waited for connections, and whether it waits for one now. */
   long blockedNanos;
@@ -122,6 +124,7 @@ public final class Ticket extends Waiter {
   }
 
   void start(long now) {
+    bulkhead = flow.bulkhead();
     flow.running++;
     metered = flow.tally.started++ < METERED_PER_TICK;
     hasPermits = true;
