@@ -23,6 +23,9 @@ public final class Match {
   /** Stands for {@code {name}} among the segments. No literal segment is empty. */
   static final String ANY_SEGMENT = "";
 
+  /** A container takes any path with this ending for its form login. */
+  private static final String FORM_LOGIN = "/j_security_check";
+
   private static final int LONGEST = 2048;
   private static final Pattern FORM = Pattern.compile("([A-Za-z\\h,|-]*+)([/*~].*+)");
   private static final Pattern VARIABLE = Pattern.compile("\\{[\\w-]*+}");
@@ -129,7 +132,7 @@ public final class Match {
     return coversBelow;
   }
 
-  /** What a suffix pattern ends in, with its dot. */
+  /** What a suffix pattern ends in, with the dot or the slash before it. */
   @Nullable String suffix() {
     return suffix;
   }
@@ -215,6 +218,11 @@ public final class Match {
       } else {
         segments.add(segment);
       }
+    }
+    if (!coversBelow && ("/" + String.join("/", segments)).endsWith(FORM_LOGIN)) {
+      segments.remove(segments.size() - 1);
+      coversBelow = true;
+      suffix = FORM_LOGIN;
     }
   }
 

@@ -117,6 +117,9 @@ public final class RouteTable<R> {
         collect(node.here);
         return;
       }
+      if (node.longestSuffix > 0) {
+        collect(node.belowBySuffix.get(path.substring(path.lastIndexOf('/'))));
+      }
       int earliest = Math.max(from, path.length() - node.longestSuffix);
       for (int dot = path.indexOf('.', earliest); dot >= 0; dot = path.indexOf('.', dot + 1)) {
         collect(node.belowBySuffix.get(path.substring(dot)));

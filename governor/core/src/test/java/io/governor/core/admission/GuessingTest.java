@@ -38,6 +38,15 @@ class GuessingTest {
   }
 
   @Test
+  void containersFormIsLimitedAtEveryPathThatItAnswers() {
+    var form = new Site(Recipes.conf("Stop guessing at the container's form"));
+    form.begin(5, post("/j_security_check?j_username=ana"));
+
+    assertThat(form.send(post("/priv/j_security_check?j_username=ana")).status()).isEqualTo(429);
+    assertThat(form.send(post("/priv/j_security_check?j_username=bo")).status()).isEqualTo(200);
+  }
+
+  @Test
   void guessesSentAtOnceOrAbandonedCannotExceedTheLimit() {
     var guesses = site.begin(7, post("/login?username=ana"));
     assertThat(guesses).map(Site.Visit::status).containsExactly(200, 200, 200, 200, 200, 429, 429);

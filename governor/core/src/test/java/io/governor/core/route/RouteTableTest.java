@@ -29,6 +29,8 @@ class RouteTableTest {
           /items/{id}/buy | /items/7/buy /items/a.b/buy            | /items//buy /items/7/8/buy /items/7
           *.pdf           | /a.pdf /a/b.c.pdf /a.pdf;x /a%2Epdf    | /apdf /a.pdf/b /a.pdfx /a?b.pdf
           /dl/*.tar.gz    | /dl/a.tar.gz /dl/b/a.1.tar.gz          | /a.tar.gz /dl/a.gz /dl
+          /j_security_check   | /j_security_check /a/b.c/j_security_check;x | /aj_security_check /j_security_check/a /
+          /a/j_security_check | /a/j_security_check /a/b/j_security_check | /b/j_security_check /a
           /a%20b/商品     | /a%20b/%E5%95%86%E5%93%81              | /a+b/%E5%95%86%E5%93%81
           ~ ^/v\\d+/a$    | /v1/a /v22/a/ /v1/./a                  | /v/a /x/v1/a
           ~ .*\\.pdf$     | /a.pdf /a/b.pdf                        | /a.pdfx
