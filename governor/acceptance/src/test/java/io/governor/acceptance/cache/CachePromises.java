@@ -31,6 +31,8 @@ abstract class CachePromises {
         { match = "/search", limits = [agents] }
         { match = "/brief/narrow", bulkhead = one }
         { match = "GET /cached/greeting", cache { ttl = 1h, ignore-cookies = true } }
+        { match = "GET /cached/crumbs", cache { ttl = 1h, ignore-cookies = true } }
+        { match = "GET /cached/campaign", cache { ttl = 1h, ignore-query = "utm_*" } }
         { match = "GET /cached/*", cache { ttl = 1h, ignore-headers = X-Hold } }
         { match = "GET /members/*", cache.ttl = 1h }
         { match = "GET /brief/deleted", cache { ttl = 0s, stale = 1h, ignore-cookies = true, ignore-headers = X-Fail } }
@@ -44,6 +46,11 @@ abstract class CachePromises {
         .file(
             "page.jsp",
             "<%@ page session='false' contentType='text/html;charset=GBK' pageEncoding='UTF-8' %>${text} 茶")
+        .file(
+            "campaign.jsp",
+            "<%@ page session='false' %>${text} ${param.utm_source}${paramValues.utm_source[0]}"
+                + "<%= request.getParameterMap().keySet() %> ${pageContext.request.queryString}"
+                + " ${requestScope['jakarta.servlet.forward.query_string']}")
         .file("broken.jsp", "<%@ page session='false' errorPage='/sorry.jsp' %>half ${1 % 0}")
         .file("quiet.jsp", "<%@ page session='false' errorPage='/page.jsp' %>half ${1 % 0}")
         .file(
@@ -203,7 +210,24 @@ abstract class CachePromises {
 
     assertThat(http().get("/cached/greeting", "Cookie", cookie).body())
         .isEqualTo("call 1 for a member");
+    assertThat(http().get("/cached/greeting").body()).isEqualTo("call 2");
     assertThat(twice("/cached/greeting", "Cookie", "seen=1")).containsOnly("call 2");
+  }
+
+  @Test
+  void pageThatReadsCookiesIsKeptOnlyFromARequestWithNone() {
+    assertThat(twice("/cached/crumbs?read", "Cookie", "name=ana"))
+        .containsExactly("call 1 ana", "call 2 ana");
+    assertThat(http().get("/cached/crumbs?read").body()).isEqualTo("call 3");
+    assertThat(http().get("/cached/crumbs?read", "Cookie", "name=bo").body()).isEqualTo("call 3");
+    assertThat(twice("/cached/crumbs", "Cookie", "name=ana")).containsOnly("call 1");
+  }
+
+  @Test
+  void ignoredParametersAreHiddenFromTheApplication() {
+    assertThat(List.of("utm_source=ana&page=2&%75tm_id=7", "page=2&utm_source=bo"))
+        .map(query -> http().get("/cached/campaign?" + query).body())
+        .containsOnly("call 1 [page] page=2 page=2");
   }
 
   @Test

@@ -62,6 +62,16 @@ public final class PagesServlet extends HttpServlet {
         request.getRequestDispatcher("/page.jsp").forward(request, response);
         return;
       }
+      case "campaign" -> {
+        request.setAttribute("text", text);
+        request.getRequestDispatcher("/campaign.jsp").forward(request, response);
+        return;
+      }
+      case "crumbs" -> {
+        if (request.getQueryString() != null && request.getCookies() != null) {
+          text += " " + request.getCookies()[0].getValue();
+        }
+      }
       case "async" -> {
         AsyncContext async = request.startAsync();
         response.getWriter().print(text);

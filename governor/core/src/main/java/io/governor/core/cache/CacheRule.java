@@ -1,6 +1,5 @@
 package io.governor.core.cache;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
 
 import io.governor.core.conf.Block;
@@ -8,9 +7,7 @@ import io.governor.core.conf.Setting;
 import io.governor.core.conf.Units;
 import io.governor.core.http.Header;
 import io.governor.core.http.Parameters;
-import io.governor.core.http.Reply;
 import java.time.Duration;
-import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,9 +26,6 @@ public record CacheRule(
     boolean ignoreAddress,
     Names ignoredHeaders,
     Names ignoredQuery) {
-  /** A response to a request with more ignored parameters is not searched, and so not kept. */
-  private static final int MOST_SOUGHT = 32;
-
   public static CacheRule read(Setting setting) {
     Block block =
         setting.block(
@@ -63,34 +57,20 @@ public record CacheRule(
   }
 
   /** The query without its ignored parameters, or null if nothing is left. */
-  @Nullable String keptOf(@Nullable String query) {
+  public @Nullable String keptOf(@Nullable String query) {
     if (query == null || ignoredQuery.isEmpty()) {
       return query;
     }
-    String kept = pairsOf(query).filter(pair -> !ignores(pair)).collect(joining("&"));
+    String kept = Stream.of(query.split("&")).filter(pair -> !ignores(pair)).collect(joining("&"));
     return kept.isEmpty() ? null : kept;
   }
 
-  /**
-   * Whether the response repeats an ignored parameter, as a link to the next page or a redirect
-   * may.
-   */
-  boolean isEchoed(@Nullable String query, Reply response) {
-    List<String> ignored =
-        query == null ? List.of() : pairsOf(query).filter(this::ignores).toList();
-    if (ignored.isEmpty()) {
-      return false;
-    }
-    String text = response.headers() + new String(response.body(), ISO_8859_1);
-    return ignored.size() > MOST_SOUGHT || ignored.stream().anyMatch(text::contains);
+  public boolean ignoresParameter(String name) {
+    return ignoredQuery.contains(name);
   }
 
   private boolean ignores(String pair) {
-    return ignoredQuery.contains(Parameters.decode(pair.split("=", 2)[0]));
-  }
-
-  private static Stream<String> pairsOf(String query) {
-    return Stream.of(query.split("&"));
+    return ignoresParameter(Parameters.decode(pair.split("=", 2)[0]));
   }
 
   private static String header(String text) {

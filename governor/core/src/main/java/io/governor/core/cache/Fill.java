@@ -47,6 +47,11 @@ public final class Fill implements Lookup {
     return endFlight != null;
   }
 
+  /** The application must not be shown the query parameters that this ignores. */
+  public CacheRule rule() {
+    return rule;
+  }
+
   public boolean hasStale() {
     return stale != null;
   }
@@ -119,9 +124,8 @@ public final class Fill implements Lookup {
     if (obstacle == null && !terms.isPublic()) {
       obstacle = visit.personalBy(rule);
     }
-    if (obstacle == null && rule.isEchoed(visit.request().rawQuery(), response)) {
-      note(List.of(Obstacle.ECHO));
-      return null; // The page without the parameter is as good as it was.
+    if (obstacle == null && mayShowCookies(terms, reads)) {
+      obstacle = Obstacle.COOKIES_READ;
     }
     if (obstacle != null) {
       noteUnkept(response.status(), obstacle);
@@ -133,6 +137,17 @@ public final class Fill implements Lookup {
     note(differing.stream().map(name -> Obstacle.differing(name, terms.vary())).toList());
     setUnkept(false);
     return page;
+  }
+
+  /**
+   * Cookies are not hidden as ignored parameters are: an application that misses its cookie may set
+   * a new one, and so sign its user out.
+   */
+  private boolean mayShowCookies(Terms terms, Reads reads) {
+    return reads.headers().contains("cookie")
+        && visit.hasCookies()
+        && !terms.isPublic()
+        && !terms.vary().contains("cookie");
   }
 
   private void note(List<Obstacle> met) {

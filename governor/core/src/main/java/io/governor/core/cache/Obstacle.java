@@ -34,10 +34,8 @@ public record Obstacle(String cause, String cure) {
           "its responses have a nonce in Content-Security-Policy",
           "Allow the page's scripts by their hashes instead");
 
-  static final Obstacle ECHO =
-      new Obstacle(
-          "its responses repeat a parameter that cache.ignore-query names",
-          "Have the application leave it out of its links");
+  static final Obstacle COOKIES_READ =
+      new Obstacle("the application reads the cookies of its requests", SAY_PUBLIC);
 
   private static final Obstacle ADDRESS =
       new Obstacle(

@@ -8,7 +8,7 @@ import java.util.List;
  * shows a page to the wrong visitor.
  */
 public final class OrdinaryHeaders {
-  /** These name one request, and no page is made from them. */
+  /** These name one request. Applications read them for their logs, so they keep no pages apart. */
   static final Names TRACING =
       Names.in(
           """

@@ -57,13 +57,6 @@ class HostsAndExceptionsTest {
   }
 
   @Test
-  void pageThatRepeatsAnIgnoredParameterIsNotKept() {
-    fill("/sale?utm_source=mail", "<a href='?utm_source=mail&page=2'>");
-
-    assertThat(site.send(get("/sale")).body()).isEqualTo("application");
-  }
-
-  @Test
   void gateOfOneHostDoesNotHideThatOfAnother() {
     var policy =
         Policies.of(

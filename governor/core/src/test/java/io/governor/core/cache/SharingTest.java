@@ -116,7 +116,6 @@ class SharingTest {
           User-Agent      | add "user-agent" to cache.ignore-headers | ignore-headers = user-agent
           X-User          | add "x-user" to cache.ignore-headers     | ignore-headers = X-User
           X-Forwarded-For | set cache.ignore-address = true          | ignore-address = true
-          Cookie          | set cache.ignore-cookies = true          | ignore-cookies = true
           """)
   void routeThatIsNotSharedIsToldTheKeyThatCuresIt(String header, String advice, String cure) {
     assertThat(missesOf(30, header)).isEqualTo(30);
@@ -125,6 +124,19 @@ class SharingTest {
     site.reload("ttl = 1h, " + cure);
     assertThat(missesOf(30, header)).isEqualTo(1);
     assertThat(obstacles()).isEmpty();
+  }
+
+  @Test
+  void routeWithCookiesIsToldToIgnoreThemAndThenThatTheyAreRead() {
+    assertThat(missesOf(30, "Cookie")).isEqualTo(30);
+    assertThat(obstacles()).containsExactly(Obstacle.COOKIES);
+
+    site.reload("ttl = 1h, ignore-cookies = true");
+    assertThat(missesOf(30, "Cookie")).isEqualTo(30);
+    assertThat(obstacles()).containsExactly(Obstacle.COOKIES_READ);
+
+    ((Fill) site.get("Cookie: 1")).offer(page("one"), read());
+    assertThat(missesOf(30, "Cookie")).isZero();
   }
 
   @Test

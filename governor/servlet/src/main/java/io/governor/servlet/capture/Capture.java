@@ -30,7 +30,9 @@ public final class Capture {
       throws IOException, ServletException {
     List<Header> earlier = RecordedResponse.headersOf(response);
     var recording = new Recording(fill, response);
-    var filling = new FillRequest(request, recording, fill.needsWholePage());
+    var filling =
+        new FillRequest(
+            new KeptQueryRequest(request, fill.rule()), recording, fill.needsWholePage());
     var recorded = new RecordedResponse(filling, response, recording);
     Reply replacement = null;
     try {

@@ -3,6 +3,7 @@ package io.governor.servlet.capture;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.ServletRequest;
 import jakarta.servlet.ServletResponse;
+import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import jakarta.servlet.http.HttpServletResponse;
@@ -71,6 +72,21 @@ final class FillRequest extends HttpServletRequestWrapper {
   public int getIntHeader(String name) {
     recording.noteHeaderRead(name);
     return super.getIntHeader(name);
+  }
+
+  @Override
+  public Cookie @Nullable [] getCookies() {
+    recording.noteHeaderRead("Cookie");
+    return super.getCookies();
+  }
+
+  @Override
+  public @Nullable String getRequestedSessionId() {
+    String id = super.getRequestedSessionId();
+    if (id != null) {
+      recording.noteHeaderRead("Cookie");
+    }
+    return id;
   }
 
   @Override
