@@ -18,6 +18,7 @@ import io.governor.server.inspect.LogParser.Visit;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -55,6 +56,9 @@ final class Replay {
       return;
     }
     denied.pass();
+    List<Plan.Toll> tolls = policy.tollsFor(policy.planFor(request), request, client);
+    // A rate that refuses nothing bans nobody, so it must have room for what the banned sent too.
+    tolls.forEach(toll -> noteNeed(toll, request, client));
     if (isBanned(request, client)) {
       limited++;
       return;
@@ -62,7 +66,7 @@ final class Replay {
 
     var charges = new ArrayList<Charge>(2);
     boolean refused = false;
-    for (Plan.Toll toll : policy.tollsFor(policy.planFor(request), request, client)) {
+    for (Plan.Toll toll : tolls) {
       Charge charge = charge(toll, request, client);
       charges.add(charge);
       refused |= charge.refusal() != null;
@@ -120,10 +124,16 @@ final class Replay {
         bans.noteRefusal(request, client, policy.clients());
       }
     }
-    if (result.needs() != null) {
-      result.needs().add(key, now, toll.cost());
-    }
     return charge;
+  }
+
+  private void noteNeed(Plan.Toll toll, Request request, Client client) {
+    String route = toll.route().name();
+    Quota quota = toll.limit().quotaFor(request, client, route);
+    Needs needs = results.computeIfAbsent(quota, Replay::emptyResult).needs();
+    if (needs != null) {
+      needs.add(toll.limit().key().of(request, client, route), now, toll.cost());
+    }
   }
 
   private static Result emptyResult(Quota quota) {

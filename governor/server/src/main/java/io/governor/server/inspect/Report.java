@@ -138,7 +138,7 @@ final class Report {
   }
 
   private static String percent(long part, long whole) {
-    return format("%.2f%%", 100.0 * (double) part / (double) whole);
+    return format("%.2f%%", 100.0 * (double) part / (double) Math.max(1, whole));
   }
 
   @SuppressWarnings("AnnotateFormatMethod") // The annotation's library is not on the class path.

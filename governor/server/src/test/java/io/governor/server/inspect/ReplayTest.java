@@ -72,6 +72,27 @@ class ReplayTest {
   }
 
   @Test
+  void suggestedRateHasRoomForWhatABanKeptOut() throws IOException {
+    String conf = TWO_A_MINUTE + "limits.each.ban { after = \"2/min\", for = 1h }";
+
+    assertThat(replay(conf, line("192.0.2.1", 0, "/").repeat(7))).contains("rate = \"7/min\"");
+  }
+
+  @Test
+  void limitThatOnlyTheBannedCameUnderIsReported() throws IOException {
+    String conf =
+        TWO_A_MINUTE
+            + """
+            limits.each.ban { after = "1/min", for = 1h }
+            limits.late { rate = "1/day", algorithm = fixed-window }
+            routes += { match = "/late", limits = [late] }
+            """;
+    String log = line("192.0.2.1", 0, "/").repeat(3) + line("192.0.2.1", 5, "/late").repeat(2);
+
+    assertThat(replay(conf, log)).contains("Refused 0 of 0", "rate = \"2/").doesNotContain("NaN");
+  }
+
+  @Test
   void aRefusalByOneLimitCostsNothingAtAnother() throws IOException {
     String conf =
         """
