@@ -31,6 +31,11 @@ final class SharedBans implements BanFeed {
     member.link().tell(new Call("ban", key, (double) id, Call.micros(lengthNanos), Bans.MOST));
   }
 
+  @Override
+  public void dropOlderThan(long ageNanos) {
+    member.link().tell(new Call("drop_bans", key, Call.micros(ageNanos)));
+  }
+
   /** Only the heartbeat calls this. A Redis that has lost its data may have another clock too. */
   void readNew(Session session, double epochNow) {
     readUpTo = epochNow == epoch ? readUpTo : 0;

@@ -1,9 +1,14 @@
 -- A limit's bans are a sorted set of ids, scored by when they began. No two have the same score,
 -- so a node that has read up to one score misses none.
+
+function calls.drop_bans(key, age)
+  redis.call('ZREMRANGEBYSCORE', key, '-inf', now - age)
+end
+
 function calls.ban(key, id, length, most)
   local latest = redis.call('ZRANGE', key, -1, -1, 'WITHSCORES')[2]
   redis.call('ZADD', key, max(now, (latest or 0) + 1), id)
-  redis.call('ZREMRANGEBYSCORE', key, '-inf', now - length)
+  calls.drop_bans(key, length)
   redis.call('ZREMRANGEBYRANK', key, 0, -most - 1)
   redis.call('PEXPIRE', key, millis(length))
 end

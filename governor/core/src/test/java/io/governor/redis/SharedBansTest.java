@@ -49,6 +49,26 @@ class SharedBansTest {
     }
   }
 
+  @Test
+  void banThatAShorterLengthEndedComesBackOnNoNode() {
+    try (var cluster = new ManualCluster(server)) {
+      var node = cluster.start(3);
+      Bans one = node.limit(LIMIT).bans();
+      offend("192.0.2.1", one, one, one, one);
+      cluster.advance(Duration.ofSeconds(5));
+      assertThat(check(one, "192.0.2.1")).isNotNull();
+
+      node.limit(LIMIT.replace("1h", "1s"));
+      Bans restored = node.limit(LIMIT).bans();
+      node.flush();
+      Bans late = cluster.start(3).limit(LIMIT).bans();
+      cluster.advance(Duration.ZERO);
+
+      assertThat(check(restored, "192.0.2.1")).isNull();
+      assertThat(check(late, "192.0.2.1")).isNull();
+    }
+  }
+
   private static void offend(String address, Bans... nodes) {
     for (Bans node : nodes) {
       node.noteRefusal(REQUEST, CLIENTS.identify(REQUEST.from(address)), CLIENTS);

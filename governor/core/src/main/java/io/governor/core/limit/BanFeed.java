@@ -14,6 +14,9 @@ public interface BanFeed extends AutoCloseable {
    */
   void announce(long id, long lengthNanos);
 
+  /** Keeps the bans of this age or more from the nodes that have yet to hear of them. */
+  void dropOlderThan(long ageNanos);
+
   @Override
   void close();
 }

@@ -44,7 +44,11 @@ public record BanRule(Rate after, Duration length, Key key, List<Group> except) 
     return clients.unlimited().contains(client.address())
         || (clients.trustedProxies().contains(client.address())
             && key.hasAddressOf(request, client))
-        || except.stream().anyMatch(group -> group.includes(request, client, ""));
+        || excepts(request, client);
+  }
+
+  boolean excepts(Request request, Client client) {
+    return except.stream().anyMatch(group -> group.includes(request, client, ""));
   }
 
   @Override

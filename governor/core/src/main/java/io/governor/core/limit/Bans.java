@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,11 +30,17 @@ import org.jspecify.annotations.Nullable;
 public final class Bans {
   public static final int MOST = 20_000;
 
+  /** How many replaced rules are remembered for the bans that they may have lifted. */
+  private static final int MOST_FORMER_RULES = 16;
+
   /** A ban as people read it. */
   public record Shown(String whom, Duration left) {}
 
   /** The name is null for another node's ban, until its client comes here. */
   private record Ban(long since, long lengthNanos, @Nullable String whom) {}
+
+  /** Whom a group holds can be told only from a request, which may come after the next edit. */
+  private record FormerRule(BanRule rule, long until) {}
 
   private final String limit;
   private final Ticker ticker;
@@ -41,6 +48,7 @@ public final class Bans {
   private final Cache<Long, Ban> bans;
   private final AtomicLong lastEnd = new AtomicLong(Long.MIN_VALUE);
   private volatile Terms terms;
+  private volatile List<FormerRule> formerRules = List.of();
   private volatile @Nullable BanFeed feed;
 
   private record Terms(BanRule rule, Allowance offences) {
@@ -79,7 +87,7 @@ public final class Bans {
     if (ban == null || left == 0) {
       return null;
     }
-    if (rule.spares(request, client, clients)) {
+    if (rule.spares(request, client, clients) || wasExcepted(ban, request, client)) {
       bans.invalidate(id); // An edit has lifted it.
       return null;
     }
@@ -122,8 +130,14 @@ public final class Bans {
         .toList();
   }
 
+  /** An edit can shorten or lift the bans in force, and no later edit undoes that. */
   void adopt(BanRule rule) {
+    BanRule old = terms.rule();
+    remember(old);
     terms = new Terms(rule);
+    if (!rule.length().equals(old.length())) {
+      shortenTo(Math.min(rule.length().toNanos(), old.length().toNanos()));
+    }
   }
 
   void share(SharedStore store) {
@@ -144,10 +158,37 @@ public final class Bans {
     lastEnd.accumulateAndGet(ban.since() + ban.lengthNanos(), Math::max);
   }
 
-  /** An edit that shortens the ban shortens those in force too. */
+  private void remember(BanRule replaced) {
+    long now = ticker.nanos();
+    long oldest = bans.asMap().values().stream().mapToLong(Ban::since).min().orElse(now);
+    formerRules =
+        Stream.concat(Stream.of(new FormerRule(replaced, now)), formerRules.stream())
+            .filter(former -> former.until() > oldest && !former.rule().except().isEmpty())
+            .limit(MOST_FORMER_RULES)
+            .toList();
+  }
+
+  private boolean wasExcepted(Ban ban, Request request, Client client) {
+    for (FormerRule former : formerRules) {
+      if (former.until() > ban.since() && former.rule().excepts(request, client)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void shortenTo(long nanos) {
+    bans.asMap()
+        .replaceAll(
+            (id, ban) -> new Ban(ban.since(), Math.min(ban.lengthNanos(), nanos), ban.whom()));
+    BanFeed others = feed;
+    if (others != null) {
+      others.dropOlderThan(nanos);
+    }
+  }
+
   private long leftOf(Ban ban) {
-    long length = Math.min(ban.lengthNanos(), terms.rule().length().toNanos());
-    return Math.max(0, ban.since() + length - ticker.nanos());
+    return Math.max(0, ban.since() + ban.lengthNanos() - ticker.nanos());
   }
 
   /** The same on every node, yet nobody can make up a key that has another's. */
