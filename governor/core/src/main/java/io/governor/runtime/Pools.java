@@ -8,6 +8,7 @@ import io.governor.core.conf.Failures;
 import io.governor.core.pool.Borrower;
 import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.DatabaseRule;
+import io.governor.core.pool.Drivers;
 import io.governor.core.pool.HikariSource;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.Ticker;
@@ -49,11 +50,11 @@ final class Pools {
     try {
       return HikariSource.open(rule);
     } catch (RuntimeException e) {
-      String cause = Objects.requireNonNull(rule.connection()).redact(Failures.rootMessage(e));
+      DatabaseRule.Connection to = Objects.requireNonNull(rule.connection());
+      String cause = to.redact(Failures.rootMessage(e));
       String problem =
           cause.contains("No suitable driver")
-              ? "no JDBC driver for %s; add its jar, in the launcher with --lib"
-                  .formatted(rule.connection())
+              ? "no JDBC driver for %s; %s".formatted(to, Drivers.adviceOn(to.url()))
               : cause;
       throw new ConfException(
           rule.bulkhead().origin(), "databases." + rule.name() + ": " + problem);

@@ -1,10 +1,12 @@
 package io.governor.server;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.Failures;
 import io.governor.core.pool.DatabaseRule;
+import io.governor.core.pool.Drivers;
 import io.governor.core.time.Threads;
 import io.governor.runtime.Conf;
 import java.sql.Connection;
@@ -49,7 +51,8 @@ final class DatabaseCheck {
       } catch (SQLException e) {
         throw new ConfException(
             rule.bulkhead().origin(),
-            "databases.%s: no driver takes %s; give its jar with --lib".formatted(rule.name(), to));
+            "databases.%s: no driver takes %s; %s"
+                .formatted(rule.name(), to, Drivers.adviceOn(requireNonNull(to).url())));
       }
     }
   }
