@@ -63,6 +63,7 @@ public class ConnectionsTest {
     for (RawConnection connection : opened) {
       connection.close();
     }
+    opened.clear();
     eventually(() -> used("uploads") == 0 && server.metric("governor_bulkhead_running") == 0);
     eventually(() -> used("connections") == 0);
   }
