@@ -8,6 +8,7 @@ import io.governor.core.admission.Admission;
 import io.governor.servlet.Passage;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.catalina.Container;
@@ -74,9 +75,15 @@ public final class GovernedRequest {
     return Passage.ATTRIBUTE.equals(name) ? passage : null;
   }
 
-  /** Tomcat sets 408 when a read times out, and then 400 if the application lets that through. */
-  public boolean takesStatus(int status) {
-    return status != SC_BAD_REQUEST || getResponse().getStatus() != SC_REQUEST_TIMEOUT;
+  /**
+   * The status to set in place of this one. A read that timed out is answered with 408, but Tomcat
+   * sets 400 if the application lets the failure through, and its older patches do so at once.
+   */
+  public int statusFor(int status) {
+    return status == SC_BAD_REQUEST
+            && getCoyoteRequest().getErrorException() instanceof SocketTimeoutException
+        ? SC_REQUEST_TIMEOUT
+        : status;
   }
 
   /** Tomcat sends the setters of the header to {@code setContentType} too. */

@@ -1,6 +1,7 @@
 package io.governor.tomcat;
 
 import io.governor.core.client.Address;
+import java.io.EOFException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
@@ -126,12 +127,20 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
 
   @Override
   public int read(boolean block, byte[] to, int offset, int length) throws IOException {
-    return received(super.read(block, to, offset, length));
+    try {
+      return received(super.read(block, to, offset, length));
+    } catch (EOFException end) {
+      throw isCutForSlowBody() ? Offence.slowBody() : end;
+    }
   }
 
   @Override
   public int read(boolean block, ByteBuffer to) throws IOException {
-    return received(super.read(block, to));
+    try {
+      return received(super.read(block, to));
+    } catch (EOFException end) {
+      throw isCutForSlowBody() ? Offence.slowBody() : end;
+    }
   }
 
   @Override
@@ -182,8 +191,13 @@ final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
     super.doClose();
   }
 
+  /** If so, the end of the input is a timeout, whether Tomcat returns that end or throws it. */
+  private boolean isCutForSlowBody() {
+    return cutFor.get() == Offence.SLOW_BODY;
+  }
+
   private int received(int bytes) throws SocketTimeoutException {
-    if (bytes < 0 && cutFor.get() == Offence.SLOW_BODY) {
+    if (bytes < 0 && isCutForSlowBody()) {
       throw Offence.slowBody();
     }
     Exchange current = exchange;

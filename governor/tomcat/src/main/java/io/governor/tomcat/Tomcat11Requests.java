@@ -39,9 +39,7 @@ public final class Tomcat11Requests implements RequestFactory {
     return new Response(coyote) {
       @Override
       public void setStatus(int status) {
-        if (governed.takesStatus(status)) {
-          super.setStatus(status);
-        }
+        super.setStatus(governed.statusFor(status));
       }
 
       @Override

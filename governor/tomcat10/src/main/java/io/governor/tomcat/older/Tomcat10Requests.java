@@ -2,6 +2,7 @@ package io.governor.tomcat.older;
 
 import io.governor.tomcat.GovernedRequest;
 import io.governor.tomcat.RequestFactory;
+import java.io.IOException;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
@@ -45,9 +46,12 @@ public final class Tomcat10Requests implements RequestFactory {
         new Response() {
           @Override
           public void setStatus(int status) {
-            if (governed.takesStatus(status)) {
-              super.setStatus(status);
-            }
+            super.setStatus(governed.statusFor(status));
+          }
+
+          @Override
+          public void sendError(int status, @Nullable String message) throws IOException {
+            super.sendError(governed.statusFor(status), message);
           }
 
           @Override
