@@ -88,7 +88,7 @@ class CommandLineTest {
       assertEnds(
           Launcher.command("check", "--lib", driver.toString(), launcher.confFile().toString()),
           0,
-          "200 for workers + 200 for main",
+          "for requests (200 to 1000, as memory allows) + 0 for written bulkheads",
           "pool 31 x 1 node = 31 is above the database's max_connections of 30");
     }
   }
