@@ -214,6 +214,10 @@ public class ConnectionsTest {
 
   @Test
   void addressWithMostReadersInTheWayLosesThemFirst() throws IOException {
+    // A server that has just served quick requests keeps workers for them, and then the last reader
+    // would wait, and have the others cut off too soon.
+    stop();
+    start();
     configure(STRICT);
     double before = refusals("min-rate.response");
     RawConnection light = from(2).request(ENDLESS);
