@@ -8,7 +8,7 @@ const form = document.querySelector('form');
 const placed = document.getElementById('placed');
 const customer = () => form.elements.customer.valueAsNumber;
 const sentId = () => history.state?.[customer()];
-const keep = id => history.replaceState({...history.state, [customer()]: id}, '');
+const keep = id => history.replaceState({...history.state, [customer()]: id, customer: customer()}, '');
 
 /** `crypto.randomUUID` is offered only to pages on HTTPS. */
 function randomUuid() {
@@ -36,5 +36,7 @@ placed.querySelector('button').addEventListener('click', () => {
   form.elements.buy.focus();
 });
 form.elements.customer.addEventListener('input', tellIfPlaced);
+// A reload empties the form, and a press would then order for another customer.
+form.elements.customer.value = history.state?.customer ?? form.elements.customer.value;
 // A browser puts back what was typed only after this event.
 addEventListener('pageshow', () => setTimeout(tellIfPlaced));

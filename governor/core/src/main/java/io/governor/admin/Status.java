@@ -14,6 +14,7 @@ import io.governor.core.http.Layer;
 import io.governor.core.policy.Policy;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -109,7 +110,7 @@ record Status(
         heaviest(now.meters().addresses, moment),
         heaviest(now.meters().accounts, moment),
         now.capacity().resources().stream().map(Status::resource).toList(),
-        now.capacity().flows().stream().map(Status::lane).toList(),
+        lanes(now.capacity().flows()),
         Learned.in(now.capacity().flows()),
         policy.gates().values().stream().map(gate -> gate(gate, now, lines, time)).toList(),
         system.queues(),
@@ -184,6 +185,29 @@ record Status(
         resource.waiting(),
         resource.overloaded(),
         heaviest == null ? null : FlowNames.of(heaviest));
+  }
+
+  /** Flows that go by one name, as a route's do while its template is learned, share a row. */
+  private static List<Lane> lanes(List<FlowStatus> flows) {
+    var rows = new LinkedHashMap<List<String>, Lane>();
+    flows.stream()
+        .map(Status::lane)
+        .forEach(lane -> rows.merge(List.of(lane.bulkhead, lane.name), lane, Status::together));
+    return List.copyOf(rows.values());
+  }
+
+  private static Lane together(Lane one, Lane other) {
+    Lane busier = one.perSecond >= other.perSecond ? one : other;
+    return new Lane(
+        one.bulkhead,
+        one.name,
+        one.running + other.running,
+        busier.most,
+        one.waiting + other.waiting,
+        Moment.round(one.perSecond + other.perSecond),
+        busier.serviceMillis,
+        busier.waitsFor,
+        one.overloaded || other.overloaded);
   }
 
   private static Lane lane(FlowStatus flow) {

@@ -158,6 +158,17 @@ final class ShopInBrowserTest {
   }
 
   @Test
+  void reloadOfASentFormKeepsItsCustomerAndSaysThatItWasSent() {
+    order(57, 4, "#buy");
+    browser.awaitText("It's yours");
+    browser.driver().navigate().back();
+    browser.driver().navigate().refresh();
+
+    browser.awaitText("You have sent this order");
+    assertThat(browser.run("return document.forms[0].elements.customer.value")).isEqualTo("57");
+  }
+
+  @Test
   void orderThatDoesNotExistIsSaidNotTo() {
     String address = "/orders/" + UUID.randomUUID();
     open(address);

@@ -40,11 +40,13 @@ class Resource {
     if (use.weight == 0 || (kind.isEstimated && use.load + use.weight < capacity * NEGLIGIBLE)) {
       return true;
     }
+    // What is overbooked waits at the borrow, which a written wait or queue may not allow.
+    double most = use.flow.waitsOnAuto() ? mostLoad() : Math.min(mostLoad(), capacity - 0.5);
     if (use.flow.hasUnusedReserve() && use.flow.mayUseReserveIn(this)) {
-      return load < mostLoad();
+      return load < most;
     }
     double free = capacity - withheld() - load;
-    return load + withheld() < mostLoad()
+    return load + withheld() < most
         && Headroom.isLeftBy(use, use.weight, free, other -> other.load, now);
   }
 
