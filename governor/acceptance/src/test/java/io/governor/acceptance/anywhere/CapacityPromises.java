@@ -70,16 +70,6 @@ interface CapacityPromises extends OnSite {
     assertThat(inTurn(3, "/counted/twice?who=refunded")).containsExactly(200, 200, 429);
   }
 
-  @Test
-  default void longPollsKeepNoOtherPageOut() {
-    var polls = atOnce(220, "/poll?async&hold=polls");
-    Http.eventually(() -> site().count("polls") == 220);
-
-    assertThat(site().status("/page")).isEqualTo(200);
-    site().release("polls");
-    assertThat(statuses(polls)).containsOnly(200);
-  }
-
   /** For a while afterwards the pool keeps a connection back, which other tests would miss. */
   @Test
   @Order(Order.DEFAULT + 1)

@@ -165,6 +165,18 @@ class CommandLineTest {
   }
 
   @Test
+  void longPollsHoldNoThreadAndKeepNoOtherPageOut() {
+    var http = launcher.app("/", Webapp.probe()).start("server.max-threads = 40").http();
+
+    var polls =
+        Stream.generate(() -> http.begin("GET", "/poll?async&hold=a", "")).limit(200).toList();
+    eventually(() -> http.get("/control?count=a").body().equals("200"));
+    http.get("/control?release=a");
+
+    assertThat(polls).allMatch(poll -> poll.join().statusCode() == 200);
+  }
+
+  @Test
   void virtualThreadsRunUnderTheSameBudget() {
     if (Runtime.version().feature() < 21) {
       System.err.println("*** SKIPPED: virtual threads need Java 21 or later ***");

@@ -94,11 +94,12 @@ final class FairQueue {
         || !makeRoomIn(ticket.bulkhead.queue, ticket)) {
       flow.tally.givenUp++;
       refuse(ticket, Reason.QUEUE_FULL);
-    } else if ((hasShortQueue(flow) && isShortQueueFull(flow)) || !room.tryEnter(flow)) {
+    } else if ((hasShortQueue(flow) && isShortQueueFull(flow, now - ticket.arrivedAt))
+        || !room.tryEnter(flow)) {
       refuse(ticket, Reason.QUEUE_FULL);
       flow.lastRefused = flow.waiters.isEmpty() ? null : ticket;
     } else {
-      add(ticket);
+      add(ticket, now);
     }
   }
 
@@ -135,7 +136,8 @@ final class FairQueue {
     room.leave(flow);
   }
 
-  private void add(Ticket ticket) {
+  private void add(Ticket ticket, long now) {
+    ticket.queuedAt = now;
     if (ticket.flow.waiters.isEmpty()) {
       waiting.add(ticket.flow);
     }
@@ -195,17 +197,24 @@ final class FairQueue {
     return isShed(flow) && flow.waitsOnAuto();
   }
 
-  /** It has enough places that whatever is freed finds a taker. */
-  private boolean isShortQueueFull(Flow flow) {
+  /**
+   * It has enough places that whatever is freed finds a taker. Requests that lag behind come in
+   * batches, so it must then last from one batch to the next.
+   */
+  private boolean isShortQueueFull(Flow flow, long lagNanos) {
+    double batch =
+        flow.rates.startedPerSecond() * (double) Math.min(lagNanos, Bulkheads.TICK_NANOS) / 1e9;
     return flow.waiters.isEmpty()
         ? waiting.size() >= MOST_SHORT_QUEUES
-        : flow.waiters.size() >= 2 + heldBy(flow).holding.count() / 4;
+        : flow.waiters.size() >= 2 + Math.max(heldBy(flow).holding.count() / 4, (int) batch);
   }
 
   private boolean expire(Ticket ticket, long now) {
     Flow flow = ticket.flow;
     boolean shed = hasShortQueue(flow);
-    if ((double) (now - ticket.arrivedAt) < (shed ? shortPatience(ticket) : patience(flow, now))) {
+    if (shed
+        ? (double) (now - ticket.queuedAt) < shortPatience(ticket)
+        : (double) (now - ticket.arrivedAt) < patience(flow, now)) {
       return false;
     }
     flow.tally.givenUp += shed ? 0 : 1;

@@ -2,7 +2,6 @@ package io.governor.core.bulkhead;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.governor.core.learn.Mean;
 import io.governor.core.time.Vitals;
 
 /**
@@ -36,6 +35,9 @@ final class Processors extends Resource {
   private long usedAtWindowStart;
   private volatile boolean isLoaded;
 
+  /** How many processors the requests themselves keep busy. */
+  private volatile double usedByRequests;
+
   /** The factor by which the last measurement asks to change the capacity, or zero once it has. */
   private volatile double change;
 
@@ -49,8 +51,7 @@ final class Processors extends Resource {
 
   @Override
   double weightOf(Use use, long now) {
-    Mean measured = use.flow.processorNanos;
-    double nanos = measured.isMeasured() ? measured.value() : UNKNOWN_NANOS;
+    double nanos = nanosOf(use.flow);
     double computing =
         Math.min(1, MOSTLY_WAITING * nanos / Math.max(1, use.flow.contention.usualNanos()));
     return use.flow.isExact() ? 0 : computing * Math.min(1, nanos / FULL_NANOS);
@@ -58,14 +59,15 @@ final class Processors extends Resource {
 
   /**
    * Asks the kernel, if the answer could matter. The timer's thread calls this without the lock,
-   * since that takes a while. If others use most of the machine, yielding more to them cures
-   * nothing.
+   * since that takes a while. If other processes use most of the machine, or the compiler and the
+   * collector most of this one, then running fewer requests cures nothing.
    */
   void measure(long now) {
     if (isLoaded && now - windowStart >= WINDOW_NANOS) {
       long used = vitals.processNanos();
       double own = (double) (used - usedAtWindowStart) / (double) (now - windowStart);
-      double busy = 2 * own >= vitals.processors() ? vitals.machineLoad() : 0;
+      double busy =
+          2 * own >= vitals.processors() && 2 * usedByRequests >= own ? vitals.machineLoad() : 0;
       change = busy >= SATURATED ? SHRINK : Math.min(2, 1 / SHRINK / Math.max(busy, 0));
       windowStart = now;
       usedAtWindowStart = used;
@@ -74,6 +76,10 @@ final class Processors extends Resource {
 
   @Override
   void adjustCapacity(long now) {
+    usedByRequests =
+        uses.stream()
+            .mapToDouble(use -> use.flow.rates.startedPerSecond() * nanosOf(use.flow) / 1e9)
+            .sum();
     isLoaded = 2 * load > least;
     if (change > 0) {
       capacity = Math.max(least, change * (change < 1 ? Math.min(capacity, load) : load));
@@ -81,5 +87,9 @@ final class Processors extends Resource {
     } else if (!isLoaded) {
       capacity = least;
     }
+  }
+
+  private static double nanosOf(Flow flow) {
+    return flow.processorNanos.isMeasured() ? flow.processorNanos.value() : UNKNOWN_NANOS;
   }
 }

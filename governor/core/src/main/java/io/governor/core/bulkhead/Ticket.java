@@ -25,7 +25,9 @@ public final class Ticket extends Waiter {
 
   boolean isBlocked;
 
-  /** Whether it joined a queue that was short already. */
+  /** When it joined the queue, which may be well after it came, and whether that was short then. */
+  long queuedAt;
+
   boolean inShortQueue;
 
   private final Resources resources;
