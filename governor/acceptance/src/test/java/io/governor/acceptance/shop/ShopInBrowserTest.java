@@ -159,7 +159,7 @@ final class ShopInBrowserTest {
 
   @Test
   void reloadOfASentFormKeepsItsCustomerAndSaysThatItWasSent() {
-    order(57, 4, "#buy");
+    order(57, 3, "#buy");
     browser.awaitText("It's yours");
     browser.driver().navigate().back();
     browser.driver().navigate().refresh();

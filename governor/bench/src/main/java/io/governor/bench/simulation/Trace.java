@@ -3,9 +3,11 @@ package io.governor.bench.simulation;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import io.governor.core.bulkhead.CapacityStatus;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 
 /** A workload's run under Governor, step by step: who lost requests, and what the resources did. */
@@ -49,7 +51,7 @@ final class Trace {
   private static String losses(List<Run.Outcome> sent) {
     return sent.stream()
         .filter(outcome -> !outcome.isServed())
-        .collect(groupingBy(Run.Outcome::source))
+        .collect(groupingBy(Run.Outcome::source, LinkedHashMap::new, toList()))
         .entrySet()
         .stream()
         .sorted(comparing(lost -> !lost.getKey().modest))

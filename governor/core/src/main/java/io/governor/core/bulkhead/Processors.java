@@ -76,10 +76,7 @@ final class Processors extends Resource {
 
   @Override
   void adjustCapacity(long now) {
-    usedByRequests =
-        uses.stream()
-            .mapToDouble(use -> use.flow.rates.startedPerSecond() * nanosOf(use.flow) / 1e9)
-            .sum();
+    usedByRequests = uses.stream().mapToDouble(Processors::processorsWantedBy).sum();
     isLoaded = 2 * load > least;
     if (change > 0) {
       capacity = Math.max(least, change * (change < 1 ? Math.min(capacity, load) : load));
@@ -87,6 +84,13 @@ final class Processors extends Resource {
     } else if (!isLoaded) {
       capacity = least;
     }
+  }
+
+  /** Long computations start too seldom to go by their rate alone. */
+  private static double processorsWantedBy(Use use) {
+    double nanos = nanosOf(use.flow);
+    return Math.max(
+        use.flow.rates.startedPerSecond() * nanos / 1e9, nanos >= FULL_NANOS ? use.load : 0);
   }
 
   private static double nanosOf(Flow flow) {
