@@ -12,9 +12,9 @@
   <description>One layered limit for a Java servlet application, from the socket to the database pool.</description>
 
   <modules>
-    <module>governor/testing</module>
+    <module>governor/dev/testing</module>
     <module>governor/core</module>
-    <module>governor/bundle</module>
+    <module>governor/dev/bundle</module>
     <module>governor/servlet</module>
     <module>governor/filter</module>
     <module>governor/tomcat</module>
@@ -24,12 +24,12 @@
     <module>governor/spring-boot-starter</module>
     <module>webapp-example</module>
     <module>governor/bench</module>
-    <module>governor/hosts/boot3-oldest</module>
-    <module>governor/hosts/boot3</module>
-    <module>governor/hosts/boot4</module>
-    <module>governor/hosts/jetty</module>
-    <module>governor/hosts/undertow</module>
-    <module>governor/acceptance</module>
+    <module>governor/dev/hosts/boot3-oldest</module>
+    <module>governor/dev/hosts/boot3</module>
+    <module>governor/dev/hosts/boot4</module>
+    <module>governor/dev/hosts/jetty</module>
+    <module>governor/dev/hosts/undertow</module>
+    <module>governor/dev/acceptance</module>
   </modules>
 
   <properties>

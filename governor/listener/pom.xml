@@ -8,7 +8,7 @@
     <groupId>io.governor</groupId>
     <artifactId>governor-bundle</artifactId>
     <version>0.1.0</version>
-    <relativePath>../bundle/pom.xml</relativePath>
+    <relativePath>../dev/bundle/pom.xml</relativePath>
   </parent>
   <artifactId>governor-listener</artifactId>
   <description>Governor for a Tomcat's lib folder, as one jar for each of Tomcat 9, 10.1 and 11.</description>

@@ -8,7 +8,7 @@
     <groupId>io.governor</groupId>
     <artifactId>governor-bundle</artifactId>
     <version>0.1.0</version>
-    <relativePath>../bundle/pom.xml</relativePath>
+    <relativePath>../dev/bundle/pom.xml</relativePath>
   </parent>
   <artifactId>governor-spring-boot-starter</artifactId>
   <description>Governor for Spring Boot, in one dependency.</description>

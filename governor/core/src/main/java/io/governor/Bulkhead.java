@@ -27,7 +27,7 @@ public final class Bulkhead {
 
   Bulkhead(Node node, String name) {
     this.node = node;
-    this.name = Names.find("bulkhead", name, node.layers().policy().bulkheads()).name();
+    this.name = Names.find("bulkhead", name, node.enforcement().policy().bulkheads()).name();
   }
 
   /**
@@ -36,7 +36,7 @@ public final class Bulkhead {
    * @return the decision, to be closed when the work is done
    */
   public Decision tryAcquire() {
-    return decide(node.layers().bulkheads().enter(name, false));
+    return decide(node.enforcement().bulkheads().enter(name, false));
   }
 
   /**
@@ -46,7 +46,7 @@ public final class Bulkhead {
    * @throws InterruptedException if interrupted, in which case no permit is held
    */
   public Decision acquire() throws InterruptedException {
-    Ticket ticket = node.layers().bulkheads().enter(name, true);
+    Ticket ticket = node.enforcement().bulkheads().enter(name, true);
     try {
       ticket.await(Long.MAX_VALUE);
     } catch (InterruptedException e) {
@@ -96,7 +96,7 @@ public final class Bulkhead {
     Refusal refusal = ticket.refusal();
     boolean admitted = ticket.isGranted();
     if (refusal != null) {
-      node.layers().observer().refused(refusal, admitted, () -> Lane.API);
+      node.enforcement().observer().refused(refusal, admitted, () -> Lane.API);
     }
     return new Decision(admitted ? null : refusal, ticket::finish);
   }

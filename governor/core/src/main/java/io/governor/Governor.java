@@ -88,7 +88,7 @@ public final class Governor implements AutoCloseable {
    * @throws IllegalArgumentException if the conf has none of that name
    */
   public DataSource dataSource(String name) {
-    return Names.find("database", name, node.layers().pools());
+    return Names.find("database", name, node.enforcement().pools());
   }
 
   /**
@@ -108,7 +108,7 @@ public final class Governor implements AutoCloseable {
    * @return whether a bulkhead is overloaded, or the conf says {@code pressure = always}
    */
   public boolean underPressure() {
-    return node.layers().pressure().isOn();
+    return node.enforcement().pressure().isOn();
   }
 
   /** Stops a Governor that {@link #load} started. On a web application's, it does nothing. */

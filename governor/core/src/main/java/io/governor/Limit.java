@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.conf.Mode;
 import io.governor.core.http.Refusal;
 import io.governor.core.limit.Charge;
@@ -24,7 +24,7 @@ public final class Limit {
   private static final Decision NOTHING_TO_FREE = new Decision(null, () -> {});
 
   /** The limit under one version of the conf. */
-  private record Current(Layers layers, Limiter limiter, LimitRule rule, Quota quota) {}
+  private record Current(Enforcement enforcement, Limiter limiter, LimitRule rule, Quota quota) {}
 
   private final Node node;
   private final String name;
@@ -35,7 +35,7 @@ public final class Limit {
     this.node = node;
     this.name = name;
     this.group = group;
-    current = resolve(node.layers());
+    current = resolve(node.enforcement());
   }
 
   /**
@@ -100,15 +100,17 @@ public final class Limit {
   public Decision acquire(String key, long cost) throws InterruptedException {
     Current limit = current();
     boolean enforced = limit.rule().mode() == Mode.ENFORCE;
-    long deadline = limit.layers().clock().nanos() + limit.quota().waitNanos();
+    long deadline = limit.enforcement().clock().nanos() + limit.quota().waitNanos();
     Charge charge = charge(limit, key, cost, limit.quota().waitNanos());
     for (long left;
-        enforced && isBusy(charge) && (left = deadline - limit.layers().clock().nanos()) > 0; ) {
+        enforced
+            && isBusy(charge)
+            && (left = deadline - limit.enforcement().clock().nanos()) > 0; ) {
       NANOSECONDS.sleep(Math.min(left, ASK_AGAIN_NANOS));
       charge = charge(limit, key, cost, Math.max(0, left - ASK_AGAIN_NANOS));
     }
     if (charge.delayNanos() > 0) {
-      limit.layers().observer().delayed(limit.rule().name(), !enforced);
+      limit.enforcement().observer().delayed(limit.rule().name(), !enforced);
     }
     try {
       NANOSECONDS.sleep(enforced ? charge.delayNanos() : 0);
@@ -179,7 +181,7 @@ public final class Limit {
 
   private static Decision refuse(Current limit, String key, Refusal refusal) {
     boolean dryRun = limit.rule().mode() == Mode.DRY_RUN;
-    limit.layers().observer().refused(refusal, dryRun, () -> limit.rule().key().shown(key));
+    limit.enforcement().observer().refused(refusal, dryRun, () -> limit.rule().key().shown(key));
     return dryRun ? NOTHING_TO_FREE : new Decision(refusal, () -> {});
   }
 
@@ -187,20 +189,21 @@ public final class Limit {
   @SuppressWarnings("ReferenceEquality") // A reload is told by a new instance.
   private Current current() {
     Current known = current;
-    Layers layers = node.layers();
-    if (known.layers() != layers) {
+    Enforcement enforcement = node.enforcement();
+    if (known.enforcement() != enforcement) {
       known =
-          layers.limiters().containsKey(name)
-              ? resolve(layers)
-              : new Current(layers, known.limiter(), known.rule(), known.quota());
+          enforcement.limiters().containsKey(name)
+              ? resolve(enforcement)
+              : new Current(enforcement, known.limiter(), known.rule(), known.quota());
       current = known;
     }
     return known;
   }
 
-  private Current resolve(Layers layers) {
-    Limiter limiter = Names.find("limit", name, layers.limiters());
-    LimitRule rule = Names.find("limit", name, layers.policy().limits());
-    return new Current(layers, limiter, rule, group == null ? rule.quota() : rule.quotaOf(group));
+  private Current resolve(Enforcement enforcement) {
+    Limiter limiter = Names.find("limit", name, enforcement.limiters());
+    LimitRule rule = Names.find("limit", name, enforcement.policy().limits());
+    return new Current(
+        enforcement, limiter, rule, group == null ? rule.quota() : rule.quotaOf(group));
   }
 }

@@ -27,7 +27,7 @@ final class Till {
     void write(Session session, Sale sale) throws SQLException;
   }
 
-  private record Shelf(long price, long stock) {}
+  private record PageStore(long price, long stock) {}
 
   private final Database database;
 
@@ -85,12 +85,12 @@ final class Till {
 
   private static List<Sale> sell(
       Session session, Collection<Order> orders, Map<Integer, Long> balances) throws SQLException {
-    Map<Integer, Shelf> shelves =
+    Map<Integer, PageStore> shelves =
         lock(
             session,
             "price, stock FROM shop_items",
             orders.stream().map(Order::item).distinct().toList(),
-            row -> new Shelf(row.getLong(2), row.getLong(3)));
+            row -> new PageStore(row.getLong(2), row.getLong(3)));
     var sales = new ArrayList<Sale>();
     for (Order order : orders) {
       sales.add(decide(order, balances, shelves));
@@ -100,9 +100,9 @@ final class Till {
   }
 
   private static Sale decide(
-      Order order, Map<Integer, Long> balances, Map<Integer, Shelf> shelves) {
+      Order order, Map<Integer, Long> balances, Map<Integer, PageStore> shelves) {
     Long balance = balances.get(order.customer());
-    Shelf shelf = shelves.get(order.item());
+    PageStore shelf = shelves.get(order.item());
     if (balance == null || shelf == null) {
       return new Sale(order, Status.UNKNOWN, 0);
     }
@@ -113,7 +113,7 @@ final class Till {
       return new Sale(order, Status.NO_FUNDS, shelf.price());
     }
     balances.put(order.customer(), balance - shelf.price());
-    shelves.put(order.item(), new Shelf(shelf.price(), shelf.stock() - 1));
+    shelves.put(order.item(), new PageStore(shelf.price(), shelf.stock() - 1));
     return new Sale(order, Status.PAID, shelf.price());
   }
 

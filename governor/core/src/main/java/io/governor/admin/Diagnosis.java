@@ -42,7 +42,7 @@ final class Diagnosis {
 
   Diagnosis(Snapshot now) {
     this.now = now;
-    lines = new ConfLines(now.system(), now.layers().policy());
+    lines = new ConfLines(now.system(), now.enforcement().policy());
     sentences = new Sentences(now);
     Totals present = now.present();
     for (Cause cause : present.causes()) {
@@ -63,7 +63,7 @@ final class Diagnosis {
   /** What stands behind a cause: a bulkhead refuses only for want of something. */
   Obstacle obstacleOf(Cause cause) {
     String rule = cause.rule();
-    Pool pool = now.layers().pools().get(rule);
+    Pool pool = now.enforcement().pools().get(rule);
     if (cause.layer() == Layer.POOL && pool != null && pool.outage() != null) {
       return Obstacle.ofOutage(rule, lines);
     }
@@ -107,7 +107,7 @@ final class Diagnosis {
   }
 
   private Optional<Finding> outage() {
-    return now.layers().pools().values().stream()
+    return now.enforcement().pools().values().stream()
         .filter(pool -> pool.outage() != null)
         .findFirst()
         .map(pool -> Obstacle.ofOutage(pool.rule().name(), lines))

@@ -4,7 +4,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.governor.admin.Diagnosis.Finding;
 import io.governor.admin.Diagnosis.Tone;
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.policy.Policy;
 import io.governor.core.time.SystemScheduler;
 import java.util.ArrayList;
@@ -36,9 +36,9 @@ public final class Monitor implements AutoCloseable {
   Monitor(Meters meters, Observed system) {
     this.meters = meters;
     this.system = system;
-    followed = system.layers().policy();
+    followed = system.enforcement().policy();
     meters.expect(followed);
-    Totals atStart = meters.totals(system.layers().clock().nanos());
+    Totals atStart = meters.totals(system.enforcement().clock().nanos());
     history = new History(atStart);
     probedAt = atStart.nanos();
     summary = new RefusalSummary(meters, atStart, LOG::warn);
@@ -61,14 +61,14 @@ public final class Monitor implements AutoCloseable {
   public void close() {
     timer.close();
     synchronized (this) {
-      summary.flush(meters.totals(system.layers().clock().nanos()));
+      summary.flush(meters.totals(system.enforcement().clock().nanos()));
       publications.forEach(publication -> publication.show(Map.of()));
       publications.clear();
     }
   }
 
   synchronized Snapshot snapshot() {
-    follow(system.layers().policy());
+    follow(system.enforcement().policy());
     Snapshot now = Snapshot.take(system, meters, history, shortages);
     shortages = now.shortages();
     return now;
@@ -82,7 +82,7 @@ public final class Monitor implements AutoCloseable {
     Snapshot now = snapshot();
     if (system.isReady() && now.totals().nanos() - probedAt >= NANOS_BETWEEN_PROBES) {
       probedAt = now.totals().nanos();
-      now.layers()
+      now.enforcement()
           .pools()
           .forEach(
               (name, pool) -> {
@@ -99,14 +99,14 @@ public final class Monitor implements AutoCloseable {
   }
 
   synchronized void tick() {
-    Layers layers = system.layers();
+    Enforcement enforcement = system.enforcement();
     Snapshot snapshot = snapshot();
-    history.add(System.currentTimeMillis(), snapshot.totals(), layers.room().taken());
+    history.add(System.currentTimeMillis(), snapshot.totals(), enforcement.waitSlots().taken());
     summary.update(snapshot.totals());
     tellOf(new Diagnosis(snapshot).finding());
     meters.age();
     publications.forEach(publication -> publication.show(Readings.of(snapshot)));
-    meters.notices.tick(layers, LOG::warn);
+    meters.notices.tick(enforcement, LOG::warn);
   }
 
   /** While requests keep being lost, the log has the dashboard's sentence now and then. */

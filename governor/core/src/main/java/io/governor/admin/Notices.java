@@ -3,7 +3,7 @@ package io.governor.admin;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.cache.CacheRule;
 import io.governor.core.cache.Obstacle;
 import io.governor.core.client.Client;
@@ -52,27 +52,27 @@ final class Notices {
   }
 
   /** For the dashboard: the notices, and who is banned. */
-  List<String> under(Layers layers) {
-    var all = new ArrayList<>(mistakes(layers));
-    layers.limiters().values().forEach(limiter -> bansOf(limiter).ifPresent(all::add));
+  List<String> under(Enforcement enforcement) {
+    var all = new ArrayList<>(mistakes(enforcement));
+    enforcement.limiters().values().forEach(limiter -> bansOf(limiter).ifPresent(all::add));
     return all;
   }
 
-  private List<String> mistakes(Layers layers) {
-    Watch current = watchUnder(layers.policy());
+  private List<String> mistakes(Enforcement enforcement) {
+    Watch current = watchUnder(enforcement.policy());
     var notices = new ArrayList<String>();
     current.proxy().notice().ifPresent(notices::add);
     current.address().notice().ifPresent(notices::add);
-    routes.notice(layers.policy()).ifPresent(notices::add);
-    notices.addAll(unsharedRoutes(layers));
+    routes.notice(enforcement.policy()).ifPresent(notices::add);
+    notices.addAll(unsharedRoutes(enforcement));
     return notices;
   }
 
   /** Call this once a second, on one thread. It logs each notice once under a policy. */
-  void tick(Layers layers, Consumer<String> log) {
+  void tick(Enforcement enforcement, Consumer<String> log) {
     sampler.relax();
-    Set<String> logged = watchUnder(layers.policy()).logged();
-    for (String notice : mistakes(layers)) {
+    Set<String> logged = watchUnder(enforcement.policy()).logged();
+    for (String notice : mistakes(enforcement)) {
       if (logged.size() < MOST_LOGGED && logged.add(notice)) {
         log.accept(notice);
       }
@@ -123,16 +123,16 @@ final class Notices {
                 name));
   }
 
-  private static List<String> unsharedRoutes(Layers layers) {
+  private static List<String> unsharedRoutes(Enforcement enforcement) {
     var cached = new HashMap<String, Route>();
     var rules = new HashMap<String, CacheRule>();
-    for (Route route : layers.policy().routes()) {
+    for (Route route : enforcement.policy().routes()) {
       if (route.cache() != null && cached.putIfAbsent(route.name(), route) == null) {
         rules.put(route.name(), route.cache());
       }
     }
     var notices = new ArrayList<String>();
-    layers
+    enforcement
         .cache()
         .obstaclesOf(rules)
         .forEach(

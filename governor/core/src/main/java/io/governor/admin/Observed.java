@@ -1,7 +1,7 @@
 package io.governor.admin;
 
+import io.governor.core.admission.Enforcement;
 import io.governor.core.admission.Gauge;
-import io.governor.core.admission.Layers;
 import io.governor.core.conf.ConfStatus;
 import io.governor.core.conf.Setting;
 import java.util.List;
@@ -27,7 +27,7 @@ public interface Observed {
       long decidedAlone,
       @Nullable String lastError) {}
 
-  Layers layers();
+  Enforcement enforcement();
 
   /** The conf in force. Only its keys and their lines may be shown: values can be secrets. */
   Setting conf();

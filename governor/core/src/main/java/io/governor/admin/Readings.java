@@ -1,7 +1,7 @@
 package io.governor.admin;
 
+import io.governor.core.admission.Enforcement;
 import io.governor.core.admission.Gauge;
-import io.governor.core.admission.Layers;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
 import io.governor.core.bulkhead.ResourceKind;
@@ -27,13 +27,13 @@ final class Readings {
     readings.requests(now);
     readings.refusals(now);
     now.system().gauges().forEach(readings::server);
-    readings.layers(now.layers());
+    readings.layers(now.enforcement());
     now.capacity().bulkheads().forEach(readings::bulkhead);
     now.capacity().resources().stream()
         .filter(resource -> resource.kind() != ResourceKind.CONTENTION)
         .forEach(readings::resource);
-    now.layers().pools().forEach(readings::pool);
-    readings.cache(now.layers().cache().statistics());
+    now.enforcement().pools().forEach(readings::pool);
+    readings.cache(now.enforcement().cache().statistics());
     now.system().queues().forEach(readings::queue);
     now.system().redis().ifPresent(readings::redis);
     readings.conf(now.system().confStatus());
@@ -80,12 +80,12 @@ final class Readings {
         .gauge("server.budget", "The most that the layer may use", gauge.budget());
   }
 
-  private void layers(Layers layers) {
+  private void layers(Enforcement enforcement) {
     labelled()
-        .gauge("waiting", "Requests that wait, for whatever", layers.room().taken())
-        .gauge("waiting.budget", "The most that may wait", layers.room().places())
-        .flag("pressure", "1 while degradation acts", layers.pressure().isOn());
-    layers
+        .gauge("waiting", "Requests that wait, for whatever", enforcement.waitSlots().taken())
+        .gauge("waiting.budget", "The most that may wait", enforcement.waitSlots().places())
+        .flag("pressure", "1 while degradation acts", enforcement.pressure().isOn());
+    enforcement
         .limiters()
         .forEach(
             (name, limiter) ->

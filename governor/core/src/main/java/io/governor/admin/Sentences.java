@@ -94,7 +94,7 @@ final class Sentences {
   }
 
   private double usedShare(BulkheadStatus bulkhead) {
-    Pool pool = now.layers().pools().get(bulkhead.rule().name());
+    Pool pool = now.enforcement().pools().get(bulkhead.rule().name());
     return (double) (pool == null ? bulkhead.running() : pool.inUse()) / bulkhead.budget();
   }
 

@@ -1,6 +1,6 @@
 package io.governor.admin;
 
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.bulkhead.CapacityStatus;
 
 /**
@@ -11,7 +11,7 @@ import io.governor.core.bulkhead.CapacityStatus;
  */
 record Snapshot(
     Observed system,
-    Layers layers,
+    Enforcement enforcement,
     CapacityStatus capacity,
     Shortages shortages,
     Meters meters,
@@ -20,12 +20,12 @@ record Snapshot(
     History history) {
 
   static Snapshot take(Observed system, Meters meters, History history, Shortages earlier) {
-    Layers layers = system.layers();
-    Totals totals = meters.totals(layers.clock().nanos());
-    CapacityStatus capacity = layers.bulkheads().status();
+    Enforcement enforcement = system.enforcement();
+    Totals totals = meters.totals(enforcement.clock().nanos());
+    CapacityStatus capacity = enforcement.bulkheads().status();
     return new Snapshot(
         system,
-        layers,
+        enforcement,
         capacity,
         earlier.after(capacity),
         meters,

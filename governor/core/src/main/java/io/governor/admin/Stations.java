@@ -56,9 +56,9 @@ final class Stations {
   static List<Station> of(Snapshot now, Diagnosis diagnosis, @Nullable Obstacle bottleneck) {
     var stations = new Stations(now, diagnosis);
     now.system().gauges().forEach(stations::addServer);
-    stations.addRules(now.layers().policy());
+    stations.addRules(now.enforcement().policy());
     now.capacity().bulkheads().forEach(stations::addBulkhead);
-    now.layers().pools().values().forEach(stations::addPool);
+    now.enforcement().pools().values().forEach(stations::addPool);
     diagnosis.obstacles().forEach(stations::addObstacle);
     if (bottleneck != null) {
       stations.addObstacle(bottleneck);

@@ -90,15 +90,16 @@ record Status(
 
   static Status of(Snapshot now, Instant time) {
     Observed system = now.system();
-    Policy policy = now.layers().policy();
+    Policy policy = now.enforcement().policy();
     var diagnosis = new Diagnosis(now);
     ConfLines lines = diagnosis.lines;
     Diagnosis.Finding finding = diagnosis.finding();
-    Moment moment = Moment.of(time.toEpochMilli(), now.present(), now.layers().room().taken());
+    Moment moment =
+        Moment.of(time.toEpochMilli(), now.present(), now.enforcement().waitSlots().taken());
     return new Status(
         system.isReady(),
         Words.of(policy.mode()),
-        now.layers().pressure().isOn(),
+        now.enforcement().pressure().isOn(),
         Words.of(finding.tone()),
         finding.sentence(),
         conf(system.confStatus()),
@@ -115,7 +116,7 @@ record Status(
         policy.gates().values().stream().map(gate -> gate(gate, now, lines, time)).toList(),
         system.queues(),
         system.redis().orElse(null),
-        policy.caches() ? now.layers().cache().statistics() : null,
+        policy.caches() ? now.enforcement().cache().statistics() : null,
         now.history().moments());
   }
 
@@ -125,11 +126,13 @@ record Status(
   }
 
   private static List<String> warnings(Snapshot now) {
-    var warnings = new ArrayList<>(now.meters().notices.under(now.layers()));
+    var warnings = new ArrayList<>(now.meters().notices.under(now.enforcement()));
     if (lacksRedis(now)) {
       warnings.add(
           "Redis is out of reach, so this node keeps to its share of each shared limit"
-              + (now.layers().policy().gates().isEmpty() ? "." : ", and gated routes answer 503."));
+              + (now.enforcement().policy().gates().isEmpty()
+                  ? "."
+                  : ", and gated routes answer 503."));
     }
     for (Observed.Queue queue : now.system().queues()) {
       if (queue.setAside() > 0) {

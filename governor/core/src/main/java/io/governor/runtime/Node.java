@@ -5,7 +5,7 @@ import io.governor.admin.AdminSettings;
 import io.governor.admin.MeterSink;
 import io.governor.admin.Monitor;
 import io.governor.core.admission.Admission;
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.ConfStatus;
 import io.governor.core.conf.Setting;
@@ -35,7 +35,7 @@ public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
 
   private final ThreadLocal<@Nullable Borrower> borrower = new ThreadLocal<>();
-  private final Parts parts;
+  private final NodeState state;
   private final SystemScheduler timer = new SystemScheduler("timer");
   private final SystemScheduler reloadTimer = new SystemScheduler("reload");
   private final Host host;
@@ -47,7 +47,7 @@ public final class Node implements AutoCloseable {
   private volatile @Nullable AdminServer admin;
   private volatile Conf conf;
   private volatile Host.Fit fit;
-  private volatile Layers layers;
+  private volatile Enforcement enforcement;
   private volatile boolean ready;
   private Map<String, Integer> sizesFollowed;
 
@@ -71,23 +71,23 @@ public final class Node implements AutoCloseable {
     var sources = new Sources(source.file());
     atStart = read(source.reader().apply(sources));
     fit = host.fit(atStart);
-    parts =
-        new Parts(
+    state =
+        new NodeState(
             atStart.cluster(),
             borrower::get,
             timer,
             new JvmVitals(),
             new SecureRandom().nextLong());
     try {
-      layers = parts.adopt(atStart, fit, this.provided);
+      enforcement = state.adopt(atStart, fit, this.provided);
     } catch (RuntimeException e) {
-      parts.close();
+      state.close();
       timer.close();
       throw e;
     }
     conf = atStart;
     reloader = new Reloader(source, sources, this::check, reloadTimer);
-    monitor = Monitor.start(parts.meters, new NodeView(this, parts));
+    monitor = Monitor.start(state.meters, new NodeView(this, state));
     try {
       openAdminPort(atStart.admin());
     } catch (RuntimeException e) {
@@ -118,7 +118,7 @@ public final class Node implements AutoCloseable {
 
   /** Starts a request's way through the layers. */
   public Admission admission(Request request, long lagNanos) {
-    return new Admission(layers, request, lagNanos);
+    return new Admission(enforcement, request, lagNanos);
   }
 
   /** Says for which request, if any, this thread now borrows; returns what it said before. */
@@ -128,8 +128,8 @@ public final class Node implements AutoCloseable {
     return before;
   }
 
-  public Layers layers() {
-    return layers;
+  public Enforcement enforcement() {
+    return enforcement;
   }
 
   public Conf conf() {
@@ -145,7 +145,7 @@ public final class Node implements AutoCloseable {
   }
 
   public DurableQueue queue(String name) {
-    return parts.queues.get(name);
+    return state.queues.get(name);
   }
 
   /** Whether the applications have started and are not draining, for {@code /ready}. */
@@ -178,7 +178,7 @@ public final class Node implements AutoCloseable {
       }
       sizesFollowed = providedSizes();
     }
-    return Objects.requireNonNull(layers.pools().get(name));
+    return Objects.requireNonNull(enforcement.pools().get(name));
   }
 
   /** Fits the conf in force again, to a host that has learned more of itself. */
@@ -193,7 +193,7 @@ public final class Node implements AutoCloseable {
     synchronized (this) {
       Optional.ofNullable(admin).ifPresent(AdminServer::close);
       monitor.close();
-      parts.close();
+      state.close();
       timer.close();
     }
   }
@@ -235,7 +235,7 @@ public final class Node implements AutoCloseable {
     Host.Fit nextFit = host.fit(next);
     List<String> needRestart = keysThatNeedRestart(next);
     return () -> {
-      layers = parts.adopt(next, nextFit, provided);
+      enforcement = state.adopt(next, nextFit, provided);
       fit = nextFit;
       conf = next;
       return needRestart;
@@ -245,7 +245,7 @@ public final class Node implements AutoCloseable {
   /** A database that was removed is named once, in place of its keys. */
   private List<String> keysThatNeedRestart(Conf next) {
     List<String> removed =
-        parts.poolsMissingFrom(next.policy()).stream().map(name -> "databases." + name).toList();
+        state.poolsMissingFrom(next.policy()).stream().map(name -> "databases." + name).toList();
     Stream<String> changed =
         atStart.keysChangedIn(next).stream()
             .filter(key -> Conf.isReadAtStart(key) || host.needsRestartFor(key))

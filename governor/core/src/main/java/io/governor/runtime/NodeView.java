@@ -1,8 +1,8 @@
 package io.governor.runtime;
 
 import io.governor.admin.Observed;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.admission.Gauge;
-import io.governor.core.admission.Layers;
 import io.governor.core.conf.ConfStatus;
 import io.governor.core.conf.Setting;
 import io.governor.queue.QueueStatistics;
@@ -12,10 +12,10 @@ import java.util.List;
 import java.util.Optional;
 
 /** A node as the admin port sees it. */
-record NodeView(Node node, Parts parts) implements Observed {
+record NodeView(Node node, NodeState state) implements Observed {
   @Override
-  public Layers layers() {
-    return node.layers();
+  public Enforcement enforcement() {
+    return node.enforcement();
   }
 
   @Override
@@ -40,14 +40,14 @@ record NodeView(Node node, Parts parts) implements Observed {
 
   @Override
   public List<Queue> queues() {
-    return parts.queues.statistics().entrySet().stream()
+    return state.queues.statistics().entrySet().stream()
         .map(entry -> queue(entry.getKey(), entry.getValue()))
         .toList();
   }
 
   @Override
   public Optional<Redis> redis() {
-    return Optional.ofNullable(parts.cluster).map(NodeView::redis);
+    return Optional.ofNullable(state.cluster).map(NodeView::redis);
   }
 
   private static Queue queue(String name, QueueStatistics queue) {

@@ -196,7 +196,7 @@ class DiagnosisTest {
 
       try (Admission refused = site.hold("/")) {
         Borrower before = site.node.borrowAs(refused.borrower());
-        assertThatThrownBy(site.node.layers().pools().get("main")::getConnection)
+        assertThatThrownBy(site.node.enforcement().pools().get("main")::getConnection)
             .isInstanceOf(SQLException.class);
         site.node.borrowAs(before);
         refused.noteFailure();

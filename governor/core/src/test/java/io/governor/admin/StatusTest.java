@@ -104,7 +104,7 @@ class StatusTest {
             List.of("/items/" + (100 + i), "/items/new", "/" + "ab".repeat(i % 20))) {
           try (Admission admission = site.hold(path)) {
             Borrower before = site.node.borrowAs(admission.borrower());
-            site.node.layers().pools().get("main").getConnection().close();
+            site.node.enforcement().pools().get("main").getConnection().close();
             site.node.borrowAs(before);
           }
         }
@@ -122,7 +122,7 @@ class StatusTest {
               "routes += { match = \"GET /items/{id}\", bulkhead = \"main\" }")
           .doesNotContain("\"GET /*\"", "\"/*\"");
       site.edit(conf + routes);
-      var plan = site.node.layers().policy().planFor(PlainRequest.of("GET", "/items/4711"));
+      var plan = site.node.enforcement().policy().planFor(PlainRequest.of("GET", "/items/4711"));
       assertThat(plan.bulkhead()).isEqualTo("main");
     }
   }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.governor.core.admission.Admission;
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.conf.ConfException;
 import java.time.Duration;
 import java.util.List;
@@ -74,18 +74,18 @@ class EditTest {
         """
             + ROUTE;
     try (var site = new Site(conf.formatted(2))) {
-      Layers before = site.node.layers();
+      Enforcement before = site.node.enforcement();
 
       assertThatThrownBy(() -> site.edit(conf.formatted(5) + bad))
           .isInstanceOf(ConfException.class)
           .hasMessageContaining(why);
 
-      assertThat(site.node.layers()).isSameAs(before);
+      assertThat(site.node.enforcement()).isSameAs(before);
       assertThat(before.limiters().get("each").rule().quota().capacity()).isEqualTo(2);
       assertThat(before.pools().get("main").rule().size()).isEqualTo(2);
       assertThat(before.bulkheads().status().bulkheads())
           .anyMatch(b -> b.rule().name().equals("b") && b.budget() == 2);
-      assertThat(before.room().places()).isEqualTo(2);
+      assertThat(before.waitSlots().places()).isEqualTo(2);
     }
   }
 
@@ -151,10 +151,10 @@ class EditTest {
       }
       clients.forEach(CompletableFuture::join);
 
-      Layers layers = site.node.layers();
-      assertThat(layers.room().taken()).isZero();
-      assertThat(layers.bulkheads().status().bulkheads()).allMatch(b -> b.running() == 0);
-      var limiter = layers.limiters().get("each");
+      Enforcement enforcement = site.node.enforcement();
+      assertThat(enforcement.waitSlots().taken()).isZero();
+      assertThat(enforcement.bulkheads().status().bulkheads()).allMatch(b -> b.running() == 0);
+      var limiter = enforcement.limiters().get("each");
       assertThat(limiter.charge("", limiter.rule().quota(), 0, 0).rateLimitItems())
           .contains("=" + (1_000_000_000 - served.get()) + ";", "=19");
     }

@@ -23,10 +23,10 @@ class ProvidedPoolsTest {
       hikari.setMaximumPoolSize(1);
       var conf = ConfSource.text("databases.main.borrow-timeout = 10s", Path.of("governor.conf"));
       try (var node = new Node(conf, Host.FOREIGN, Map.of("main", hikari), false)) {
-        Pool pool = node.layers().pools().get("main");
+        Pool pool = node.enforcement().pools().get("main");
         try (Connection first = pool.getConnection()) {
           hikari.getHikariConfigMXBean().setMaximumPoolSize(3);
-          await().until(() -> node.layers().policy().bulkheads().get("main").size() == 3);
+          await().until(() -> node.enforcement().policy().bulkheads().get("main").size() == 3);
 
           try (Connection second = pool.getConnection()) {
             assertThat(second).isNotEqualTo(first);

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 import io.governor.core.admission.Admission;
 import io.governor.core.client.AccountSource;
 import io.governor.core.http.Reply;
+import io.governor.servlet.AdmittedRequest;
 import io.governor.servlet.Installation;
-import io.governor.servlet.Passage;
 import io.governor.servlet.Replies;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.FilterChain;
@@ -40,7 +40,7 @@ final class AccountCheck {
       throws IOException {
     admission.signIn(accountOf(admission, request));
     Installation governor = requireNonNull(Installation.of(request.getServletContext()));
-    Reply refusal = governor.shell().settle(admission, admission.advance());
+    Reply refusal = governor.blockingWaits().settle(admission, admission.advance());
     if (refusal != null) {
       Replies.send(refusal, response);
       return false;
@@ -51,16 +51,19 @@ final class AccountCheck {
 
   /** Runs a dispatch through the application's filters, and sees that it does not escape. */
   void around(
-      Passage passage, HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+      AdmittedRequest admitted,
+      HttpServletRequest request,
+      HttpServletResponse response,
+      FilterChain chain)
       throws IOException, ServletException {
-    Admission admission = passage.admission;
+    Admission admission = admitted.admission;
     boolean due =
         admission.awaitsAccount() && request.getDispatcherType() == DispatcherType.REQUEST;
     String account = due ? accountOf(admission, request) : null;
     if (account != null && filtersServePages && !passes(admission, request, response)) {
       return;
     }
-    passage.run(request, response, chain);
+    admitted.run(request, response, chain);
     if (admission.awaitsAccount()
         && !request.isAsyncStarted()
         && !request.getMethod().equals("OPTIONS")) {

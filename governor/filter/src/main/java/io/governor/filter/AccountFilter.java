@@ -2,7 +2,7 @@ package io.governor.filter;
 
 import io.governor.core.admission.Admission;
 import io.governor.core.cache.Fill;
-import io.governor.servlet.Passage;
+import io.governor.servlet.AdmittedRequest;
 import io.governor.servlet.capture.Capture;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
@@ -21,13 +21,13 @@ public final class AccountFilter implements Filter {
   @Override
   public void doFilter(ServletRequest in, ServletResponse out, FilterChain chain)
       throws IOException, ServletException {
-    if (!(in.getAttribute(Passage.ATTRIBUTE) instanceof Passage passage
+    if (!(in.getAttribute(AdmittedRequest.ATTRIBUTE) instanceof AdmittedRequest admitted
         && in instanceof HttpServletRequest request
         && out instanceof HttpServletResponse response)) {
       chain.doFilter(in, out);
       return;
     }
-    Admission admission = passage.admission;
+    Admission admission = admitted.admission;
     if (admission.awaitsAccount() && !AccountCheck.passes(admission, request, response)) {
       return;
     }

@@ -2,8 +2,8 @@ package io.governor.filter;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import io.governor.core.admission.Enforcement;
 import io.governor.core.admission.Gauge;
-import io.governor.core.admission.Layers;
 import io.governor.core.bulkhead.ThreadLimit;
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.Origin;
@@ -11,7 +11,7 @@ import io.governor.core.time.JvmVitals;
 import io.governor.runtime.Conf;
 import io.governor.runtime.Host;
 import io.governor.runtime.Node;
-import io.governor.servlet.BlockingShell;
+import io.governor.servlet.BlockingWaits;
 import io.governor.servlet.Installation;
 import jakarta.servlet.ServletRequest;
 import java.util.List;
@@ -61,7 +61,7 @@ public final class ContainerHost implements Host {
   public Installation install(Node node) {
     return new Installation(
         node,
-        new BlockingShell(
+        new BlockingWaits(
             node, () -> automatic ? Math.max(1, threads / THREADS_PER_DELAY) : Integer.MAX_VALUE));
   }
 
@@ -109,16 +109,16 @@ public final class ContainerHost implements Host {
   }
 
   private void sample(Node node, long now) {
-    Layers layers = node.layers();
-    boolean overloaded = layers.bulkheads().isUnderPressure();
+    Enforcement enforcement = node.enforcement();
+    boolean overloaded = enforcement.bulkheads().isUnderPressure();
     for (Backlog backlog : backlogs.values()) {
       overloaded |= backlog.sample(arrived.get(), now);
     }
     if (automatic) {
-      int running = occupied() - layers.room().taken();
+      int running = occupied() - enforcement.waitSlots().taken();
       int free = spare() / 2;
-      layers
-          .room()
+      enforcement
+          .waitSlots()
           .resize(overloaded ? Math.max(free, threads - free - running) : node.fit().mostWaiting());
     }
   }

@@ -67,7 +67,7 @@ final class DropIn {
     if (holders.decrementAndGet() == 0) {
       context.removeAttribute(ATTRIBUTE);
       Installation.withdrawFrom(context);
-      installation.shell().dismissWaiting();
+      installation.blockingWaits().dismissWaiting();
       installation.node().close();
       RecordMethodCache.flush();
     }

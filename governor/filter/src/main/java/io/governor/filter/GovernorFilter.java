@@ -2,8 +2,8 @@ package io.governor.filter;
 
 import io.governor.core.admission.Admission;
 import io.governor.core.http.Reply;
+import io.governor.servlet.AdmittedRequest;
 import io.governor.servlet.Installation;
-import io.governor.servlet.Passage;
 import io.governor.servlet.Presentation;
 import io.governor.servlet.Replies;
 import io.governor.servlet.ServletView;
@@ -70,8 +70,9 @@ public final class GovernorFilter implements Filter {
         || !(in instanceof HttpServletRequest request
             && out instanceof HttpServletResponse response)) {
       chain.doFilter(in, out);
-    } else if (request.getAttribute(Passage.ATTRIBUTE) instanceof Passage passage) {
-      accounts.around(passage, request, response, chain);
+    } else if (request.getAttribute(AdmittedRequest.ATTRIBUTE)
+        instanceof AdmittedRequest admitted) {
+      accounts.around(admitted, request, response, chain);
     } else if (request.getDispatcherType() == DispatcherType.REQUEST) {
       ContainerHost threads = container;
       long lagNanos = threads == null ? 0 : threads.arrive(request, governor.node());
@@ -103,20 +104,20 @@ public final class GovernorFilter implements Filter {
             request::getInputStream);
     Admission admission = governor.node().admission(view, lagNanos);
     try {
-      Reply reply = governor.shell().settle(admission, admission.advance());
+      Reply reply = governor.blockingWaits().settle(admission, admission.advance());
       if (reply != null) {
         Replies.send(reply, response);
         return;
       }
-      var passage = new Passage(governor.node(), admission);
-      request.setAttribute(Passage.ATTRIBUTE, passage);
+      var admitted = new AdmittedRequest(governor.node(), admission);
+      request.setAttribute(AdmittedRequest.ATTRIBUTE, admitted);
       Replies.setHeaders(admission.headers(), response);
       Presentation shown = Presentation.of(admission);
-      var watched = new WatchedResponse(response, passage);
+      var watched = new WatchedResponse(response, admitted);
       HttpServletRequest whole =
           view.peeked().length == 0 ? request : new PeekedRequest(request, view.peeked());
       accounts.around(
-          passage,
+          admitted,
           new PresentedRequest(whole, received == null ? shown : shown.ofPathAlone(), watched),
           watched,
           chain);

@@ -1,23 +1,23 @@
 package io.governor.filter;
 
-import io.governor.servlet.Passage;
+import io.governor.servlet.AdmittedRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import org.jspecify.annotations.Nullable;
 
 /** Tells a passage the content type of its response, however the application sets it. */
 final class WatchedResponse extends HttpServletResponseWrapper {
-  private final Passage passage;
+  private final AdmittedRequest admitted;
 
-  WatchedResponse(HttpServletResponse response, Passage passage) {
+  WatchedResponse(HttpServletResponse response, AdmittedRequest admitted) {
     super(response);
-    this.passage = passage;
+    this.admitted = admitted;
   }
 
   @Override
   public void setContentType(@Nullable String type) {
     super.setContentType(type);
-    passage.noteContentType(type, this::isCommitted);
+    admitted.noteContentType(type, this::isCommitted);
   }
 
   @Override
@@ -34,7 +34,7 @@ final class WatchedResponse extends HttpServletResponseWrapper {
 
   private void noteHeader(String name, @Nullable String value) {
     if ("Content-Type".equalsIgnoreCase(name)) {
-      passage.noteContentType(value, this::isCommitted);
+      admitted.noteContentType(value, this::isCommitted);
     }
   }
 }

@@ -96,7 +96,7 @@ final class DeclaredPool {
   private String freeName() {
     String plain = jndiName.replaceFirst(".*/", "").replaceAll("[^A-Za-z0-9_-]", "-");
     String free = plain;
-    for (int number = 2; node.layers().policy().bulkheads().containsKey(free); number++) {
+    for (int number = 2; node.enforcement().policy().bulkheads().containsKey(free); number++) {
       free = plain + "-" + number;
     }
     return free;

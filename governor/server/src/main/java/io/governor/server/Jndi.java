@@ -25,7 +25,7 @@ final class Jndi {
   Jndi(StandardServer server, Node node) {
     this.server = server;
     this.node = node;
-    fromConf = List.copyOf(node.layers().pools().values());
+    fromConf = List.copyOf(node.enforcement().pools().values());
     server.addLifecycleListener(
         event -> {
           if (event.getType().equals(Lifecycle.CONFIGURE_START_EVENT)) {

@@ -10,12 +10,12 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Governor in one web application: the node, and the shell in which its threads wait. */
-public record Installation(Node node, BlockingShell shell) {
+public record Installation(Node node, BlockingWaits blockingWaits) {
   private static final Logger LOG = LoggerFactory.getLogger(Installation.class);
   private static final String ATTRIBUTE = Installation.class.getName();
 
   public Installation(Node node) {
-    this(node, new BlockingShell(node));
+    this(node, new BlockingWaits(node));
   }
 
   /** Whether some copy of Governor, this one or another class loader's, governs the application. */

@@ -6,7 +6,7 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
 /** Governor as a filter alone, and why. */
-record AtFilter(String because, Host host) implements Foothold {
+record AtFilter(String because, Host host) implements Integration {
   private static final Log LOG = LogFactory.getLog(AtFilter.class);
 
   @Override

@@ -8,7 +8,7 @@ import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.core.PriorityOrdered;
 
 /** Adds Governor's filters before Boot adds any other, so that the front one comes first. */
-record FilterInstaller(Installation installation, ContainerHost container, Foothold foothold)
+record FilterInstaller(Installation installation, ContainerHost container, Integration foothold)
     implements ServletContextInitializer, PriorityOrdered {
   @Override
   public void onStartup(ServletContext context) {

@@ -15,16 +15,16 @@ import org.springframework.core.PriorityOrdered;
  * the database {@code main}; any other goes by the name of its bean.
  */
 final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
-  private final Map<String, Detour> byBean = new ConcurrentHashMap<>();
-  private final Map<String, Detour> byDatabase = new TreeMap<>();
+  private final Map<String, BorrowInterceptor> byBean = new ConcurrentHashMap<>();
+  private final Map<String, BorrowInterceptor> byDatabase = new TreeMap<>();
 
   @Override
   public Object postProcessAfterInitialization(Object bean, String name) {
     // A bean that only hands on another, as an alias does, is that same pool.
-    if (!(bean instanceof HikariDataSource hikari) || Detour.targetOf(hikari) != null) {
+    if (!(bean instanceof HikariDataSource hikari) || BorrowInterceptor.targetOf(hikari) != null) {
       return bean;
     }
-    var detour = new Detour(hikari);
+    var detour = new BorrowInterceptor(hikari);
     byBean.put(name, detour);
     return detour.newProxy();
   }
@@ -52,7 +52,7 @@ final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
   void lendThrough(Map<String, Pool> pools) {
     pools.forEach(
         (database, pool) -> {
-          Detour detour = byDatabase.get(database);
+          BorrowInterceptor detour = byDatabase.get(database);
           if (detour != null) {
             detour.leadThrough(pool);
           }

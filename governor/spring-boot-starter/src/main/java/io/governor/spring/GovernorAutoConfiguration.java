@@ -53,7 +53,7 @@ public final class GovernorAutoConfiguration {
       ConfigurableListableBeanFactory beans,
       ObjectProvider<GovernedPools> governedPools,
       AdminPortClaim adminPort,
-      Foothold foothold) {
+      Integration foothold) {
     GovernedPools pools = governedPools.getIfAvailable();
     ConfSource conf = adminPort.yieldIn(foothold.complete(ApplicationConf.find(context)));
     var node =
@@ -63,18 +63,18 @@ public final class GovernorAutoConfiguration {
             pools == null ? Map.of() : pools.gatherFor(NODE, beans),
             /* dryRun= */ false);
     if (pools != null) {
-      pools.lendThrough(node.layers().pools());
+      pools.lendThrough(node.enforcement().pools());
     }
     LOG.info(
         "Governing by %s, with the pools %s"
-            .formatted(node.confStatus().file(), node.layers().pools().keySet()));
+            .formatted(node.confStatus().file(), node.enforcement().pools().keySet()));
     node.adminUrl().ifPresent(url -> LOG.info("The dashboard is at " + url));
     return node;
   }
 
   @Bean
   @ConditionalOnMissingBean
-  Foothold governorFoothold(ObjectProvider<Host> container) {
+  Integration governorFoothold(ObjectProvider<Host> container) {
     return new AtFilter(
         "the server is not Boot's embedded Tomcat", container.getIfAvailable(() -> Host.FOREIGN));
   }
@@ -122,17 +122,17 @@ public final class GovernorAutoConfiguration {
 
     @Bean
     FilterInstaller governorFilters(
-        Installation installation, ContainerHost container, Foothold foothold) {
+        Installation installation, ContainerHost container, Integration foothold) {
       return new FilterInstaller(installation, container, foothold);
     }
 
     @Bean
     Dismissal governorDismissal(
-        ApplicationContext context, Installation installation, Foothold foothold) {
+        ApplicationContext context, Installation installation, Integration foothold) {
       return new Dismissal(
           context,
           () -> {
-            installation.shell().dismissWaiting();
+            installation.blockingWaits().dismissWaiting();
             foothold.dismissWaiting();
           });
     }
@@ -142,7 +142,7 @@ public final class GovernorAutoConfiguration {
     @Conditional(EmbeddedTomcat.class)
     static final class InEmbeddedTomcat {
       @Bean
-      Foothold governorConnectors(
+      Integration governorConnectors(
           ObjectProvider<Installation> installation,
           ContainerHost container,
           Environment environment) {
@@ -153,7 +153,7 @@ public final class GovernorAutoConfiguration {
       }
 
       @Bean
-      WebServerFactoryCustomizer<WebServerFactory> governorCustomizer(Foothold foothold) {
+      WebServerFactoryCustomizer<WebServerFactory> governorCustomizer(Integration foothold) {
         return factory -> {
           if (foothold instanceof InConnectors connectors) {
             connectors.enter(factory);

@@ -25,7 +25,7 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.ReflectionUtils;
 
 /** Governor in the connectors of Boot's embedded Tomcat, once Boot has configured them. */
-final class InConnectors implements Foothold {
+final class InConnectors implements Integration {
   private static final Log LOG = LogFactory.getLog(InConnectors.class);
 
   private final TomcatHost host;

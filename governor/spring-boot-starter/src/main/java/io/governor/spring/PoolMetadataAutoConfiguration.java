@@ -23,7 +23,7 @@ public final class PoolMetadataAutoConfiguration {
   @Bean
   DataSourcePoolMetadataProvider governorPoolMetadata() {
     return source -> {
-      HikariDataSource hikari = Detour.targetOf(source);
+      HikariDataSource hikari = BorrowInterceptor.targetOf(source);
       return hikari == null ? null : new HikariDataSourcePoolMetadata(hikari);
     };
   }

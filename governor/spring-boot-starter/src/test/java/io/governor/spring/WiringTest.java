@@ -56,8 +56,8 @@ class WiringTest {
     start("databases.reports.borrow-timeout = 0s");
     DataSource reports = context.getBean("reports", DataSource.class);
 
-    assertThat(node().layers().pools()).containsOnlyKeys("main", "reports");
-    assertThat(node().layers().pools().get("main").rule().size()).isEqualTo(3);
+    assertThat(node().enforcement().pools()).containsOnlyKeys("main", "reports");
+    assertThat(node().enforcement().pools().get("main").rule().size()).isEqualTo(3);
     try (Connection unused = reports.getConnection()) {
       assertThatThrownBy(reports::getConnection)
           .isInstanceOf(SQLException.class)
@@ -71,7 +71,7 @@ class WiringTest {
     context.registerBean("same", DataSource.class, () -> (DataSource) context.getBean("orders"));
     start("");
 
-    assertThat(node().layers().pools()).containsOnlyKeys("main");
+    assertThat(node().enforcement().pools()).containsOnlyKeys("main");
   }
 
   @Test

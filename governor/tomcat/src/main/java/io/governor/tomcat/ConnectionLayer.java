@@ -2,7 +2,7 @@ package io.governor.tomcat;
 
 import static java.util.Objects.requireNonNull;
 
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.client.Address;
 import io.governor.core.client.Clients;
 import java.util.List;
@@ -26,25 +26,25 @@ final class ConnectionLayer {
   /** After a search that found too few to close, so that every newcomer does not repeat it. */
   private static final long REST_NANOS = 50_000_000;
 
-  private final Crowd<GovernedSocket> crowd = new Crowd<>();
+  private final OpenConnections<GovernedSocket> crowd = new OpenConnections<>();
   private final AtomicInteger spared = new AtomicInteger();
   private final AtomicInteger unfinished = new AtomicInteger();
-  private volatile @Nullable Supplier<Layers> layers;
+  private volatile @Nullable Supplier<Enforcement> enforcement;
   private volatile @Nullable ConnectionRules rules;
   private volatile long restsUntil = System.nanoTime();
   private long sweeps;
   private long sweptAt = System.nanoTime();
 
-  void governBy(Supplier<Layers> current) {
-    layers = current;
+  void governBy(Supplier<Enforcement> current) {
+    enforcement = current;
   }
 
   void configure(ConnectionRules newRules) {
     rules = newRules;
   }
 
-  Layers layers() {
-    return requireNonNull(layers, "governBy was not called").get();
+  Enforcement enforcement() {
+    return requireNonNull(enforcement, "governBy was not called").get();
   }
 
   ConnectionRules rules() {
@@ -53,7 +53,7 @@ final class ConnectionLayer {
 
   /** Whether the address stands for many clients, or for one that the conf does not limit. */
   boolean spares(Address address) {
-    Clients clients = layers().policy().clients();
+    Clients clients = enforcement().policy().clients();
     return address.equals(Address.UNKNOWN)
         || clients.trustedProxies().contains(address)
         || clients.unlimited().contains(address);
@@ -70,7 +70,7 @@ final class ConnectionLayer {
     }
     Offence offence = spares(peer) ? null : offenceOfOneMore(peer, now, fifth / 4);
     if (offence != null) {
-      offence.report(peer, layers());
+      offence.report(peer, enforcement());
     }
     return offence == null;
   }
@@ -154,7 +154,7 @@ final class ConnectionLayer {
     // Browsers open connections that they never use, and closing one refuses nobody anything.
     boolean counts = offence != Offence.SLOW_HEADERS || socket.activity.hasSpoken();
     if (socket.cut(offence) && counts) {
-      offence.report(socket.peer, layers());
+      offence.report(socket.peer, enforcement());
     }
     crowd.remove(socket.peer.subscriber(), socket);
   }

@@ -19,8 +19,8 @@ record ConnectionRules(
     int most,
     @Nullable Allotment perAddress,
     Duration headerDeadline,
-    Floor body,
-    Floor response,
+    MinDataRate body,
+    MinDataRate response,
     int mostUnfinished,
     int uploads) {
   private static final Duration HEADER_DEADLINE = Duration.ofSeconds(10);
@@ -78,11 +78,11 @@ record ConnectionRules(
                 Units.show(body.grace())));
   }
 
-  private static Floor floor(Block rates, String key, Duration grace) {
+  private static MinDataRate floor(Block rates, String key, Duration grace) {
     return rates
         .unlessAuto(key)
-        .map(rate -> new Floor(rate.count(0, Integer.MAX_VALUE), grace, /* isExact= */ true))
-        .orElse(new Floor(BYTES_PER_SECOND, grace, /* isExact= */ false));
+        .map(rate -> new MinDataRate(rate.count(0, Integer.MAX_VALUE), grace, /* isExact= */ true))
+        .orElse(new MinDataRate(BYTES_PER_SECOND, grace, /* isExact= */ false));
   }
 
   private static Duration grace(Setting setting) {

@@ -20,7 +20,7 @@ final class Exchange {
   private volatile Uploads.@Nullable Place place;
   private volatile @Nullable Admission admission;
   private long bodyEndsAt;
-  private @Nullable Credit body;
+  private @Nullable DataRateBalance body;
   private @Nullable Reader reader;
 
   Exchange(GovernedSocket socket) {
@@ -88,7 +88,7 @@ final class Exchange {
   /** Brings the accounts up to date, and hands in a client that the server waits for. */
   void inspect(ConnectionRules rules, SlowClients slow, long elapsedNanos) {
     if (body == null) {
-      body = new Credit(rules.body(), 0);
+      body = new DataRateBalance(rules.body(), 0);
     }
     boolean reading = awaitsBody;
     body.note(received + socket.undeciphered(), reading ? elapsedNanos : 0);

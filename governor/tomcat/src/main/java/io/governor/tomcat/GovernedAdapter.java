@@ -3,13 +3,13 @@ package io.governor.tomcat;
 import static java.util.Objects.requireNonNull;
 
 import io.governor.core.admission.Admission;
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.admission.Pause;
 import io.governor.core.admission.Step;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Reply;
+import io.governor.servlet.AdmittedRequest;
 import io.governor.servlet.Installation;
-import io.governor.servlet.Passage;
 import io.governor.servlet.Presentation;
 import io.governor.servlet.Replies;
 import io.governor.servlet.ServletView;
@@ -61,7 +61,7 @@ final class GovernedAdapter extends CoyoteAdapter {
   /** Returns once the refusals are sent, since a stopping Tomcat would not wait for them. */
   void dismissWaiting() {
     stopping = true;
-    governor.shell().dismissWaiting();
+    governor.blockingWaits().dismissWaiting();
     List<Parking> dismissed = List.copyOf(parked);
     dismissed.forEach(parking -> parking.wake(Wake.DISMISSED));
     CompletableFuture.allOf(
@@ -187,14 +187,14 @@ final class GovernedAdapter extends CoyoteAdapter {
     if (step instanceof Step.Wait wait && canPark(request, admission)) {
       return park(request, wait.until());
     }
-    Reply reply = governor.shell().settle(admission, step);
+    Reply reply = governor.blockingWaits().settle(admission, step);
     requireNonNull(request.intake).noteDecided(admission);
     if (reply != null) {
       return answer(request, reply);
     }
     Replies.setHeaders(admission.headers(), request.getResponse());
     request.giveBack(((ServletView) admission.request()).peeked());
-    request.passage = new Passage(governor.node(), admission);
+    request.admitted = new AdmittedRequest(governor.node(), admission);
     return true;
   }
 
@@ -224,9 +224,13 @@ final class GovernedAdapter extends CoyoteAdapter {
       UnreadBody unread = request.unreadBody == null ? new UnreadBody(reply) : request.unreadBody;
       request.unreadBody = unread;
       if (unread.skipArrived(request.tomcats) && !stopping) {
-        Layers layers = governor.node().layers();
+        Enforcement enforcement = governor.node().enforcement();
         CompletableFuture<?> pause =
-            Pause.of(UnreadBody.LOOK_AGAIN_NANOS, "unread bodies", layers.clock(), layers.room());
+            Pause.of(
+                UnreadBody.LOOK_AGAIN_NANOS,
+                "unread bodies",
+                enforcement.clock(),
+                enforcement.waitSlots());
         if (pause != null) {
           return park(request, pause);
         }

@@ -50,7 +50,9 @@ final class GovernedEndpoint extends NioEndpoint {
   /** Virtual threads have no pool to ask, so there each running request stands for one. */
   long busyThreads() {
     return getExecutor() != null && mostThreads() == 0
-        ? layer.layers().bulkheads().status().bulkheads().stream().mapToLong(b -> b.running()).sum()
+        ? layer.enforcement().bulkheads().status().bulkheads().stream()
+            .mapToLong(b -> b.running())
+            .sum()
         : Math.max(0, getCurrentThreadsBusy());
   }
 

@@ -111,7 +111,7 @@ public final class GovernedProtocol extends Http11NioProtocol {
 
   /** Says who decides. This must be called before the connector is initialised. */
   void governBy(Installation installation, Connector connector) {
-    endpoint.layer().governBy(installation.node()::layers);
+    endpoint.layer().governBy(installation.node()::enforcement);
     governedAdapter = new GovernedAdapter(connector, this, installation);
   }
 

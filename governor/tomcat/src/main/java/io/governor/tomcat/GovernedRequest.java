@@ -5,7 +5,7 @@ import static jakarta.servlet.http.HttpServletResponse.SC_REQUEST_TIMEOUT;
 import static java.util.Objects.requireNonNull;
 
 import io.governor.core.admission.Admission;
-import io.governor.servlet.Passage;
+import io.governor.servlet.AdmittedRequest;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.SocketTimeoutException;
@@ -34,7 +34,7 @@ public final class GovernedRequest {
   final Request tomcats;
   @Nullable Intake intake;
   @Nullable Admission admission;
-  @Nullable Passage passage;
+  @Nullable AdmittedRequest admitted;
   @Nullable UnreadBody unreadBody;
 
   /** Set while the request is parked. */
@@ -72,7 +72,7 @@ public final class GovernedRequest {
 
   /** The passage is not set as an attribute, so that the application's listeners never see it. */
   public @Nullable Object attribute(String name) {
-    return Passage.ATTRIBUTE.equals(name) ? passage : null;
+    return AdmittedRequest.ATTRIBUTE.equals(name) ? admitted : null;
   }
 
   /**
@@ -88,10 +88,10 @@ public final class GovernedRequest {
 
   /** Tomcat sends the setters of the header to {@code setContentType} too. */
   public void noteContentType(@Nullable String type) {
-    if (passage != null) {
-      passage.noteContentType(type, getResponse()::isCommitted);
+    if (admitted != null) {
+      admitted.noteContentType(type, getResponse()::isCommitted);
     }
-    if (intake != null && Passage.isEventStream(type)) {
+    if (intake != null && AdmittedRequest.isEventStream(type)) {
       intake.noteEndless();
     }
   }
@@ -115,7 +115,7 @@ public final class GovernedRequest {
     }
     intake = null;
     admission = null;
-    passage = null;
+    admitted = null;
     unreadBody = null;
     parking = null;
     woken = null;

@@ -40,7 +40,7 @@ final class Intake {
     if (exchange != null && upload == null && UnreadBody.remains(request.tomcats)) {
       upload = new Upload(coyote, exchange, endpoint);
     } else if (exchange == null && !coyote.isFinished()) {
-      var client = endpoint.layer().layers().policy().clients().identify(view);
+      var client = endpoint.layer().enforcement().policy().clients().identify(view);
       coyote.setInputBuffer(
           new StreamBody(coyote, client.address(), endpoint, this::keepsOthersOut));
     }

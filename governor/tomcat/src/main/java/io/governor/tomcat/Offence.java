@@ -1,6 +1,6 @@
 package io.governor.tomcat;
 
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.client.Address;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
@@ -32,9 +32,9 @@ enum Offence {
   }
 
   /** Counts it against the address, and returns it as a refusal. */
-  Refusal report(Address address, Layers layers) {
+  Refusal report(Address address, Enforcement enforcement) {
     var refusal = new Refusal(Layer.CONNECTION, rule, reason, RETRY_NANOS);
-    layers.observer().refused(refusal, false, address::key);
+    enforcement.observer().refused(refusal, false, address::key);
     return refusal;
   }
 }

@@ -13,16 +13,16 @@ import java.util.function.LongSupplier;
 final class Reader {
   private static final long STILL_NANOS = 1_000_000_000;
 
-  private final Floor floor;
-  private Credit credit;
+  private final MinDataRate floor;
+  private DataRateBalance credit;
   private long written;
   private long waitedNanos;
   private long stillNanos;
   private long paidForNanos;
 
-  Reader(Floor floor) {
+  Reader(MinDataRate floor) {
     this.floor = floor;
-    credit = new Credit(floor, 0);
+    credit = new DataRateBalance(floor, 0);
   }
 
   /** Takes what the server's kernel has accepted so far, and how long the last wait was. */
@@ -30,7 +30,7 @@ final class Reader {
     stillNanos = writtenSoFar > written ? 0 : stillNanos + elapsedNanos;
     written = writtenSoFar;
     if (waitedNanos < floor.grace().toNanos()) {
-      credit = new Credit(floor, written); // What leaves at first only fills buffers.
+      credit = new DataRateBalance(floor, written); // What leaves at first only fills buffers.
     }
     waitedNanos += elapsedNanos;
     credit.note(written, elapsedNanos);

@@ -20,7 +20,7 @@ final class StreamBody implements InputBuffer {
   private final Address client;
   private final GovernedEndpoint endpoint;
   private final BooleanSupplier keepsOthersOut;
-  private final Credit credit;
+  private final DataRateBalance credit;
   private long received;
 
   StreamBody(
@@ -30,7 +30,7 @@ final class StreamBody implements InputBuffer {
     this.client = client;
     this.endpoint = endpoint;
     stream = request.getInputBuffer();
-    credit = new Credit(endpoint.layer().rules().body(), 0);
+    credit = new DataRateBalance(endpoint.layer().rules().body(), 0);
   }
 
   @Override
@@ -40,13 +40,13 @@ final class StreamBody implements InputBuffer {
     }
     ConnectionLayer layer = endpoint.layer();
     if (credit.isSpent() && (layer.rules().body().isExact() || isInTheWay())) {
-      Offence.SLOW_BODY.report(client, layer.layers());
+      Offence.SLOW_BODY.report(client, layer.enforcement());
       throw Offence.slowBody();
     }
     Claim claim = layer.spares(client) ? Claim.SPARED : Claim.FLOWING;
     try (Uploads.Place place = endpoint.uploads().take(client, claim, layer.rules().uploads())) {
       if (place == null) {
-        Offence.TOO_MANY_UPLOADS.report(client, layer.layers());
+        Offence.TOO_MANY_UPLOADS.report(client, layer.enforcement());
         throw new SocketTimeoutException("too many workers wait for this client's bodies");
       }
       long start = System.nanoTime();

@@ -1,6 +1,6 @@
 package io.governor.tomcat;
 
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.admission.Pause;
 import io.governor.core.admission.Step;
 import io.governor.core.client.Address;
@@ -49,8 +49,8 @@ final class Upload {
       return Step.PROCEED;
     }
     ConnectionLayer layer = endpoint.layer();
-    Layers layers = layer.layers();
-    Address client = layers.policy().clients().identify(view).address();
+    Enforcement enforcement = layer.enforcement();
+    Address client = enforcement.policy().clients().identify(view).address();
     boolean trickles = !body.fillsBuffer() && !request.hasExpectation();
     // A trickle that has waited long takes any place, and loses it when another upload wants it.
     Claim claim =
@@ -62,11 +62,12 @@ final class Upload {
       exchange.hold(place, body.missingBytes());
       return Step.PROCEED;
     }
-    Step.Wait wait = mayWait && waitedNanos < PATIENCE_NANOS ? pause(layers) : null;
+    Step.Wait wait = mayWait && waitedNanos < PATIENCE_NANOS ? pause(enforcement) : null;
     if (wait == null) {
       endpoint.uploads().noteWanted();
-      Refusal refusal = Offence.TOO_MANY_UPLOADS.report(client, layers);
-      return new Step.Answer(layers.policy().pages().reply(refusal, view, layers.chance()));
+      Refusal refusal = Offence.TOO_MANY_UPLOADS.report(client, enforcement);
+      return new Step.Answer(
+          enforcement.policy().pages().reply(refusal, view, enforcement.chance()));
     }
     if (trickles) {
       exchange.awaitBody();
@@ -75,12 +76,12 @@ final class Upload {
   }
 
   /** Each pause doubles the wait. Half of the waiting room is kept for the bulkheads. */
-  private Step.@Nullable Wait pause(Layers layers) {
+  private Step.@Nullable Wait pause(Enforcement enforcement) {
     var waiting = endpoint.uploads().waiting;
     long nanos = Math.min(LONGEST_PAUSE_NANOS, Math.max(FIRST_PAUSE_NANOS, waitedNanos));
     CompletableFuture<?> pause =
-        waiting.get() < layers.room().places() / 2
-            ? Pause.of(nanos, "uploads", layers.clock(), layers.room())
+        waiting.get() < enforcement.waitSlots().places() / 2
+            ? Pause.of(nanos, "uploads", enforcement.clock(), enforcement.waitSlots())
             : null;
     if (pause == null) {
       return null;

@@ -12,7 +12,7 @@ class ReaderTest {
   private static final long IN_SERVERS_KERNEL = 2_500_000;
   private static final int NEVER = 3600;
 
-  private final Reader reader = new Reader(new Floor(500, Duration.ofSeconds(5), true));
+  private final Reader reader = new Reader(new MinDataRate(500, Duration.ofSeconds(5), true));
 
   @ParameterizedTest(name = "a window of {0} bytes, read at {1} a second, lasts {2} s")
   @CsvSource({

@@ -1,7 +1,7 @@
 package io.governor.bench.simulation;
 
 import io.governor.core.admission.Admission;
-import io.governor.core.admission.Layers;
+import io.governor.core.admission.Enforcement;
 import io.governor.core.admission.Step;
 import io.governor.core.bulkhead.CapacityStatus;
 import io.governor.core.bulkhead.PoolTurns;
@@ -15,7 +15,7 @@ import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.Pool;
 import io.governor.runtime.Conf;
 import io.governor.runtime.Host;
-import io.governor.runtime.Parts;
+import io.governor.runtime.NodeState;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ final class GovernedServer implements Consumer<Call> {
   private static final String POOL = "main";
 
   private final Machine machine;
-  private final Layers layers;
+  private final Enforcement enforcement;
   private final @Nullable PoolTurns turns;
 
   GovernedServer(Machine machine) {
@@ -42,22 +42,22 @@ final class GovernedServer implements Consumer<Call> {
     Conf conf = Conf.read(ConfFile.parse(workload.conf), sizes, false);
     int fitting = ThreadLimit.fitting(workload.heapBytes);
     var threads = ThreadLimit.of(Math.min(MOST_THREADS, fitting), workload.heapBytes);
-    layers =
-        new Parts(conf.cluster(), () -> null, machine.clock, machine, workload.seed)
+    enforcement =
+        new NodeState(conf.cluster(), () -> null, machine.clock, machine, workload.seed)
             .adopt(
                 conf,
                 new Host.Fit(threads, fitting, 0, List.of(), () -> {}),
                 Map.of(POOL, ConnectionSource.of(noDatabase(), () -> workload.pool)));
-    Pool pool = layers.pools().get(POOL);
-    turns = pool == null ? null : layers.bulkheads().turnsAt(pool.rule().bulkhead());
+    Pool pool = enforcement.pools().get(POOL);
+    turns = pool == null ? null : enforcement.bulkheads().turnsAt(pool.rule().bulkhead());
   }
 
   CapacityStatus status() {
-    return layers.bulkheads().status();
+    return enforcement.bulkheads().status();
   }
 
   boolean holdsNothing() {
-    return layers.room().taken() == 0
+    return enforcement.waitSlots().taken() == 0
         && status().resources().stream().allMatch(r -> r.load() == 0 && r.waiting() == 0)
         && status().bulkheads().stream().allMatch(b -> b.running() == 0 && b.waiting() == 0);
   }
@@ -65,7 +65,7 @@ final class GovernedServer implements Consumer<Call> {
   @Override
   public void accept(Call call) {
     var request = PlainRequest.of(call.ask.method(), call.ask.path()).from(call.address);
-    advance(call, new Admission(layers, request, 0));
+    advance(call, new Admission(enforcement, request, 0));
   }
 
   private void advance(Call call, Admission admission) {

@@ -39,7 +39,7 @@ public final class Admission implements AutoCloseable {
   private static final long SWITCHED_OFF_RETRY_NANOS = 30_000_000_000L;
 
   private enum Stage {
-    ENTRANCE,
+    ACCESS,
     LIMITS,
     SWITCH,
     CACHE,
@@ -52,10 +52,10 @@ public final class Admission implements AutoCloseable {
 
   private final Call call;
   private final long lagNanos;
-  private final Entrance entrance;
-  private final Tolls tolls;
-  private final CacheStop cache;
-  private volatile Stage stage = Stage.ENTRANCE;
+  private final AccessStage access;
+  private final LimitStage limits;
+  private final CacheStage cache;
+  private volatile Stage stage = Stage.ACCESS;
   private @Nullable CapacityStage capacity;
   private @Nullable CompletableFuture<?> pause;
   private boolean delayed;
@@ -71,13 +71,13 @@ public final class Admission implements AutoCloseable {
    *
    * @param lagNanos how long it has queued for a thread, if the server can tell
    */
-  public Admission(Layers layers, Request request, long lagNanos) {
+  public Admission(Enforcement enforcement, Request request, long lagNanos) {
     this.lagNanos = lagNanos;
-    call = Call.begin(layers, request);
-    entrance = new Entrance(call);
-    tolls = new Tolls(call);
-    cache = new CacheStop(call);
-    layers.observer().offered(call.client());
+    call = Call.begin(enforcement, request);
+    access = new AccessStage(call);
+    limits = new LimitStage(call);
+    cache = new CacheStage(call);
+    enforcement.observer().offered(call.client());
   }
 
   /** Takes the request as far as it can go now. */
@@ -87,8 +87,8 @@ public final class Admission implements AutoCloseable {
     for (; at != Stage.RUNNING; at = after(at)) {
       Outcome outcome =
           switch (at) {
-            case ENTRANCE -> entrance.enter();
-            case LIMITS, LIMITS_AFTER_LOGIN -> tolls.pay();
+            case ACCESS -> access.enter();
+            case LIMITS, LIMITS_AFTER_LOGIN -> limits.pay();
             case SWITCH -> checkSwitch();
             case CACHE -> cache.look();
             case DEGRADATION -> exempt ? Outcome.PASSED : capacity().degrade();
@@ -121,7 +121,7 @@ public final class Admission implements AutoCloseable {
 
   /** Headers for the application's response. */
   public List<Header> headers() {
-    return tolls.headers();
+    return limits.headers();
   }
 
   /** Where to offer the application's response, if the cache wants it. */
@@ -141,27 +141,27 @@ public final class Admission implements AutoCloseable {
 
   /** Whether some limit counts only failures, and so waits for {@link #noteAnswer}. */
   public boolean awaitsAnswer() {
-    return stage == Stage.RUNNING && tolls.awaitAnswer();
+    return stage == Stage.RUNNING && limits.awaitAnswer();
   }
 
   /** The request is about to end, and its client has stayed for this answer. */
   public void noteAnswer(int status, @Nullable String location) {
     failed |= status >= 500;
     if (awaitsAnswer()) {
-      tolls.noteAnswer(status, location);
+      limits.noteAnswer(status, location);
     }
   }
 
   /** Whether some limit waits to be told the account. */
   public boolean awaitsAccount() {
-    return tolls.awaitAccount() && stage == Stage.RUNNING;
+    return limits.awaitAccount() && stage == Stage.RUNNING;
   }
 
   /**
    * The application's authentication has run: {@link #advance} now checks the limits that waited.
    */
   public void signIn(@Nullable String account) {
-    tolls.signIn(account);
+    limits.signIn(account);
     stage = Stage.LIMITS_AFTER_LOGIN;
   }
 
@@ -171,8 +171,8 @@ public final class Admission implements AutoCloseable {
    * @return whether they would have let it go at once
    */
   public boolean chargeAfterwards(String account) {
-    tolls.signIn(account);
-    return tolls.pay() instanceof Outcome.Passed;
+    limits.signIn(account);
+    return limits.pay() instanceof Outcome.Passed;
   }
 
   /** The calling thread begins a dispatch of the request. */
@@ -197,7 +197,7 @@ public final class Admission implements AutoCloseable {
       return null;
     }
     refusedByPool = true;
-    call.layers().observer().refused(refusal, false, client().address()::key);
+    call.enforcement().observer().refused(refusal, false, client().address()::key);
     return replyTo(refusal).without(Pages.REFUSAL_HEADER);
   }
 
@@ -208,7 +208,7 @@ public final class Admission implements AutoCloseable {
       if (committed.getAsBoolean()) {
         held.withTicket(Ticket::stream);
       } else {
-        call.layers().clock().after(LOOK_AGAIN_NANOS, () -> streams(committed));
+        call.enforcement().clock().after(LOOK_AGAIN_NANOS, () -> streams(committed));
       }
     }
   }
@@ -238,13 +238,13 @@ public final class Admission implements AutoCloseable {
     } else if (stage != Stage.ENDED) {
       withTicket(Ticket::abandon);
       giveAllBack();
-      call.layers().observer().abandoned(awaited);
+      call.enforcement().observer().abandoned(awaited);
     }
   }
 
   private static Stage after(Stage stage) {
     return switch (stage) {
-      case ENTRANCE -> Stage.LIMITS;
+      case ACCESS -> Stage.LIMITS;
       case LIMITS -> Stage.SWITCH;
       case SWITCH -> Stage.CACHE;
       case CACHE -> Stage.DEGRADATION;
@@ -293,21 +293,21 @@ public final class Admission implements AutoCloseable {
     if (outcome instanceof Paused paused) {
       // A wait for a place under "concurrent" is made of many pauses, and counts as one delay.
       if (awaited == null && paused.otherwise().reason() == Reason.TOO_MANY_AT_ONCE) {
-        call.layers().observer().delayed(paused.otherwise().rule(), false);
+        call.enforcement().observer().delayed(paused.otherwise().rule(), false);
       }
       awaited = paused.otherwise();
       pause =
           Pause.of(
               paused.nanos(),
               paused.otherwise().rule(),
-              call.layers().clock(),
-              call.layers().room());
+              call.enforcement().clock(),
+              call.enforcement().waitSlots());
       return pause != null ? new Step.Wait(pause) : follow(new Refused(paused.otherwise()));
     }
     if (outcome instanceof Answered answered) {
-      tolls.noteAnswer(answered.reply().status(), null);
+      limits.noteAnswer(answered.reply().status(), null);
       finish();
-      return new Step.Answer(answered.reply().with(tolls.headers()));
+      return new Step.Answer(answered.reply().with(limits.headers()));
     }
     return new Step.Answer(refuse((Refused) outcome));
   }
@@ -316,9 +316,11 @@ public final class Admission implements AutoCloseable {
     giveAllBack();
     Refusal refusal = refused.refusal();
     Supplier<String> key = refused.key();
-    call.layers().observer().refused(refusal, false, key != null ? key : client().address()::key);
+    call.enforcement()
+        .observer()
+        .refused(refusal, false, key != null ? key : client().address()::key);
     Reply reply = replyTo(refusal);
-    return refusal.layer() == Layer.LIMIT ? reply.with(tolls.headers()) : reply;
+    return refusal.layer() == Layer.LIMIT ? reply.with(limits.headers()) : reply;
   }
 
   /** In place of a 503, the last good page is best, and then the route's fallback. */
@@ -333,25 +335,25 @@ public final class Admission implements AutoCloseable {
         ? Pages.dress(fallback.reply(), refusal)
         : policy()
             .pages()
-            .reply(refusal, request(), call.layers().chance())
+            .reply(refusal, request(), call.enforcement().chance())
             .with(policy().clients().origins().headersFor(request()));
   }
 
   private void finish() {
     stage = Stage.ENDED;
-    long now = call.layers().clock().nanos();
+    long now = call.enforcement().clock().nanos();
     if (capacity != null) {
       capacity.finish();
     }
-    tolls.close();
+    limits.close();
     cache.close();
     if (refusedByPool) {
       return; // It has been counted as refused.
     }
     if (failed) {
-      call.layers().observer().failed();
+      call.enforcement().observer().failed();
     } else {
-      call.layers().observer().served(bulkheadName(), now - call.arrivedAt() + lagNanos);
+      call.enforcement().observer().served(bulkheadName(), now - call.arrivedAt() + lagNanos);
     }
   }
 
@@ -362,7 +364,7 @@ public final class Admission implements AutoCloseable {
       pause.complete(null);
     }
     cache.close();
-    tolls.refund();
-    entrance.giveBack();
+    limits.refund();
+    access.giveBack();
   }
 }

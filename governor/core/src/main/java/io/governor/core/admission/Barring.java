@@ -21,41 +21,43 @@ import org.jspecify.annotations.Nullable;
 final class Barring {
   private Barring() {}
 
-  static @Nullable Refusal onArrival(Layers layers, Request request, Client client) {
-    return find(layers, request, client, /* afterLogin= */ false);
+  static @Nullable Refusal onArrival(Enforcement enforcement, Request request, Client client) {
+    return find(enforcement, request, client, /* afterLogin= */ false);
   }
 
-  static @Nullable Refusal afterLogin(Layers layers, Request request, Client client) {
-    return find(layers, request, client, /* afterLogin= */ true);
+  static @Nullable Refusal afterLogin(Enforcement enforcement, Request request, Client client) {
+    return find(enforcement, request, client, /* afterLogin= */ true);
   }
 
   /** Whether the answer may be another once the application's login has run. */
-  static boolean awaitsLogin(Layers layers) {
-    for (LimitRule limit : layers.policy().banningLimits()) {
-      Bans bans = layers.limiter(limit.name()).bans();
-      if (bans != null && !bans.isEmpty() && bansByLogin(limit, layers.policy())) {
+  static boolean awaitsLogin(Enforcement enforcement) {
+    for (LimitRule limit : enforcement.policy().banningLimits()) {
+      Bans bans = enforcement.limiter(limit.name()).bans();
+      if (bans != null && !bans.isEmpty() && bansByLogin(limit, enforcement.policy())) {
         return true;
       }
     }
-    return layers.policy().deniesAfterLogin();
+    return enforcement.policy().deniesAfterLogin();
   }
 
   private static @Nullable Refusal find(
-      Layers layers, Request request, Client client, boolean afterLogin) {
-    Policy policy = layers.policy();
+      Enforcement enforcement, Request request, Client client, boolean afterLogin) {
+    Policy policy = enforcement.policy();
     Denial denial = policy.denialOf(request, client);
     if (denial != null) {
       return denial.refusal();
     }
     for (LimitRule limit : policy.banningLimits()) {
       Bans bans =
-          bansByLogin(limit, policy) == afterLogin ? layers.limiter(limit.name()).bans() : null;
+          bansByLogin(limit, policy) == afterLogin
+              ? enforcement.limiter(limit.name()).bans()
+              : null;
       Refusal banned = bans == null ? null : bans.check(request, client, policy.clients());
       if (banned != null) {
         if (limit.mode() == Mode.ENFORCE) {
           return banned;
         }
-        layers.observer().refused(banned, /* dryRun= */ true, client.address()::key);
+        enforcement.observer().refused(banned, /* dryRun= */ true, client.address()::key);
       }
     }
     return null;

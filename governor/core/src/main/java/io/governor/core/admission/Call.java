@@ -16,16 +16,16 @@ import org.jspecify.annotations.Nullable;
  * @param barred why it is refused before any route applies, if it is
  */
 record Call(
-    Layers layers,
+    Enforcement enforcement,
     Request request,
     Plan plan,
     Client client,
     long arrivedAt,
     @Nullable Refusal barred) {
-  static Call begin(Layers layers, Request request) {
-    Policy policy = layers.policy();
+  static Call begin(Enforcement enforcement, Request request) {
+    Policy policy = enforcement.policy();
     Client client = policy.clients().identify(request);
-    Refusal barred = Barring.onArrival(layers, request, client);
+    Refusal barred = Barring.onArrival(enforcement, request, client);
     Plan plan = Policy.NO_ROUTES;
     try {
       plan = barred == null ? policy.decidedPlanFor(request) : plan;
@@ -34,21 +34,21 @@ record Call(
       // exempt.
       barred = new Refusal(Layer.ROUTE, e.route(), Reason.PATH_TOO_LONG, 0);
     }
-    layers.observer().arrived(request, client, policy, plan);
-    return new Call(layers, request, plan, client, layers.clock().nanos(), barred);
+    enforcement.observer().arrived(request, client, policy, plan);
+    return new Call(enforcement, request, plan, client, enforcement.clock().nanos(), barred);
   }
 
   Policy policy() {
-    return layers.policy();
+    return enforcement.policy();
   }
 
   long waitedNanos() {
-    return layers.clock().nanos() - arrivedAt;
+    return enforcement.clock().nanos() - arrivedAt;
   }
 
   /** Counts a refusal that a dry run lets through. */
   Outcome letThrough(Refusal refusal) {
-    layers.observer().refused(refusal, true, client.address()::key);
+    enforcement.observer().refused(refusal, true, client.address()::key);
     return Outcome.PASSED;
   }
 }

@@ -54,10 +54,10 @@ final class CapacityStage {
   Outcome degrade() {
     Route route = call.plan().routeWith(Route::underPressure);
     Shedding shedding = route == null ? null : route.underPressure();
-    if (route == null || shedding == null || !call.layers().pressure().isOn()) {
+    if (route == null || shedding == null || !call.enforcement().pressure().isOn()) {
       return Outcome.PASSED;
     }
-    if (!shed && call.layers().chance().getAsDouble() * 100 < shedding.servedPercent()) {
+    if (!shed && call.enforcement().chance().getAsDouble() * 100 < shedding.servedPercent()) {
       return Outcome.PASSED;
     }
     var refusal = new Refusal(Layer.DEGRADATION, route.name(), Reason.SHED, SHED_RETRY_NANOS);
@@ -66,7 +66,7 @@ final class CapacityStage {
     }
     if (!shed) {
       shed = true;
-      call.layers().bulkheads().noteShed(claim);
+      call.enforcement().bulkheads().noteShed(claim);
     }
     Duration patience = claim.priority() == Priority.LOW ? claim.lane().patience() : null;
     long left = patience == null ? 0 : patience.toNanos() - call.waitedNanos();
@@ -80,12 +80,12 @@ final class CapacityStage {
       // Only a route can say that the request needs the pool: a template may hold pages that do
       // not.
       String named = claim.lane().bulkhead();
-      Pool pool = named == null ? null : call.layers().pools().get(named);
+      Pool pool = named == null ? null : call.enforcement().pools().get(named);
       if (pool != null && pool.outage() != null && pool.rule().bulkhead().mode() == Mode.ENFORCE) {
         return new Refused(pool.unavailable());
       }
       pausing = false;
-      asked = call.layers().bulkheads().enter(claim);
+      asked = call.enforcement().bulkheads().enter(claim);
       ticket = asked;
     }
     if (asked.isWaiting()) {

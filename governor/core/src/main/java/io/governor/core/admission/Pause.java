@@ -1,6 +1,6 @@
 package io.governor.core.admission;
 
-import io.governor.core.bulkhead.WaitingRoom;
+import io.governor.core.bulkhead.WaitSlots;
 import io.governor.core.time.Scheduler;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -14,8 +14,8 @@ public final class Pause {
 
   /** A wait of that length, which completing it cuts short; or null if the room is full. */
   public static @Nullable CompletableFuture<Void> of(
-      long nanos, String line, Scheduler clock, WaitingRoom room) {
-    CompletableFuture<Void> pause = place(line, room);
+      long nanos, String line, Scheduler clock, WaitSlots waitSlots) {
+    CompletableFuture<Void> pause = place(line, waitSlots);
     if (pause != null) {
       Scheduler.Alarm alarm = clock.after(nanos, () -> pause.complete(null));
       var unused = pause.thenRun(alarm::cancel);
@@ -25,20 +25,20 @@ public final class Pause {
 
   /** A wait for an event, which completing it cuts short; or null if the room is full. */
   static @Nullable CompletableFuture<Void> until(
-      CompletableFuture<?> event, String line, WaitingRoom room) {
-    CompletableFuture<Void> pause = place(line, room);
+      CompletableFuture<?> event, String line, WaitSlots waitSlots) {
+    CompletableFuture<Void> pause = place(line, waitSlots);
     if (pause != null) {
       var unused = event.whenComplete((result, failure) -> pause.complete(null));
     }
     return pause;
   }
 
-  private static @Nullable CompletableFuture<Void> place(String line, WaitingRoom room) {
-    if (!room.tryEnter(line)) {
+  private static @Nullable CompletableFuture<Void> place(String line, WaitSlots waitSlots) {
+    if (!waitSlots.tryEnter(line)) {
       return null;
     }
     var place = new CompletableFuture<Void>();
-    var unused = place.thenRun(() -> room.leave(line));
+    var unused = place.thenRun(() -> waitSlots.leave(line));
     return place;
   }
 }

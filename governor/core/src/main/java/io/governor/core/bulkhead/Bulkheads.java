@@ -35,7 +35,7 @@ public final class Bulkheads {
   private volatile boolean underPressure;
 
   /** The seed keeps outsiders from telling which clients share a counter. */
-  public Bulkheads(WaitingRoom room, Scheduler clock, Vitals vitals, long seed) {
+  public Bulkheads(WaitSlots room, Scheduler clock, Vitals vitals, long seed) {
     this.clock = clock;
     queue = new FairQueue(room);
     resources = new Resources(vitals, clock.nanos());

@@ -12,8 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one queue, of all requests that wait for a resource. It is bounded by the {@link
- * WaitingRoom}, and by whatever {@code queue} the conf writes.
+ * The one queue, of all requests that wait for a resource. It is bounded by the {@link WaitSlots},
+ * and by whatever {@code queue} the conf writes.
  */
 final class FairQueue {
   /** On auto a request waits this long, which outlasts a stall of a few seconds. */
@@ -31,12 +31,12 @@ final class FairQueue {
   /** Many short queues would add up to a deep one, so none is begun beside this many. */
   private static final int MOST_SHORT_QUEUES = 32;
 
-  private final WaitingRoom room;
+  private final WaitSlots room;
 
   /** The flows in which somebody waits. */
   private final List<Flow> waiting = new ArrayList<>();
 
-  FairQueue(WaitingRoom room) {
+  FairQueue(WaitSlots room) {
     this.room = room;
   }
 

@@ -19,7 +19,7 @@ public final class Fill implements Lookup {
   private final ResponseCache cache;
   private final CacheRule rule;
   private final Visit visit;
-  private final Shelf.Place place;
+  private final PageStore.Place place;
   private final Flights.Id id;
   private final @Nullable Page stale;
   private final @Nullable Runnable endFlight;
@@ -30,7 +30,7 @@ public final class Fill implements Lookup {
       ResponseCache cache,
       CacheRule rule,
       Visit visit,
-      Shelf.Place place,
+      PageStore.Place place,
       @Nullable Page stale,
       @Nullable Runnable endFlight) {
     this.cache = cache;

@@ -26,7 +26,7 @@ public final class ResponseCache {
 
   private final Scheduler scheduler;
   private final InstantSource clock;
-  private final Shelf shelf;
+  private final PageStore shelf;
   private final Flights flights;
   private final Obstacles obstacles = new Obstacles();
   private final LongAdder hits = new LongAdder();
@@ -37,7 +37,7 @@ public final class ResponseCache {
   public ResponseCache(Scheduler scheduler, InstantSource clock, long heapBytes) {
     this.scheduler = scheduler;
     this.clock = clock;
-    shelf = new Shelf(scheduler, heapBytes / HEAP_PARTS);
+    shelf = new PageStore(scheduler, heapBytes / HEAP_PARTS);
     flights = new Flights(scheduler);
   }
 
@@ -65,7 +65,7 @@ public final class ResponseCache {
 
   private Lookup lookup(CacheRule rule, Visit visit, int waits) {
     boolean personal = visit.personalBy(rule) != null;
-    Shelf.Place place = shelf.find(rule, visit);
+    PageStore.Place place = shelf.find(rule, visit);
     long now = nanos();
     Page page = place.page();
     if (page != null && !page.suits(personal, now)) {
@@ -114,7 +114,7 @@ public final class ResponseCache {
     return obstacles;
   }
 
-  Shelf shelf() {
+  PageStore shelf() {
     return shelf;
   }
 

@@ -55,19 +55,19 @@ public record Plan(List<Route> routes) {
   }
 
   /** Each limit that no route skips, once, at the highest cost that a route gives it. */
-  public List<Toll> tolls(Request request) {
-    var tolls = new ArrayList<Toll>(2);
+  public List<Toll> limits(Request request) {
+    var limits = new ArrayList<Toll>(2);
     for (Route route : routes) {
       for (LimitRule limit : route.limits()) {
-        addOnce(new Toll(limit, route, route.cost().of(request)), tolls);
+        addOnce(new Toll(limit, route, route.cost().of(request)), limits);
       }
     }
     for (Route route : routes) {
       if (!route.skippedLimits().isEmpty()) {
-        tolls.removeIf(toll -> route.skippedLimits().contains(toll.limit()));
+        limits.removeIf(toll -> route.skippedLimits().contains(toll.limit()));
       }
     }
-    return tolls;
+    return limits;
   }
 
   /** The bulkhead that a route names, or else {@code workers}. */
@@ -95,15 +95,15 @@ public record Plan(List<Route> routes) {
     return route == null ? null : route.name();
   }
 
-  private static void addOnce(Toll toll, List<Toll> tolls) {
-    for (int i = 0; i < tolls.size(); i++) {
-      if (tolls.get(i).limit().name().equals(toll.limit().name())) {
-        if (toll.cost() > tolls.get(i).cost()) {
-          tolls.set(i, toll);
+  private static void addOnce(Toll toll, List<Toll> limits) {
+    for (int i = 0; i < limits.size(); i++) {
+      if (limits.get(i).limit().name().equals(toll.limit().name())) {
+        if (toll.cost() > limits.get(i).cost()) {
+          limits.set(i, toll);
         }
         return;
       }
     }
-    tolls.add(toll);
+    limits.add(toll);
   }
 }

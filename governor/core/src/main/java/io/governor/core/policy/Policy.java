@@ -175,7 +175,7 @@ public record Policy(
   /** The limits that the client must pay for a request. */
   public List<Plan.Toll> tollsFor(Plan plan, Request request, Client client) {
     boolean spared = plan.isExempt() || clients.unlimited().contains(client.address());
-    return spared ? List.of() : plan.tolls(request);
+    return spared ? List.of() : plan.limits(request);
   }
 
   /** The higher of the route's priority and the client's groups', but a low route stays low. */

@@ -31,10 +31,10 @@ final class TableQueue implements DurableQueue {
   private final QueueTable table;
   private final Signal work = new Signal();
   private final Signal room = new Signal();
-  private final Courier.Depot depot;
+  private final DeliveryWorker.Depot depot;
   private final Inlet inlet;
   private final Worker keeper;
-  private final List<Courier> couriers = new CopyOnWriteArrayList<>();
+  private final List<DeliveryWorker> couriers = new CopyOnWriteArrayList<>();
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile Binding binding;
   private volatile QueueStatistics lastSeen = new QueueStatistics(0, Duration.ZERO, 0);
@@ -48,7 +48,7 @@ final class TableQueue implements DurableQueue {
     setAsides = new Complaints(ticker, "queue " + name + " set an item aside");
     table = new QueueTable(name, () -> binding, setAsides);
     depot =
-        new Courier.Depot(
+        new DeliveryWorker.Depot(
             table,
             () -> binding,
             work,
@@ -97,7 +97,7 @@ final class TableQueue implements DurableQueue {
   @Override
   public synchronized Subscription consume(BatchHandler<Item> handler) {
     requireInForce();
-    var courier = new Courier("governor-handler-" + name, depot, handler);
+    var courier = new DeliveryWorker("governor-handler-" + name, depot, handler);
     couriers.add(courier);
     courier.start();
     return () -> {
@@ -159,8 +159,8 @@ final class TableQueue implements DurableQueue {
 
   /** Lets the batches in progress end. Until then, their handlers can still put. */
   void stopDelivery() {
-    couriers.forEach(Courier::stop);
-    couriers.forEach(Courier::awaitEnd);
+    couriers.forEach(DeliveryWorker::stop);
+    couriers.forEach(DeliveryWorker::awaitEnd);
     couriers.clear();
   }
 

@@ -91,7 +91,7 @@ class BansTest {
       site.statuses(2, get("/limited?key=" + i));
     }
 
-    assertThat(site.layers.limiter("a").bans().inForce()).hasSize(Bans.MOST);
+    assertThat(site.enforcement.limiter("a").bans().inForce()).hasSize(Bans.MOST);
   }
 
   @ParameterizedTest

@@ -109,7 +109,7 @@ class CapacityTest {
       Visit visit = site.begin(get("/" + random.nextInt(1000)));
       var unused = visit.decided.thenRun(() -> site.time.after(10_000_000, visit::end));
     }
-    assertThat(site.room.taken()).isBetween(1, 64);
+    assertThat(site.waitSlots.taken()).isBetween(1, 64);
   }
 
   private static Site site(String bulkhead) {

@@ -123,7 +123,7 @@ class ChargingTest {
   void delayedRequestThatLeavesOrFindsNoRoomIsNotCharged() {
     Site site = limited("rate = 1/s, wait = 1min", "");
     assertThat(site.statuses(3, get("/"))).containsExactly(200, WAITS, WAITS);
-    site.room.resize(0);
+    site.waitSlots.resize(0);
     assertThat(site.send(get("/")).status()).isEqualTo(429);
     assertThat(site.holdsNothing()).isTrue();
     site.time.advance(ofSeconds(1));

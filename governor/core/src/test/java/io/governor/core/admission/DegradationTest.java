@@ -147,7 +147,7 @@ class DegradationTest {
     List<Double> changes = new ArrayList<>();
     for (int tick = 1; tick <= 2000; tick++) {
       site.time.advance(ofMillis(10));
-      if (site.layers.pressure().isOn() != (changes.size() % 2 == 1)) {
+      if (site.enforcement.pressure().isOn() != (changes.size() % 2 == 1)) {
         changes.add(tick / 100.0);
       }
     }

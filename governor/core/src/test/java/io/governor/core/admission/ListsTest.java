@@ -43,7 +43,9 @@ class ListsTest {
   @Test
   void oneVariableHoldsSeveralAddresses() {
     assertThat(List.of("203.0.113.1", "203.0.113.9", "203.0.113.2"))
-        .map(address -> site.layers.policy().clients().unlimited().contains(Address.parse(address)))
+        .map(
+            address ->
+                site.enforcement.policy().clients().unlimited().contains(Address.parse(address)))
         .containsExactly(true, true, false);
   }
 

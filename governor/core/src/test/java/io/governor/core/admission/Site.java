@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.governor.core.bulkhead.Bulkheads;
 import io.governor.core.bulkhead.ThreadLimit;
-import io.governor.core.bulkhead.WaitingRoom;
+import io.governor.core.bulkhead.WaitSlots;
 import io.governor.core.cache.ResponseCache;
 import io.governor.core.conf.Words;
 import io.governor.core.gate.Gates;
@@ -39,9 +39,9 @@ final class Site implements Observer {
   private static final long HEAP_BYTES = 64 << 20;
 
   final ManualTime time = new ManualTime();
-  final WaitingRoom room = new WaitingRoom(1000);
-  final Bulkheads bulkheads = new Bulkheads(room, time, new IdleVitals(), 1);
-  final Layers layers;
+  final WaitSlots waitSlots = new WaitSlots(1000);
+  final Bulkheads bulkheads = new Bulkheads(waitSlots, time, new IdleVitals(), 1);
+  final Enforcement enforcement;
 
   /** What the observer was told, such as {@code refused limit api 127.0.0.1}. */
   final List<String> observed = new ArrayList<>();
@@ -56,8 +56,8 @@ final class Site implements Observer {
     var random = new Random(1);
     var secure = new SecureRandom();
     InstantSource date = InstantSource.fixed(Instant.parse("2030-06-18T02:00:00Z"));
-    layers =
-        new Layers(
+    enforcement =
+        new Enforcement(
             policy,
             new Gates(
                 policy.gates(),
@@ -73,7 +73,7 @@ final class Site implements Observer {
             pressure,
             bulkheads,
             Map.of(),
-            room,
+            waitSlots,
             this,
             time,
             random::nextDouble);
@@ -89,7 +89,7 @@ final class Site implements Observer {
 
   /** Starts a request, which goes on by itself after each wait and runs until it is ended. */
   Visit begin(PlainRequest request) {
-    return new Visit(new Admission(layers, request, 0));
+    return new Visit(new Admission(enforcement, request, 0));
   }
 
   List<Visit> begin(int count, PlainRequest request) {
@@ -108,7 +108,7 @@ final class Site implements Observer {
   }
 
   boolean holdsNothing() {
-    return room.taken() == 0
+    return waitSlots.taken() == 0
         && bulkheads.status().bulkheads().stream().allMatch(b -> b.running() + b.waiting() == 0);
   }
 

@@ -49,7 +49,7 @@ class BulkheadLincheckTest {
 
   private static final class Scene {
     final Timer time = new Timer();
-    final WaitingRoom room = new WaitingRoom(2);
+    final WaitSlots room = new WaitSlots(2);
     final Bulkheads bulkheads = configured(new Bulkheads(room, time, new IdleVitals(), 1));
     final Ticket holder = enter();
     final Ticket waiter = enter();

@@ -1,7 +1,7 @@
 package io.governor.core.pool;
 
 import io.governor.core.bulkhead.Bulkheads;
-import io.governor.core.bulkhead.WaitingRoom;
+import io.governor.core.bulkhead.WaitSlots;
 import io.governor.core.time.IdleVitals;
 import io.governor.core.time.Scheduler;
 import java.util.function.Supplier;
@@ -24,7 +24,7 @@ final class TestPools {
   private TestPools() {}
 
   static Pool open(DatabaseRule rule, ConnectionSource source, Supplier<Borrower> request) {
-    var bulkheads = new Bulkheads(new WaitingRoom(0), NO_TIMER, new IdleVitals(), 1);
+    var bulkheads = new Bulkheads(new WaitSlots(0), NO_TIMER, new IdleVitals(), 1);
     return new Pool(rule, source, bulkheads.turnsAt(rule.bulkhead()), request, NO_TIMER);
   }
 

@@ -62,7 +62,7 @@ final class DeclaredPools {
       return;
     }
     var bindings = new Bindings(naming.getEnvContext(), naming.getName(), context.getNamingToken());
-    for (Pool pool : node.layers().pools().values()) {
+    for (Pool pool : node.enforcement().pools().values()) {
       if (pool.rule().connection() != null) {
         bindings.replace(pool.rule().jndi(), pool);
       }

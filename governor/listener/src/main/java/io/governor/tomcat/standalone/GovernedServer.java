@@ -82,7 +82,7 @@ public final class GovernedServer extends FrameworkListener {
       }
       case Lifecycle.BEFORE_STOP_EVENT -> {
         node.setReady(false);
-        installation.shell().dismissWaiting();
+        installation.blockingWaits().dismissWaiting();
         if (connectors != null) {
           connectors.dismissWaiting();
         }
@@ -112,7 +112,7 @@ public final class GovernedServer extends FrameworkListener {
     LOG.info(
         "Governing by {}, with the pools {}",
         node.confStatus().file(),
-        node.layers().pools().keySet());
+        node.enforcement().pools().keySet());
     List<String> budget =
         connectors == null
             ? List.of()

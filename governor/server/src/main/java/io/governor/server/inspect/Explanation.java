@@ -102,7 +102,7 @@ final class Explanation {
     } else if (unlimited != null) {
       add(unlimited, "unlimited", "no limit applies to this address");
     } else {
-      plan.tolls(request).forEach(this::explainLimit);
+      plan.limits(request).forEach(this::explainLimit);
     }
   }
 

@@ -56,9 +56,9 @@ final class Replay {
       return;
     }
     denied.pass();
-    List<Plan.Toll> tolls = policy.tollsFor(policy.planFor(request), request, client);
+    List<Plan.Toll> limits = policy.tollsFor(policy.planFor(request), request, client);
     // A rate that refuses nothing bans nobody, so it must have room for what the banned sent too.
-    tolls.forEach(toll -> noteNeed(toll, request, client));
+    limits.forEach(toll -> noteNeed(toll, request, client));
     if (isBanned(request, client)) {
       limited++;
       return;
@@ -66,7 +66,7 @@ final class Replay {
 
     var charges = new ArrayList<Charge>(2);
     boolean refused = false;
-    for (Plan.Toll toll : tolls) {
+    for (Plan.Toll toll : limits) {
       Charge charge = charge(toll, request, client);
       charges.add(charge);
       refused |= charge.refusal() != null;

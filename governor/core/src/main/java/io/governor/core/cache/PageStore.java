@@ -1,0 +1,108 @@
+package io.governor.core.cache;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
+import io.governor.core.time.Ticker;
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Where pages are kept, within a number of bytes. The least asked for make room. Thread-safe. */
+final class PageStore {
+  /** About what the objects around a key and its entry take. */
+  private static final int OVERHEAD_BYTES = 512;
+
+  /** Where a request's page belongs, and the page if it is there. */
+  record Place(PageKey key, Variants variants, @Nullable Page page) {}
+
+  private final Cache<Object, Entry> entries;
+  private final long capacityBytes;
+  private final AtomicLong arrivingBytes = new AtomicLong();
+
+  PageStore(Ticker ticker, long capacityBytes) {
+    this.capacityBytes = capacityBytes;
+    entries =
+        Caffeine.newBuilder()
+            .maximumWeight(capacityBytes)
+            .weigher(PageStore::weigh)
+            .expireAfter(
+                Expiry.<Object, Entry>writing((key, entry) -> Duration.ofNanos(entry.lifeNanos())))
+            .ticker(ticker::nanos)
+            .executor(Runnable::run) // A shared pool's threads would outlive a web application.
+            .build();
+  }
+
+  Place find(CacheRule rule, Visit visit) {
+    PageKey url = PageKey.of(visit).under(rule);
+    Variants variants = variantsAt(url, rule);
+    PageKey key = url.with(variants.select(visit));
+    return new Place(key, variants, entries.getIfPresent(key) instanceof Page page ? page : null);
+  }
+
+  /**
+   * Keeps a page, unless its URL has been dropped since the miss: it may be older than that change.
+   *
+   * @return what kept the request from sharing another fresh page of the URL
+   */
+  Set<String> put(Place missed, Visit visit, Selector needed, Page page) {
+    PageKey url = missed.key().with(null);
+    while (entries.getIfPresent(url) instanceof Variants current
+        && current.isOfSameVersionAs(missed.variants())) {
+      Variants next = current.fitting(needed, page.storedAt());
+      Variants.Variant variant = next.select(visit);
+      // The page goes first. A request that met the new variants alone would find neither the page
+      // nor this flight, which is under the old ones, and would fetch the page again.
+      entries.put(url.with(variant), page);
+      if (entries.asMap().replace(url, current, next)) {
+        return next.noteKept(variant, page.storedAt(), page.freshNanos());
+      }
+    }
+    return Set.of();
+  }
+
+  void remove(PageKey key) {
+    entries.invalidate(key);
+  }
+
+  boolean isUnkept(Audience audience) {
+    return entries.getIfPresent(audience) != null;
+  }
+
+  void setUnkept(Audience audience, boolean unkept) {
+    if (unkept) {
+      entries.put(audience, new Entry.Unkept());
+    } else {
+      entries.invalidate(audience);
+    }
+  }
+
+  /** Counts bytes of responses that are still being recorded. Those get half as much again. */
+  boolean arrive(long bytes) {
+    return arrivingBytes.addAndGet(bytes) <= capacityBytes / 2;
+  }
+
+  long bytes() {
+    entries.cleanUp();
+    return entries.policy().eviction().orElseThrow().weightedSize().orElseThrow();
+  }
+
+  private Variants variantsAt(PageKey url, CacheRule rule) {
+    if (entries.getIfPresent(url) instanceof Variants known && known.isUnder(rule)) {
+      return known;
+    }
+    return (Variants)
+        entries
+            .asMap()
+            .merge(
+                url,
+                new Variants(rule),
+                (old, fresh) -> ((Variants) old).isUnder(rule) ? old : fresh);
+  }
+
+  private static int weigh(Object key, Entry entry) {
+    PageKey page = key instanceof Audience audience ? audience.flight().page() : (PageKey) key;
+    return OVERHEAD_BYTES + page.bytes() + entry.bytes();
+  }
+}
