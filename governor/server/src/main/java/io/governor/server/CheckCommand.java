@@ -2,8 +2,8 @@ package io.governor.server;
 
 import io.governor.runtime.Conf;
 import io.governor.server.inspect.OwnPools;
-import io.governor.tomcat.Budget;
-import io.governor.tomcat.Machine;
+import io.governor.tomcat.budget.Budget;
+import io.governor.tomcat.budget.Machine;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

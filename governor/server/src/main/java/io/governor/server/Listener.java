@@ -3,7 +3,7 @@ package io.governor.server;
 import io.governor.core.conf.Block;
 import io.governor.core.conf.Setting;
 import io.governor.runtime.Conf;
-import io.governor.tomcat.ServerBlock;
+import io.governor.tomcat.budget.ServerBlock;
 import java.lang.reflect.Method;
 import java.net.InetAddress;
 import java.net.UnknownHostException;

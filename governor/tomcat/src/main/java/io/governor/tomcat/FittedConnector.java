@@ -1,5 +1,7 @@
 package io.governor.tomcat;
 
+import io.governor.tomcat.budget.Budget;
+import io.governor.tomcat.connection.GovernedEndpoint;
 import java.util.Set;
 import org.apache.catalina.connector.Connector;
 
@@ -35,7 +37,7 @@ record FittedConnector(
     if (!written.contains("maxConnections")) {
       endpoint().resizeConnections(budget.maxConnections().value());
     }
-    endpoint().layer().configure(budget.connections().within(protocol.getMaxConnections()));
+    endpoint().configure(budget.connections().within(protocol.getMaxConnections()));
     int threads = budget.maxThreads().value();
     if (!sharesExecutor && !written.contains("maxThreads")) {
       // The executor throws if its least threads are ever above its most. Setting them also wakes

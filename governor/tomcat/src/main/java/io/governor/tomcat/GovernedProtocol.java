@@ -3,11 +3,15 @@ package io.governor.tomcat;
 import static java.util.Objects.requireNonNull;
 
 import io.governor.servlet.Installation;
+import io.governor.tomcat.connection.GovernedEndpoint;
+import io.governor.tomcat.connection.GovernedSocket;
+import io.governor.tomcat.connection.GovernedUpgrade;
+import io.governor.tomcat.connection.SocketNotes;
+import io.governor.tomcat.parking.GovernedAdapter;
 import java.io.IOException;
 import org.apache.catalina.connector.Connector;
 import org.apache.coyote.Adapter;
 import org.apache.coyote.Processor;
-import org.apache.coyote.Response;
 import org.apache.coyote.UpgradeProtocol;
 import org.apache.coyote.http11.Http11NioProtocol;
 import org.apache.coyote.http11.Http11Processor;
@@ -18,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** HTTP/1.1 with Governor's adapter in place of Tomcat's. HTTP/2 streams use that adapter too. */
 public final class GovernedProtocol extends Http11NioProtocol {
-  /** The response that this thread is committing as a 429, and that must go out as a 503. */
-  private final ThreadLocal<@Nullable Response> disguised = new ThreadLocal<>();
 
   private final GovernedEndpoint endpoint;
   private @Nullable GovernedAdapter governedAdapter;
@@ -46,9 +48,8 @@ public final class GovernedProtocol extends Http11NioProtocol {
    */
   @Override
   public String getServer() {
-    Response response = disguised.get();
-    if (response != null) {
-      response.setStatus(503);
+    if (governedAdapter != null) {
+      governedAdapter.restoreStatus();
     }
     return super.getServer();
   }
@@ -70,7 +71,7 @@ public final class GovernedProtocol extends Http11NioProtocol {
     return new Http11Processor(this, adapter()) {
       @Override
       public SocketState service(SocketWrapperBase<?> socket) throws IOException {
-        Notes.setHttp1Socket(getRequest(), socket);
+        SocketNotes.setHttp1Socket(getRequest(), socket);
         return super.service(socket);
       }
 
@@ -78,18 +79,10 @@ public final class GovernedProtocol extends Http11NioProtocol {
       public SocketState process(SocketWrapperBase<?> wrapper, SocketEvent event)
           throws IOException {
         var socket = (GovernedSocket) wrapper;
-        if (event == SocketEvent.OPEN_READ) {
-          socket.activity.heard();
-        }
+        socket.beforeProcessing(event);
         SocketState state = super.process(socket, event);
         if (!isAsync()) {
-          socket.endExchange();
-          socket.activity.endExchange(state == SocketState.UPGRADING);
-          if (state == SocketState.LONG) {
-            socket.activity.awaitHeaders();
-          } else {
-            socket.activity.dropHeaders();
-          }
+          socket.afterProcessing(state);
         }
         return state;
       }
@@ -101,18 +94,17 @@ public final class GovernedProtocol extends Http11NioProtocol {
     setMaxKeepAliveRequests(-1);
   }
 
-  void disguise(@Nullable Response response) {
-    disguised.set(response);
-  }
-
   GovernedEndpoint endpoint() {
     return endpoint;
   }
 
   /** Says who decides. This must be called before the connector is initialised. */
   void governBy(Installation installation, Connector connector) {
-    endpoint.layer().governBy(installation.node()::enforcement);
-    governedAdapter = new GovernedAdapter(connector, this, installation);
+    endpoint.governBy(installation.node()::enforcement);
+    TomcatLine line = TomcatLine.running();
+    governedAdapter =
+        new GovernedAdapter(
+            connector, endpoint, installation, line.newRequestFactory(), line.loggedIn);
   }
 
   GovernedAdapter adapter() {

@@ -3,6 +3,7 @@ package io.governor.tomcat;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import io.governor.tomcat.connection.NotAnOverride;
 import java.io.IOException;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
@@ -27,7 +28,8 @@ import org.objectweb.asm.Type;
  * call, perhaps in an overload, and would never say that an override is no longer called.
  *
  * <p>It reads what is relied on from the class files, so there is no list to keep. It takes every
- * public or protected method in a subclass of Tomcat's for an override.
+ * public or protected method in a subclass of Tomcat's for an override, unless it is marked {@link
+ * NotAnOverride}.
  */
 final class LinkCheck {
   private static final String OURS = "io.governor.tomcat.";
@@ -45,7 +47,7 @@ final class LinkCheck {
     this.loader = loader;
   }
 
-  /** Looks at these classes, and at all of the package's that they use. */
+  /** Looks at these classes, and at all of the connector's that they use. */
   Optional<String> firstChangeUnder(List<String> roots) {
     var seen = new HashSet<>(roots);
     var pending = new ArrayDeque<>(roots);
@@ -84,6 +86,7 @@ final class LinkCheck {
     Stream<String> neverCalled =
         Stream.of(ours.getDeclaredMethods())
             .filter(method -> isTomcats(parent) && isInherited(method) && !method.isBridge())
+            .filter(method -> !isMarkedAsOurs(method))
             .map(LinkCheck::signature)
             .filter(override -> !signaturesOf(parent).contains(override))
             .map(override -> parent.getName() + " has no " + override);
@@ -141,6 +144,12 @@ final class LinkCheck {
         + (member instanceof Method method
             ? Type.getMethodDescriptor(method)
             : Type.getDescriptor(((Field) member).getType()));
+  }
+
+  /** By name, since the classes under check may come from another loader than this one. */
+  private static boolean isMarkedAsOurs(Method method) {
+    return Stream.of(method.getAnnotations())
+        .anyMatch(mark -> mark.annotationType().getName().equals(NotAnOverride.class.getName()));
   }
 
   private static boolean isInherited(Member member) {

@@ -7,6 +7,11 @@ import io.governor.runtime.Conf;
 import io.governor.runtime.ConfSource;
 import io.governor.runtime.Host;
 import io.governor.servlet.Installation;
+import io.governor.tomcat.budget.Budget;
+import io.governor.tomcat.budget.BudgetEntry;
+import io.governor.tomcat.budget.Machine;
+import io.governor.tomcat.budget.ServerBlock;
+import io.governor.tomcat.connection.GovernedEndpoint;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -127,7 +132,7 @@ public final class TomcatHost implements Host {
             ofExecutors("threads", GovernedEndpoint::busyThreads, budget.maxThreads()),
             ofSockets(
                 "uploads",
-                endpoint -> endpoint.uploads().taken(),
+                GovernedEndpoint::runningUploads,
                 budget.connections().uploadsInWords()));
     return new Fit(
         budget.sharedThreads(),
@@ -152,7 +157,7 @@ public final class TomcatHost implements Host {
     return connectors.stream().mapToInt(FittedConnector::ownThreads).max().orElseThrow();
   }
 
-  private Gauge ofSockets(String name, ToLongFunction<GovernedEndpoint> used, Allotment budget) {
+  private Gauge ofSockets(String name, ToLongFunction<GovernedEndpoint> used, BudgetEntry budget) {
     return new Gauge(
         name,
         () -> connectors.stream().map(FittedConnector::endpoint).mapToLong(used).sum(),
@@ -161,7 +166,8 @@ public final class TomcatHost implements Host {
   }
 
   /** Connectors may share an executor, so the fullest one stands for all. */
-  private Gauge ofExecutors(String name, ToLongFunction<GovernedEndpoint> used, Allotment budget) {
+  private Gauge ofExecutors(
+      String name, ToLongFunction<GovernedEndpoint> used, BudgetEntry budget) {
     return new Gauge(
         name,
         () -> connectors.stream().map(FittedConnector::endpoint).mapToLong(used).max().orElse(0),

@@ -2,6 +2,7 @@ package io.governor.tomcat;
 
 import static java.util.stream.Collectors.joining;
 
+import io.governor.tomcat.parking.RequestFactory;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -14,7 +15,7 @@ import org.apache.catalina.util.ServerInfo;
 public enum TomcatLine {
   NINE("9.0", 83, "older.Tomcat10Requests", TimeUnit.MILLISECONDS),
   TEN("10.1", 16, "older.Tomcat10Requests", TimeUnit.NANOSECONDS),
-  ELEVEN("11.0", 14, "Tomcat11Requests", TimeUnit.NANOSECONDS);
+  ELEVEN("11.0", 14, "parking.Tomcat11Requests", TimeUnit.NANOSECONDS);
 
   private static final Pattern VERSION = Pattern.compile("(\\d+\\.\\d+)\\.(\\d{1,4})\\b");
 

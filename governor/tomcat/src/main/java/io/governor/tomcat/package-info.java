@@ -1,8 +1,6 @@
 /**
- * Governor inside Tomcat's connector. A request is admitted after it is mapped and before the
- * container is entered, and waits in the connector's own asynchronous state, with no servlet {@code
- * AsyncContext}. So it holds no thread, and when it resumes, every valve, listener, filter and
- * security constraint sees one ordinary request.
+ * Puts Governor into Tomcat's connector, whose three jobs have a package each: {@code budget},
+ * {@code connection} and {@code parking}.
  *
  * <p>This subclasses Tomcat's internals and depends on the order of their calls. The acceptance
  * tests pin that behaviour on each {@link io.governor.tomcat.TomcatLine}, and a check at the start

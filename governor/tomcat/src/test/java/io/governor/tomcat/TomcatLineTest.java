@@ -2,6 +2,7 @@ package io.governor.tomcat;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.tomcat.parking.Tomcat11Requests;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;

@@ -1,7 +1,7 @@
 package io.governor.tomcat.older;
 
-import io.governor.tomcat.GovernedRequest;
-import io.governor.tomcat.RequestFactory;
+import io.governor.tomcat.parking.GovernedRequest;
+import io.governor.tomcat.parking.RequestFactory;
 import java.io.IOException;
 import org.apache.catalina.connector.Connector;
 import org.apache.catalina.connector.Request;

@@ -1,0 +1,271 @@
+package io.governor.tomcat.connection;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
+import io.governor.core.admission.Enforcement;
+import io.governor.core.client.Address;
+import io.governor.core.time.SystemScheduler;
+import io.governor.tomcat.budget.ConnectionRules;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.channels.SocketChannel;
+import java.util.concurrent.Executor;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.catalina.core.StandardThreadExecutor;
+import org.apache.tomcat.util.net.NioChannel;
+import org.apache.tomcat.util.net.NioEndpoint;
+import org.apache.tomcat.util.net.SecureNioChannel;
+import org.apache.tomcat.util.net.SocketBufferHandler;
+import org.apache.tomcat.util.net.SocketEvent;
+import org.apache.tomcat.util.net.SocketProcessorBase;
+import org.apache.tomcat.util.net.SocketWrapperBase;
+import org.apache.tomcat.util.threads.ResizableExecutor;
+import org.apache.tomcat.util.threads.TaskThreadFactory;
+import org.apache.tomcat.util.threads.ThreadPoolExecutor;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tomcat's sockets and threads, with the connection layer deciding on each new socket. It also
+ * notes how long work queues for a thread, which Tomcat does not.
+ */
+public final class GovernedEndpoint extends NioEndpoint {
+  /**
+   * Each pause leaves a backlog that wakes every worker and adds a few. Kept for Tomcat's minute,
+   * they would only ever grow in number.
+   */
+  private static final long IDLE_THREAD_MILLIS = 5_000;
+
+  private final ThreadLocal<long[]> lag = ThreadLocal.withInitial(() -> new long[1]);
+  private final ConnectionLayer layer = new ConnectionLayer();
+  private final Uploads uploads = new Uploads();
+  private @Nullable SystemScheduler sweeper;
+
+  /** Says where the rules in force come from. */
+  @NotAnOverride
+  public void governBy(Supplier<Enforcement> current) {
+    layer.governBy(current);
+  }
+
+  @NotAnOverride
+  public void configure(ConnectionRules rules) {
+    layer.configure(rules);
+  }
+
+  /** The requests that run while their body is still arriving. */
+  @NotAnOverride
+  public int runningUploads() {
+    return uploads.taken();
+  }
+
+  ConnectionLayer layer() {
+    return layer;
+  }
+
+  Uploads uploads() {
+    return uploads;
+  }
+
+  /** Virtual threads have no pool to ask, so there each running request stands for one. */
+  @NotAnOverride
+  public long busyThreads() {
+    return getExecutor() != null && mostThreads() == 0
+        ? layer.enforcement().bulkheads().status().bulkheads().stream()
+            .mapToLong(b -> b.running())
+            .sum()
+        : Math.max(0, getCurrentThreadsBusy());
+  }
+
+  /** The size of the executor, its own or a shared one; zero if it has none, or no known size. */
+  @NotAnOverride
+  public int mostThreads() {
+    Executor executor = getExecutor();
+    if (executor instanceof ThreadPoolExecutor pool) {
+      return pool.getMaximumPoolSize();
+    }
+    if (executor instanceof java.util.concurrent.ThreadPoolExecutor pool) {
+      return pool.getMaximumPoolSize();
+    }
+    return executor instanceof ResizableExecutor shared ? shared.getMaxThreads() : 0;
+  }
+
+  @NotAnOverride
+  public boolean hasWorkToFinish() {
+    return sockets().anyMatch(GovernedSocket::hasWorkToFinish);
+  }
+
+  /** How long the work that this thread now does had waited for it. */
+  @NotAnOverride
+  public long lagNanos() {
+    return lag.get()[0];
+  }
+
+  /** The sockets that are ready, and wait for a thread. */
+  @NotAnOverride
+  public int backlog() {
+    Executor executor = getExecutor();
+    if (executor instanceof StandardThreadExecutor shared) {
+      return Math.max(0, shared.getQueueSize());
+    }
+    return executor instanceof ThreadPoolExecutor pool ? pool.getQueue().size() : 0;
+  }
+
+  @NotAnOverride
+  public int openConnections() {
+    return connections.size();
+  }
+
+  /** Tomcat's own setter leaves an acceptor that waits for a slot asleep; a count down wakes it. */
+  @NotAnOverride
+  public void resizeConnections(int most) {
+    int before = getMaxConnections();
+    setMaxConnections(most);
+    if (isRunning() && most > before && getConnectionCount() < most) {
+      try {
+        countUpOrAwaitConnection();
+        countDownConnection();
+      } catch (InterruptedException e) {
+        Thread.currentThread().interrupt();
+      }
+    }
+  }
+
+  /** Tomcat's own pool, around another queue. */
+  @Override
+  public void createExecutor() {
+    if (getUseVirtualThreads()) {
+      super.createExecutor();
+      return;
+    }
+    String idleMillis = getProperty("threadsMaxIdleTime"); // Older patches have no getter.
+    var queue = new RelayQueue();
+    var threads = new TaskThreadFactory(getName() + "-exec-", getDaemon(), getThreadPriority());
+    var pool =
+        new ThreadPoolExecutor(
+            getMinSpareThreads(),
+            getMaxThreads(),
+            idleMillis == null ? IDLE_THREAD_MILLIS : Long.parseLong(idleMillis),
+            MILLISECONDS,
+            queue,
+            threads);
+    queue.setParent(pool);
+    setExecutor(pool);
+    internalExecutor = true; // So that Tomcat resizes and stops it.
+  }
+
+  @Override
+  public void startInternal() throws Exception {
+    super.startInternal();
+    sweeper = new SystemScheduler("connections");
+    sweeper.every(
+        ConnectionLayer.SWEEP_NANOS,
+        () -> layer.sweep(sockets().toList(), isOutOfThreads(), uploads.areWanted()));
+  }
+
+  @Override
+  public void stopInternal() {
+    if (sweeper != null) {
+      sweeper.close();
+    }
+    super.stopInternal();
+  }
+
+  /**
+   * Takes a new connection in. Tomcat has no hook for the wrapper's class, so this does all that
+   * the inherited method does. On false, the acceptor closes a socket that is listed, and no other.
+   */
+  @Override
+  protected boolean setSocketOptions(SocketChannel channel) {
+    try {
+      Address peer = peerOf(channel);
+      if (layer.admits(peer)) {
+        open(channel, peer);
+        return true;
+      }
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      getLog().debug("A new connection could not be set up", e);
+    }
+    if (!connections.containsKey(channel)) {
+      destroySocket(channel);
+    }
+    return false;
+  }
+
+  @Override
+  protected SocketProcessorBase<NioChannel> createSocketProcessor(
+      SocketWrapperBase<NioChannel> socket, SocketEvent event) {
+    return new TimedProcessor(socket, event);
+  }
+
+  private void open(SocketChannel channel, Address peer) throws IOException {
+    NioChannel buffers = getNioChannels() == null ? null : getNioChannels().pop();
+    if (buffers == null) {
+      var handler =
+          new SocketBufferHandler(
+              socketProperties.getAppReadBufSize(),
+              socketProperties.getAppWriteBufSize(),
+              socketProperties.getDirectBuffer());
+      buffers = isSSLEnabled() ? new TlsChannel(handler, this) : new NioChannel(handler);
+    }
+    var socket = new GovernedSocket(buffers, channel, peer, this);
+    buffers.reset(channel, socket);
+    layer.opened(socket);
+    connections.put(channel, socket);
+    channel.configureBlocking(false);
+    if (getUnixDomainSocketPath() == null) {
+      socketProperties.setProperties(channel.socket());
+    }
+    socket.setReadTimeout(getConnectionTimeout());
+    socket.setWriteTimeout(getConnectionTimeout());
+    socket.setKeepAliveLeft(getMaxKeepAliveRequests());
+    getPoller().register(socket);
+  }
+
+  boolean isOutOfThreads() {
+    int most = mostThreads();
+    return most > 0 && getCurrentThreadsBusy() >= most;
+  }
+
+  private Stream<GovernedSocket> sockets() {
+    return connections.values().stream().map(GovernedSocket.class::cast);
+  }
+
+  private static Address peerOf(SocketChannel channel) throws IOException {
+    return channel.getRemoteAddress() instanceof InetSocketAddress peer
+        ? requireNonNullElse(Address.parse(peer.getAddress().getHostAddress()), Address.UNKNOWN)
+        : Address.UNKNOWN;
+  }
+
+  /** Shows how much of the next record has come. */
+  static final class TlsChannel extends SecureNioChannel {
+    TlsChannel(SocketBufferHandler buffers, NioEndpoint endpoint) {
+      super(buffers, endpoint);
+    }
+
+    int pending() {
+      return netInBuffer.position();
+    }
+  }
+
+  private final class TimedProcessor extends SocketProcessor {
+    private long readyAt;
+
+    TimedProcessor(SocketWrapperBase<NioChannel> socket, SocketEvent event) {
+      super(socket, event);
+    }
+
+    /** Called by the constructor, and again whenever Tomcat reuses the processor. */
+    @Override
+    public void reset(SocketWrapperBase<NioChannel> socket, SocketEvent event) {
+      super.reset(socket, event);
+      readyAt = System.nanoTime();
+    }
+
+    @Override
+    protected void doRun() {
+      lag.get()[0] = System.nanoTime() - readyAt;
+      super.doRun();
+    }
+  }
+}
