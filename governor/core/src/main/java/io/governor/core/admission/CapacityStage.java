@@ -5,6 +5,7 @@ import io.governor.core.admission.Outcome.Queued;
 import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.bulkhead.Claim;
 import io.governor.core.bulkhead.Priority;
+import io.governor.core.bulkhead.Standing;
 import io.governor.core.bulkhead.Ticket;
 import io.governor.core.conf.Mode;
 import io.governor.core.http.Layer;
@@ -47,7 +48,9 @@ final class CapacityStage {
             request.method(),
             request.path(),
             call.client(),
-            lagNanos);
+            lagNanos,
+            Standing.NONE,
+            0);
   }
 
   /** Sheds the request if its route says so. One of low priority may wait for calm instead. */

@@ -27,6 +27,7 @@ public final class Bulkheads {
   private final Resources resources;
   private final Flows flows;
   private final Blame blame;
+  private final Crowding crowding;
   private List<Bulkhead> inConf = List.of();
   private boolean allDryRun;
   private List<CompletableFuture<Void>> toWake = new ArrayList<>();
@@ -41,6 +42,7 @@ public final class Bulkheads {
     resources = new Resources(vitals, clock.nanos());
     flows = new Flows(resources);
     blame = new Blame(seed, clock.nanos());
+    crowding = new Crowding(blame, clock.nanos());
   }
 
   /** Applies a conf. Running requests finish, even if they are more than it allows. */
@@ -67,16 +69,19 @@ public final class Bulkheads {
   public Ticket enter(Claim claim) {
     long start = clock.nanos();
     long arrivedAt = start - claim.lagNanos();
-    Blame.Entry entry = blame.arrive(claim.method(), claim.path(), claim.client(), start);
+    Blame.Entry entry =
+        blame.arrive(claim.method(), claim.path(), claim.client(), claim.visitor(), start);
     var key = new Flow.Key(claim.lane(), entry.template, claim.priority(), entry.outlier);
     Flow known = flows.known(key);
-    Ticket ticket = known == null ? null : known.refuseAtOnce();
+    boolean sheltered = known != null && known.shelters(claim.standing());
+    Ticket ticket = known == null || sheltered ? null : known.refuseAtOnce();
     if (ticket == null) {
       ticket =
           compute(
               now -> {
                 Flow flow = flows.of(key, claim, now);
                 var asked = new Ticket(this, resources, flow, entry, claim.readsOnly(), arrivedAt);
+                asked.standing = claim.standing();
                 queue.offer(asked, true, now);
                 return asked;
               },
@@ -113,6 +118,10 @@ public final class Bulkheads {
   /** Whether some resource is overloaded, or would be but for what degradation sheds. */
   public boolean isUnderPressure() {
     return underPressure;
+  }
+
+  public Crowding crowding() {
+    return crowding;
   }
 
   public synchronized CapacityStatus status() {
@@ -186,6 +195,7 @@ public final class Bulkheads {
     resources.working.forEach(ticket -> ticket.look(now));
     flows.active().forEach(flow -> flow.tick(elapsedNanos, now));
     resources.all().forEach(resource -> resource.tick(elapsedNanos, now));
+    crowding.tick(flows.active(), elapsedNanos, now);
     flows.active().forEach(flow -> flow.tally = new Flow.Tally());
     queue.expire(now);
     resources.pools().forEach(pool -> pool.expire(now));

@@ -70,8 +70,10 @@ final class FairQueue {
   void offer(Ticket ticket, boolean mayWait, long now) {
     Flow flow = ticket.flow;
     flow.tally.asked++;
+    flow.tally.ofVisits += ticket.standing == Standing.NONE ? 0 : 1;
+    ticket.sheltered = flow.shelters(ticket.standing);
     if (now - ticket.arrivedAt > Overload.LONG_WAIT_NANOS
-        && hasShortQueue(flow)
+        && hasShortQueue(ticket)
         && !ticket.bulkhead.isDryRun()) {
       refuse(ticket, Reason.WAITED_TOO_LONG); // It has waited for a thread, ahead of this queue.
       return;
@@ -94,7 +96,7 @@ final class FairQueue {
         || !makeRoomIn(ticket.bulkhead.queue, ticket)) {
       flow.tally.givenUp++;
       refuse(ticket, Reason.QUEUE_FULL);
-    } else if ((hasShortQueue(flow) && isShortQueueFull(flow, now - ticket.arrivedAt))
+    } else if ((hasShortQueue(ticket) && isShortQueueFull(flow, now - ticket.arrivedAt))
         || !room.tryEnter(flow)) {
       refuse(ticket, Reason.QUEUE_FULL);
       flow.lastRefused = flow.waiters.isEmpty() ? null : ticket;
@@ -106,7 +108,7 @@ final class FairQueue {
   /** Lets waiters run for as long as there is room for one of them. */
   void dispatch(long now) {
     for (Flow flow; (flow = next(now)) != null; ) {
-      Ticket ticket = first(flow);
+      Ticket ticket = first(flow, now);
       if (!expire(ticket, now)) {
         remove(ticket);
         ticket.start(now);
@@ -128,6 +130,9 @@ final class FairQueue {
     } else {
       flow.waiters.remove(ticket);
     }
+    if (ticket.sheltered) {
+      flow.inside.remove(ticket);
+    }
     if (flow.waiters.isEmpty()) {
       waiting.remove(flow);
     }
@@ -142,8 +147,11 @@ final class FairQueue {
       waiting.add(ticket.flow);
     }
     ticket.flow.waiters.addLast(ticket);
+    if (ticket.sheltered) {
+      ticket.flow.inside.addLast(ticket);
+    }
     count(ticket, 1);
-    ticket.inShortQueue = hasShortQueue(ticket.flow);
+    ticket.inShortQueue = hasShortQueue(ticket);
     ticket.startWaiting();
   }
 
@@ -166,8 +174,23 @@ final class FairQueue {
   }
 
   private static boolean goesBefore(Flow one, Flow other, long now) {
+    Ticket ones = first(one, now);
+    Ticket others = first(other, now);
+    boolean alike =
+        one.priority == other.priority && one.hasUnusedReserve() == other.hasUnusedReserve();
+    if (alike
+        && ones.sheltered != others.sheltered
+        && letsVisitorsPass(ones.sheltered ? others : ones, now)) {
+      return ones.sheltered;
+    }
     int order = compare(heldBy(one), heldBy(other), now);
-    return order != 0 ? order < 0 : first(one).arrivedAt - first(other).arrivedAt < 0;
+    return order != 0 ? order < 0 : ones.arrivedAt - others.arrivedAt < 0;
+  }
+
+  /** Those who are inside go ahead of what is being shed, and of newcomers who can afford that. */
+  private static boolean letsVisitorsPass(Ticket ticket, long now) {
+    return isShed(ticket.flow)
+        || (ticket.standing == Standing.NEWCOMER && !ticket.flow.isNearlyOverdue(now));
   }
 
   /**
@@ -187,14 +210,20 @@ final class FairQueue {
   }
 
   /** Where some will be refused anyway, the newest goes first, since its client still waits. */
-  private static Ticket first(Flow flow) {
+  private static Ticket first(Flow flow, long now) {
     Use use = heldBy(flow);
     boolean newestFirst = use.overShare && !use.resource.overload.isCalm() && flow.waitsOnAuto();
+    if (!flow.inside.isEmpty() && (newestFirst || letsVisitorsPass(flow.waiters.getFirst(), now))) {
+      // Visitors keep their order, unless that would make every one of them late.
+      Ticket oldest = flow.inside.getFirst();
+      boolean late = now - oldest.arrivedAt > 2 * Overload.LONG_WAIT_NANOS;
+      return newestFirst && late ? flow.inside.getLast() : oldest;
+    }
     return newestFirst ? flow.waiters.getLast() : flow.waiters.getFirst();
   }
 
-  private static boolean hasShortQueue(Flow flow) {
-    return isShed(flow) && flow.waitsOnAuto();
+  private static boolean hasShortQueue(Ticket ticket) {
+    return !ticket.sheltered && isShed(ticket.flow) && ticket.flow.waitsOnAuto();
   }
 
   /**
@@ -206,12 +235,13 @@ final class FairQueue {
         flow.rates.startedPerSecond() * (double) Math.min(lagNanos, Bulkheads.TICK_NANOS) / 1e9;
     return flow.waiters.isEmpty()
         ? waiting.size() >= MOST_SHORT_QUEUES
-        : flow.waiters.size() >= 2 + Math.max(heldBy(flow).holding.count() / 4, (int) batch);
+        : flow.waiters.size() - flow.inside.size()
+            >= 2 + Math.max(heldBy(flow).holding.count() / 4, (int) batch);
   }
 
   private boolean expire(Ticket ticket, long now) {
     Flow flow = ticket.flow;
-    boolean shed = hasShortQueue(flow);
+    boolean shed = hasShortQueue(ticket);
     if (shed
         ? (double) (now - ticket.queuedAt) < shortPatience(ticket)
         : (double) (now - ticket.arrivedAt) < patience(flow, now)) {

@@ -27,6 +27,10 @@ final class Flow {
   /** What has become of the flow's requests since the last tick. */
   static final class Tally {
     int asked;
+
+    /** Those of the asked that are part of a visit. */
+    int ofVisits;
+
     int shed;
     int started;
     int refused;
@@ -39,6 +43,9 @@ final class Flow {
   final Priority priority;
   final Outlier outlier;
   final ArrayDeque<Ticket> waiters = new ArrayDeque<>();
+
+  /** Those of the waiters that the flow {@link #shelters}. */
+  final ArrayDeque<Ticket> inside = new ArrayDeque<>();
 
   /** The resources that every request of the flow needs, in the order that they are asked. */
   final List<Use> uses = new ArrayList<>();
@@ -66,6 +73,12 @@ final class Flow {
 
   /** Whether the client that was last refused keeps asking, as a user in a closed loop does. */
   volatile boolean comesStraightBack;
+
+  /** What {@link Crowding} last made of the flow. */
+  volatile boolean blamed;
+
+  volatile double visitCost;
+  volatile @Nullable PageLoad page;
 
   long heldAt;
   int running;
@@ -189,6 +202,11 @@ final class Flow {
   boolean isNearlyOverdue(long now) {
     return waitsOnAuto()
         && longestWaitNanos(now) > Overload.LONGEST_WAIT_NANOS - 2 * Overload.LONG_WAIT_NANOS;
+  }
+
+  /** Whether a request goes ahead of newcomers, and keeps the deep queue in an overload. */
+  boolean shelters(Standing standing) {
+    return standing == Standing.INSIDE && !blamed;
   }
 
   boolean isOrdinary() {

@@ -29,6 +29,10 @@ public final class Ticket extends Waiter {
   long queuedAt;
 
   boolean inShortQueue;
+  Standing standing = Standing.NONE;
+
+  /** Whether its flow sheltered it when it came. */
+  boolean sheltered;
 
   private final Resources resources;
   private final Blame.@Nullable Entry entry;
@@ -59,6 +63,15 @@ public final class Ticket extends Waiter {
 
   public String bulkheadName() {
     return bulkhead.permits.name;
+  }
+
+  /** What it adds to the cost of its visit: see {@link Crowding}. */
+  public double visitCost() {
+    return flow.visitCost;
+  }
+
+  public @Nullable PageLoad page() {
+    return flow.page;
   }
 
   /** The calling thread begins the application's work, or takes it up again after an async wait. */

@@ -29,7 +29,7 @@ public final class Turn extends Waiter {
     this.ticket = ticket;
     this.booking = booking;
     this.nested = nested;
-    refusable = ticket != null && ticket.readsOnly && !ticket.hasBorrowed();
+    refusable = ticket != null && ticket.readsOnly && !ticket.sheltered && !ticket.hasBorrowed();
   }
 
   /** Gives up the connection or the place. */

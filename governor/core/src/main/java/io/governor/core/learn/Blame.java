@@ -51,11 +51,12 @@ public final class Blame {
     private final long clientKey;
     private final int ofClient;
 
-    private Entry(Template template, String path, Client client, long now) {
+    private Entry(Template template, String path, Client client, long visitor, long now) {
       this.template = template;
       long salt = template.match().hashCode();
       Address subscriber = client.address().subscriber();
-      addressKey = hasher.hashLongLongToLong(subscriber.high(), subscriber.low());
+      addressKey =
+          visitor != 0 ? visitor : hasher.hashLongLongToLong(subscriber.high(), subscriber.low());
       String account = client.account();
       clientKey = (account == null ? addressKey : hasher.hashCharsToLong(account)) + salt;
       pathKey = hasher.hashCharsToLong(path) - salt;
@@ -135,9 +136,18 @@ public final class Blame {
 
   /** Counts a request, and tells what it is like. */
   public Entry arrive(String method, String path, Client client, long now) {
-    Template template = templates.find(method.equals("HEAD") ? "GET" : method, path, now);
+    return arrive(method, path, client, 0, now);
+  }
+
+  /** The same, for a visitor whose cookie stands for the address, unless that is 0. */
+  public Entry arrive(String method, String path, Client client, long visitor, long now) {
+    Template template = templateOf(method, path, now);
     template.seenAt = now;
-    return new Entry(template, path, client, now);
+    return new Entry(template, path, client, visitor, now);
+  }
+
+  public Template templateOf(String method, String path, long now) {
+    return templates.find(method.equals("HEAD") ? "GET" : method, path, now);
   }
 
   private int count(long key, long now) {

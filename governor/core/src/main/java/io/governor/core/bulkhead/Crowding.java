@@ -1,0 +1,173 @@
+package io.governor.core.bulkhead;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.governor.core.learn.Blame;
+import io.governor.core.learn.Outlier;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the waiting room needs to know of capacity: whether visitors make a resource short, what
+ * their requests cost, and how much of it they may use. The public methods take no lock.
+ *
+ * <p>A cost is in seconds of the whole resource, so that costs of 1 a second fill it. A flow that
+ * is blamed, because its clients are greedy or because it has become far slower than it was, is no
+ * crowd. The fair queue deals with it, and it counts among the requests that belong to no visit.
+ */
+public final class Crowding {
+  /** A shortage is over once nobody has been shed or held for this long. */
+  private static final long LINGER_NANOS = SECONDS.toNanos(5);
+
+  /** Nobody is let in while a visitor's request has waited this long. */
+  private static final long BACKLOG_NANOS = MILLISECONDS.toNanos(200);
+
+  /** A flow that takes this many times as long as it used to has a fault. */
+  private static final int FAULTY = 8;
+
+  /** Greedy clients are blamed once they ask for this part of a resource. */
+  private static final double NOTABLE = 1.0 / 8;
+
+  /** Other requests may use half, or what they used in calm, but they leave this to visitors. */
+  private static final double LEAST_FOR_VISITORS = 0.1;
+
+  private static final double MEMORY_NANOS = 5e8;
+
+  /**
+   * Past this many, the pages are forgotten in the next calm. New ones are not listed till then.
+   */
+  private static final int MOST_PAGES = 8192;
+
+  private final Blame blame;
+
+  /** By template, or by hot path. */
+  private final Map<Object, PageLoad> pages = new ConcurrentHashMap<>();
+
+  private final Set<Resource> shortOnes = new HashSet<>();
+  private volatile long shortAt;
+  private volatile boolean backlog;
+  private volatile double forVisitors = 1;
+  private double othersDemand;
+  private double othersUsualDemand;
+
+  Crowding(Blame blame, long now) {
+    this.blame = blame;
+    shortAt = now - LINGER_NANOS;
+  }
+
+  /** Whether visitors ask for more of some resource than there is. */
+  public boolean isShort(long now) {
+    return now - shortAt < LINGER_NANOS;
+  }
+
+  /** Somebody waits in line, so the shortage goes on although the resource now copes. */
+  public void prolong(long now) {
+    if (isShort(now)) {
+      shortAt = now;
+    }
+  }
+
+  /** Whether those who are inside already ask for more than is being served. */
+  public boolean hasBacklog() {
+    return backlog;
+  }
+
+  /** The part of the capacity that other requests leave to visitors. */
+  public double shareOfVisitors() {
+    return forVisitors;
+  }
+
+  /** The page that a request is for, or null if nothing is known of it yet. */
+  public @Nullable PageLoad pageOf(String method, String path, long now) {
+    PageLoad hot = pages.get(path);
+    return hot != null ? hot : pages.get(blame.templateOf(method, path, now));
+  }
+
+  void tick(List<Flow> flows, long elapsedNanos, long now) {
+    if (!isShort(now) && (!shortOnes.isEmpty() || pages.size() >= MOST_PAGES)) {
+      endShortage();
+    }
+    double asked = 0;
+    boolean waitsLong = false;
+    for (Flow flow : flows) {
+      double cost = costOf(flow);
+      flow.blamed = isBlamed(flow, cost, now);
+      flow.visitCost = flow.blamed ? 0 : cost;
+      asked += cost * (flow.tally.asked - (flow.blamed ? 0 : flow.tally.ofVisits));
+      Ticket first = flow.inside.peekFirst();
+      waitsLong |= first != null && !flow.blamed && now - first.arrivedAt > BACKLOG_NANOS;
+      if (flow.tally.ofVisits > 0 || flow.page != null) {
+        lookAtPageOf(flow, cost, now);
+      }
+    }
+    backlog = waitsLong;
+    double elapsed = (double) Math.max(1, elapsedNanos);
+    othersDemand += (1e9 * asked / elapsed - othersDemand) * Math.min(1, elapsed / MEMORY_NANOS);
+    if (shortOnes.isEmpty() && othersDemand < 1) {
+      othersUsualDemand +=
+          (othersDemand - othersUsualDemand) * Math.min(1, elapsed / Shares.USUAL_NANOS);
+    }
+    double kept = Math.min(othersDemand, Math.max(0.5, othersUsualDemand));
+    forVisitors = Math.max(LEAST_FOR_VISITORS, 1 - kept);
+  }
+
+  private void lookAtPageOf(Flow flow, double cost, long now) {
+    Object key = flow.outlier.path() != null ? flow.outlier.path() : flow.key.template();
+    if (key == null || (pages.size() >= MOST_PAGES && !pages.containsKey(key))) {
+      return;
+    }
+    PageLoad page = pages.computeIfAbsent(key, absent -> new PageLoad());
+    flow.page = page;
+    if (!flow.isOrdinary() && flow.outlier.kind() != Outlier.Kind.HOT_PATH) {
+      return;
+    }
+    Use use = flow.heldBy;
+    // A route at its own max is the conf's wish, and no reason to keep visitors out.
+    if (flow.tally.ofVisits > 0
+        && !flow.blamed
+        && use != null
+        && use.resource.kind != ResourceKind.ROUTE_MAX
+        && FairQueue.isShed(flow)) {
+      shortOnes.add(use.resource);
+      shortAt = now;
+      page.crowded = true;
+    }
+    page.needsWhatIsShort = !shortOnes.isEmpty() && cost > 0 && !flow.blamed;
+  }
+
+  private void endShortage() {
+    shortOnes.clear();
+    for (PageLoad page : pages.values()) {
+      page.crowded = false;
+      page.needsWhatIsShort = false;
+    }
+    if (pages.size() >= MOST_PAGES) {
+      pages.clear();
+    }
+  }
+
+  /** What one request takes of what is short; or in calm, of whatever it takes most of. */
+  private double costOf(Flow flow) {
+    double share = 0;
+    for (int i = 0; i < flow.uses.size(); i++) {
+      Use use = flow.uses.get(i);
+      if (shortOnes.isEmpty() || shortOnes.contains(use.resource)) {
+        share = Math.max(share, use.average() / Math.max(1e-9, use.resource.capacity));
+      }
+    }
+    double started = flow.rates.startedPerSecond();
+    return started > 0 ? share / started : 0;
+  }
+
+  private static boolean isBlamed(Flow flow, double cost, long now) {
+    double usualNanos = flow.contention.usualNanos();
+    return (flow.outlier.isGreedy() && cost * flow.rates.askedPerSecond() > NOTABLE)
+        || (usualNanos > 0
+            && flow.working.knownNanos(now) > FAULTY * Math.max(usualNanos, Bulkheads.TICK_NANOS));
+  }
+}
