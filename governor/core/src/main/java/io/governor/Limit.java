@@ -4,15 +4,21 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
+import io.governor.core.admission.Demand;
+import io.governor.core.admission.DryRun;
 import io.governor.core.admission.Enforcement;
+import io.governor.core.admission.Observer;
+import io.governor.core.admission.Payments;
 import io.governor.core.conf.Mode;
+import io.governor.core.http.Outcome;
 import io.governor.core.http.Refusal;
-import io.governor.core.limit.Charge;
 import io.governor.core.limit.LimitRule;
 import io.governor.core.limit.Limiter;
 import io.governor.core.limit.Quota;
+import io.governor.core.time.Ticker;
 import io.governor.runtime.Node;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,11 +26,36 @@ import org.jspecify.annotations.Nullable;
  * with no {@code key} has one bucket, whatever key is given. Thread-safe.
  */
 public final class Limit {
+  /** A blocked thread costs little to wake, so it asks for a permit more often than a request. */
   private static final long ASK_AGAIN_NANOS = MILLISECONDS.toNanos(5);
+
   private static final Decision NOTHING_TO_FREE = new Decision(null, () -> {});
 
   /** The limit under one version of the conf. */
   private record Current(Enforcement enforcement, Limiter limiter, LimitRule rule, Quota quota) {}
+
+  /** What the limit asks of one call. */
+  private record CallDemand(Current limit, String given, String key, long cost) implements Demand {
+    @Override
+    public Limiter limiter() {
+      return limit.limiter();
+    }
+
+    @Override
+    public Mode mode() {
+      return limit.rule().mode();
+    }
+
+    @Override
+    public Quota quota() {
+      return limit.quota();
+    }
+
+    @Override
+    public String shownKey() {
+      return limit.rule().key().shown(given);
+    }
+  }
 
   private final Node node;
   private final String name;
@@ -68,7 +99,8 @@ public final class Limit {
   public Decision tryAcquire(String key, long cost) {
     Current limit = current();
     if (limit.quota().concurrent() > 0) {
-      return decide(limit, key, charge(limit, key, cost, 0));
+      Payments<CallDemand> payments = owed(limit, key, cost);
+      return decide(limit, key, payments.payAtOnce(), payments);
     }
     Refusal refusal =
         limit
@@ -99,26 +131,18 @@ public final class Limit {
    */
   public Decision acquire(String key, long cost) throws InterruptedException {
     Current limit = current();
-    boolean enforced = limit.rule().mode() == Mode.ENFORCE;
-    long deadline = limit.enforcement().clock().nanos() + limit.quota().waitNanos();
-    Charge charge = charge(limit, key, cost, limit.quota().waitNanos());
-    for (long left;
-        enforced
-            && isBusy(charge)
-            && (left = deadline - limit.enforcement().clock().nanos()) > 0; ) {
-      NANOSECONDS.sleep(Math.min(left, ASK_AGAIN_NANOS));
-      charge = charge(limit, key, cost, Math.max(0, left - ASK_AGAIN_NANOS));
-    }
-    if (charge.delayNanos() > 0) {
-      limit.enforcement().observer().delayed(limit.rule().name(), !enforced);
-    }
+    Payments<CallDemand> payments = owed(limit, key, cost);
+    Outcome outcome = payments.pay();
     try {
-      NANOSECONDS.sleep(enforced ? charge.delayNanos() : 0);
+      for (; outcome instanceof Outcome.Paused pause; outcome = payments.pay()) {
+        boolean lacksPermit = pause.otherwise().reason() == Refusal.Reason.TOO_MANY_AT_ONCE;
+        NANOSECONDS.sleep(lacksPermit ? Math.min(pause.nanos(), ASK_AGAIN_NANOS) : pause.nanos());
+      }
     } catch (InterruptedException e) {
-      charge.refund();
+      payments.refund();
       throw e;
     }
-    return decide(limit, key, charge);
+    return decide(limit, key, outcome, payments);
   }
 
   /**
@@ -152,19 +176,12 @@ public final class Limit {
     giveBack(Long.MAX_VALUE, key);
   }
 
-  private static boolean isBusy(Charge charge) {
-    Refusal refusal = charge.refusal();
-    return refusal != null && refusal.reason() == Refusal.Reason.TOO_MANY_AT_ONCE;
-  }
-
-  private static Charge charge(Current limit, String key, long cost, long mayWaitNanos) {
-    return limit
-        .limiter()
-        .charge(
-            limit.rule().key().of(requireNonNull(key, "key")),
-            limit.quota(),
-            checked(cost),
-            mayWaitNanos);
+  private static Payments<CallDemand> owed(Current limit, String key, long cost) {
+    Ticker clock = limit.enforcement().clock();
+    var payments = new Payments<CallDemand>(limit.enforcement().observer(), clock, clock.nanos());
+    String stored = limit.rule().key().of(requireNonNull(key, "key"));
+    payments.owe(List.of(new CallDemand(limit, key, stored, checked(cost))));
+    return payments;
   }
 
   private static long checked(long cost) {
@@ -174,15 +191,20 @@ public final class Limit {
     return cost;
   }
 
-  private static Decision decide(Current limit, String key, Charge charge) {
-    Refusal refusal = charge.refusal();
-    return refusal == null ? new Decision(null, charge::close) : refuse(limit, key, refusal);
+  private static Decision decide(Current limit, String key, Outcome outcome, Payments<?> payments) {
+    return outcome instanceof Outcome.Refused refused
+        ? refuse(limit, key, refused.refusal())
+        : new Decision(null, payments::close);
   }
 
   private static Decision refuse(Current limit, String key, Refusal refusal) {
-    boolean dryRun = limit.rule().mode() == Mode.DRY_RUN;
-    limit.enforcement().observer().refused(refusal, dryRun, () -> limit.rule().key().shown(key));
-    return dryRun ? NOTHING_TO_FREE : new Decision(refusal, () -> {});
+    Observer observer = limit.enforcement().observer();
+    Supplier<String> shownKey = () -> limit.rule().key().shown(key);
+    if (DryRun.waives(limit.rule().mode(), refusal, shownKey, observer)) {
+      return NOTHING_TO_FREE;
+    }
+    observer.refused(refusal, /* dryRun= */ false, shownKey);
+    return new Decision(refusal, () -> {});
   }
 
   /** If an edit has removed the limit, code that holds it goes on under its last numbers. */

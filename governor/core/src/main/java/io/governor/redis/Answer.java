@@ -1,6 +1,6 @@
 package io.governor.redis;
 
-import io.governor.core.limit.Verdict;
+import io.governor.core.limit.Reservation;
 import java.nio.ByteBuffer;
 import java.util.function.LongConsumer;
 
@@ -27,10 +27,10 @@ record Answer(
     return new Answer(admitted, waitNanos, remaining + cost, resetNanos, mark, epoch);
   }
 
-  Verdict verdict(long maxWaitNanos, LongConsumer settlement) {
+  Reservation reservation(long maxWaitNanos, LongConsumer settlement) {
     // The script was told the longest wait rounded up to a microsecond.
     return admitted
-        ? Verdict.admit(Math.min(waitNanos, maxWaitNanos), remaining, resetNanos, settlement)
-        : Verdict.refuse(waitNanos, remaining);
+        ? Reservation.admit(Math.min(waitNanos, maxWaitNanos), remaining, resetNanos, settlement)
+        : Reservation.refuse(waitNanos, remaining);
   }
 }

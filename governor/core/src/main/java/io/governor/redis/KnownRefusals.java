@@ -3,7 +3,7 @@ package io.governor.redis;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import io.governor.core.limit.Allowance;
-import io.governor.core.limit.Verdict;
+import io.governor.core.limit.Reservation;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +22,8 @@ final class KnownRefusals {
       Caffeine.newBuilder().maximumSize(MOST_KEYS).executor(Runnable::run).build();
 
   /** The refusal that Redis would give, or null if it must be asked. */
-  @Nullable Verdict find(String key, Allowance allowance, long cost, long maxWaitNanos, long now) {
+  @Nullable Reservation find(
+      String key, Allowance allowance, long cost, long maxWaitNanos, long now) {
     Known known = refusals.getIfPresent(key);
     if (known == null || known.cost() != cost || !known.allowance().equals(allowance)) {
       return null;
@@ -30,11 +31,11 @@ final class KnownRefusals {
     long age = now - known.time();
     long waitNanos = known.waitNanos() - age;
     return age < TRUSTED_NANOS && waitNanos > maxWaitNanos
-        ? Verdict.refuse(waitNanos, known.remaining())
+        ? Reservation.refuse(waitNanos, known.remaining())
         : null;
   }
 
-  void remember(String key, Allowance allowance, long cost, long asked, Verdict refusal) {
+  void remember(String key, Allowance allowance, long cost, long asked, Reservation refusal) {
     refusals.put(key, new Known(allowance, cost, asked, refusal.waitNanos(), refusal.remaining()));
   }
 

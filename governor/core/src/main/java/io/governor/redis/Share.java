@@ -4,7 +4,7 @@ import io.governor.core.conf.Rate;
 import io.governor.core.limit.Algorithm;
 import io.governor.core.limit.Allowance;
 import io.governor.core.limit.Counts;
-import io.governor.core.limit.Verdict;
+import io.governor.core.limit.Reservation;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,25 +15,25 @@ record Share(Counts local, int nodes) implements Counts {
   private static final long LONGEST_NANOS = 1L << 60;
 
   @Override
-  public Verdict charge(String key, Allowance whole, long cost, long maxWaitNanos) {
+  public Reservation charge(String key, Allowance whole, long cost, long maxWaitNanos) {
     Allowance part = of(whole);
     if (cost <= part.capacity()) {
       return local.charge(key, part, cost, maxWaitNanos);
     }
     if (whole.algorithm() == Algorithm.SLIDING_LOG) {
-      return Verdict.refuse(Cluster.BEAT_NANOS + maxWaitNanos, 0);
+      return Reservation.refuse(Cluster.BEAT_NANOS + maxWaitNanos, 0);
     }
     // The cost fits the limit but not the share. It takes all of that, and owes the rest.
-    Verdict first = local.charge(key, part, part.capacity(), maxWaitNanos);
+    Reservation first = local.charge(key, part, part.capacity(), maxWaitNanos);
     if (!first.admitted()) {
       return first;
     }
-    List<Verdict> pieces = new ArrayList<>(List.of(first));
+    List<Reservation> pieces = new ArrayList<>(List.of(first));
     for (long owed = cost - part.capacity(); owed > 0; owed -= part.capacity()) {
       pieces.add(local.charge(key, part, Math.min(owed, part.capacity()), LONGEST_NANOS));
     }
     long resetNanos = pieces.get(pieces.size() - 1).resetNanos();
-    return Verdict.admit(
+    return Reservation.admit(
         first.waitNanos(), 0, resetNanos, used -> settle(pieces, part.capacity(), cost, used));
   }
 
@@ -43,15 +43,15 @@ record Share(Counts local, int nodes) implements Counts {
   }
 
   @Override
-  public Verdict hold(Allowance whole, long slots) {
+  public Reservation hold(Allowance whole, long slots) {
     Allowance part = of(whole);
     return slots <= part.capacity()
         ? local.hold(part, slots)
-        : Verdict.refuse(Cluster.BEAT_NANOS, part.capacity());
+        : Reservation.refuse(Cluster.BEAT_NANOS, part.capacity());
   }
 
   @Override
-  public Verdict enter(String key, int permits) {
+  public Reservation enter(String key, int permits) {
     return local.enter(key, Math.max(1, permits / nodes));
   }
 
@@ -80,7 +80,7 @@ record Share(Counts local, int nodes) implements Counts {
         whole.algorithm(), new Rate(count, Duration.ofNanos(periodNanos)), capacity);
   }
 
-  private static void settle(List<Verdict> pieces, long size, long cost, long used) {
+  private static void settle(List<Reservation> pieces, long size, long cost, long used) {
     for (int i = pieces.size() - 1; i >= 0; i--) {
       long piece = Math.min(size, cost - i * size);
       pieces.get(i).settle(Math.max(0, Math.min(piece, used - i * size)));

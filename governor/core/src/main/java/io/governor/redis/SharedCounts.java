@@ -5,7 +5,7 @@ import static io.governor.redis.Call.micros;
 import io.governor.core.limit.Algorithm;
 import io.governor.core.limit.Allowance;
 import io.governor.core.limit.Counts;
-import io.governor.core.limit.Verdict;
+import io.governor.core.limit.Reservation;
 import org.jspecify.annotations.Nullable;
 
 /** The counts of one quota in Redis, or this node's share of them while it is out of reach. */
@@ -27,30 +27,30 @@ final class SharedCounts implements Counts {
   }
 
   @Override
-  public Verdict charge(String key, Allowance allowance, long cost, long maxWaitNanos) {
+  public Reservation charge(String key, Allowance allowance, long cost, long maxWaitNanos) {
     boolean isLog = allowance.algorithm() == Algorithm.SLIDING_LOG;
     String stored = storedKey(key, allowance);
     long now = member.ticker().nanos();
-    Verdict known = member.refusals().find(stored, allowance, cost, maxWaitNanos, now);
+    Reservation known = member.refusals().find(stored, allowance, cost, maxWaitNanos, now);
     if (known != null) {
       return known;
     }
-    Verdict verdict =
+    Reservation reservation =
         isLog
             ? log.charge(stored, allowance, cost, maxWaitNanos)
             : chargeBalance(stored, allowance, cost, maxWaitNanos);
-    if (verdict == null) {
+    if (reservation == null) {
       member.decidedAlone().increment();
       return isLog
           ? log.chargeAlone(key, stored, allowance, cost, maxWaitNanos)
           : share.charge(key, allowance, cost, maxWaitNanos);
     }
-    if (verdict.admitted()) {
+    if (reservation.admitted()) {
       member.refusals().forget(stored);
     } else {
-      member.refusals().remember(stored, allowance, cost, now, verdict);
+      member.refusals().remember(stored, allowance, cost, now, reservation);
     }
-    return verdict;
+    return reservation;
   }
 
   @Override
@@ -77,12 +77,12 @@ final class SharedCounts implements Counts {
   }
 
   @Override
-  public Verdict hold(Allowance allowance, long slots) {
+  public Reservation hold(Allowance allowance, long slots) {
     return log.hold(logKeys, allowance, slots);
   }
 
   @Override
-  public Verdict enter(String key, int permits) {
+  public Reservation enter(String key, int permits) {
     String stored = permitKeys + Keys.digest(key);
     double lease = member.leases().newId();
     Answer answer = member.link().ask(new Call("enter", stored, lease, permits));
@@ -93,7 +93,7 @@ final class SharedCounts implements Counts {
     if (answer.admitted()) {
       member.leases().keep(lease, () -> new Call("renew_permit", stored, lease));
     }
-    return answer.verdict(
+    return answer.reservation(
         0,
         used -> {
           member.leases().drop(lease);
@@ -106,7 +106,7 @@ final class SharedCounts implements Counts {
         + Keys.digest(key);
   }
 
-  private @Nullable Verdict chargeBalance(
+  private @Nullable Reservation chargeBalance(
       String stored, Allowance allowance, long cost, long maxWaitNanos) {
     boolean isWindow = allowance.algorithm() == Algorithm.FIXED_WINDOW;
     boolean isLeaky = allowance.algorithm() == Algorithm.LEAKY_BUCKET;
@@ -119,7 +119,7 @@ final class SharedCounts implements Counts {
     if (answer == null) {
       return null;
     }
-    return answer.verdict(
+    return answer.reservation(
         maxWaitNanos,
         used -> {
           double amount = (double) (cost - used);

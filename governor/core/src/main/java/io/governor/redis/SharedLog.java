@@ -3,7 +3,7 @@ package io.governor.redis;
 import static io.governor.redis.Call.micros;
 
 import io.governor.core.limit.Allowance;
-import io.governor.core.limit.Verdict;
+import io.governor.core.limit.Reservation;
 import io.governor.redis.LastCounts.Count;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
@@ -33,7 +33,7 @@ final class SharedLog {
   }
 
   /** Null if Redis is out of reach. */
-  @Nullable Verdict charge(String stored, Allowance allowance, long cost, long maxWaitNanos) {
+  @Nullable Reservation charge(String stored, Allowance allowance, long cost, long maxWaitNanos) {
     Answer answer = ask(stored, allowance, cost, maxWaitNanos, 0);
     if (answer == null) {
       return null;
@@ -42,7 +42,7 @@ final class SharedLog {
       usedAfter(answer.waitNanos());
     }
     double period = micros(allowance.periodNanos());
-    return answer.verdict(
+    return answer.reservation(
         maxWaitNanos,
         used -> {
           member
@@ -52,7 +52,7 @@ final class SharedLog {
         });
   }
 
-  Verdict chargeAlone(
+  Reservation chargeAlone(
       String key, String stored, Allowance allowance, long cost, long maxWaitNanos) {
     return alone(
         key,
@@ -63,7 +63,7 @@ final class SharedLog {
         () -> share.charge(key, allowance, cost, maxWaitNanos));
   }
 
-  Verdict hold(String stored, Allowance allowance, long slots) {
+  Reservation hold(String stored, Allowance allowance, long slots) {
     double lease = member.leases().newId();
     Answer answer = ask(stored, allowance, slots, 0, lease);
     if (answer == null) {
@@ -77,7 +77,7 @@ final class SharedLog {
           .leases()
           .keep(lease, () -> new Call("renew_hold", stored, lease, (double) slots, period));
     }
-    return answer.verdict(
+    return answer.reservation(
         0,
         used -> {
           member.leases().drop(lease);
@@ -140,17 +140,17 @@ final class SharedLog {
     member.lastCounts().tellUntold(stored, untold -> member.link().tell(addition.apply(untold)));
   }
 
-  private Verdict holdAlone(String stored, Allowance allowance, long slots) {
-    Verdict held = alone("", stored, allowance, slots, 0, () -> share.hold(allowance, slots));
+  private Reservation holdAlone(String stored, Allowance allowance, long slots) {
+    Reservation held = alone("", stored, allowance, slots, 0, () -> share.hold(allowance, slots));
     if (!held.admitted()) {
       // Redis may be back with the next heartbeat.
-      return Verdict.refuse(Math.min(held.waitNanos(), Cluster.BEAT_NANOS), held.remaining());
+      return Reservation.refuse(Math.min(held.waitNanos(), Cluster.BEAT_NANOS), held.remaining());
     }
     if (!isShort(allowance)) {
       return held;
     }
     member.presence().batchStartedAlone();
-    return Verdict.admit(
+    return Reservation.admit(
         0,
         held.remaining(),
         held.resetNanos(),
@@ -160,13 +160,13 @@ final class SharedLog {
         });
   }
 
-  private Verdict alone(
+  private Reservation alone(
       String key,
       String stored,
       Allowance allowance,
       long cost,
       long maxWaitNanos,
-      Supplier<Verdict> claim) {
+      Supplier<Reservation> claim) {
     long now = member.ticker().nanos();
     long window = allowance.periodNanos();
     if (!isShort(allowance)) {
@@ -177,22 +177,22 @@ final class SharedLog {
               window,
               now,
               used -> share.startFrom(key, allowance, Math.max(0, allowance.capacity() - used)));
-      Verdict verdict = claim.get();
-      if (verdict.admitted()) {
+      Reservation reservation = claim.get();
+      if (reservation.admitted()) {
         member.lastCounts().admittedAlone(stored, cost, now);
       }
-      return verdict;
+      return reservation;
     }
     long pauseNanos = Math.max(member.presence().pauseNanos(window), ownPauseNanos(window, now));
     // With fewer slots than nodes, any share at all could break the promise.
     if (pauseNanos > 0 || allowance.capacity() < member.nodes()) {
-      return Verdict.refuse((pauseNanos > 0 ? pauseNanos : window) + maxWaitNanos, 0);
+      return Reservation.refuse((pauseNanos > 0 ? pauseNanos : window) + maxWaitNanos, 0);
     }
-    Verdict verdict = claim.get();
-    if (verdict.admitted()) {
-      member.presence().usedAlone(verdict.waitNanos());
+    Reservation reservation = claim.get();
+    if (reservation.admitted()) {
+      member.presence().usedAlone(reservation.waitNanos());
     }
-    return verdict;
+    return reservation;
   }
 
   private synchronized void countBatches(int change) {

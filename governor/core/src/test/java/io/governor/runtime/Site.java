@@ -1,9 +1,9 @@
 package io.governor.runtime;
 
 import io.governor.core.admission.Admission;
-import io.governor.core.admission.Step;
 import io.governor.core.conf.ConfFile;
 import io.governor.core.http.PlainRequest;
+import io.governor.core.http.Step;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package io.governor.servlet;
 
 import io.governor.core.admission.Admission;
-import io.governor.core.admission.Step;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Reply;
+import io.governor.core.http.Step;
 import io.governor.runtime.Node;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -9,14 +9,13 @@ import io.governor.core.conf.ConfFile;
 import io.governor.core.gate.GateRule;
 import io.governor.core.gate.Gates;
 import io.governor.core.gate.LocalSpentRecord;
-import io.governor.core.gate.Ruling;
 import io.governor.core.gate.Secret;
 import io.governor.core.gate.Site;
 import io.governor.core.gate.SpentRecord;
 import io.governor.core.gate.Widget;
 import io.governor.core.http.PlainRequest;
-import io.governor.core.http.Reply;
 import io.governor.core.http.Request;
+import io.governor.core.http.Step;
 import io.governor.core.limit.Limiters;
 import java.io.IOException;
 import java.io.InputStream;
@@ -64,7 +63,7 @@ public class PassBenchmark {
   @OperationsPerInvocation(BATCH)
   public void passCheck(Sale sale, Blackhole sink) {
     for (Request order : sale.orders) {
-      sink.consume((Ruling.Granted<?>) sale.gates.check(sale.rule, order, sale.client));
+      sink.consume((Step.Proceed) sale.gates.check(sale.rule, order, sale.client, sink::consume));
     }
   }
 
@@ -118,9 +117,8 @@ public class PassBenchmark {
       secondsPassed++;
       orders.clear();
       for (int i = 0; i < BATCH; i++) {
-        var issued =
-            (Ruling.Granted<Reply>) gates.serve(PlainRequest.of("POST", Buyer.GATE), client);
-        orders.add(new Order(String.valueOf(JSON.std.mapFrom(issued.value().body()).get("path"))));
+        var issued = (Step.Answer) gates.serve(PlainRequest.of("POST", Buyer.GATE), client);
+        orders.add(new Order(String.valueOf(JSON.std.mapFrom(issued.reply().body()).get("path"))));
       }
     }
 

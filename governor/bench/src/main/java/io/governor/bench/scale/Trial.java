@@ -2,10 +2,10 @@ package io.governor.bench.scale;
 
 import io.governor.bench.report.Median;
 import io.governor.core.admission.Admission;
-import io.governor.core.admission.Step;
 import io.governor.core.client.Address;
 import io.governor.core.client.AddressSet;
 import io.governor.core.http.PlainRequest;
+import io.governor.core.http.Step;
 import io.governor.runtime.ConfSource;
 import io.governor.runtime.Host;
 import io.governor.runtime.Node;

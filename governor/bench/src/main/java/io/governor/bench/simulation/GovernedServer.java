@@ -2,13 +2,13 @@ package io.governor.bench.simulation;
 
 import io.governor.core.admission.Admission;
 import io.governor.core.admission.Enforcement;
-import io.governor.core.admission.Step;
 import io.governor.core.bulkhead.CapacityStatus;
 import io.governor.core.bulkhead.PoolTurns;
 import io.governor.core.bulkhead.ThreadLimit;
 import io.governor.core.bulkhead.Turn;
 import io.governor.core.conf.ConfFile;
 import io.governor.core.http.PlainRequest;
+import io.governor.core.http.Step;
 import io.governor.core.pool.BasicDataSource;
 import io.governor.core.pool.Borrower;
 import io.governor.core.pool.ConnectionSource;

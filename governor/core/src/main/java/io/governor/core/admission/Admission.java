@@ -2,19 +2,19 @@ package io.governor.core.admission;
 
 import static java.util.Objects.requireNonNullElse;
 
-import io.governor.core.admission.Outcome.Answered;
-import io.governor.core.admission.Outcome.Paused;
-import io.governor.core.admission.Outcome.Queued;
-import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.bulkhead.Ticket;
 import io.governor.core.cache.Fill;
 import io.governor.core.client.Client;
 import io.governor.core.http.Header;
 import io.governor.core.http.Layer;
+import io.governor.core.http.Outcome;
+import io.governor.core.http.Outcome.Paused;
+import io.governor.core.http.Outcome.Refused;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Reply;
 import io.governor.core.http.Request;
+import io.governor.core.http.Step;
 import io.governor.core.page.Pages;
 import io.governor.core.policy.Fallback;
 import io.governor.core.policy.Policy;
@@ -91,11 +91,11 @@ public final class Admission implements AutoCloseable {
             case LIMITS, LIMITS_AFTER_LOGIN -> limits.pay();
             case SWITCH -> checkSwitch();
             case CACHE -> cache.look();
-            case DEGRADATION -> exempt ? Outcome.PASSED : capacity().degrade();
-            case BULKHEAD -> exempt ? Outcome.PASSED : capacity().take();
+            case DEGRADATION -> exempt ? Step.PROCEED : capacity().degrade();
+            case BULKHEAD -> exempt ? Step.PROCEED : capacity().take();
             case RUNNING, ENDED -> throw new IllegalStateException("the request has been answered");
           };
-      if (!(outcome instanceof Outcome.Passed)) {
+      if (!(outcome instanceof Step.Proceed)) {
         stage = at;
         if (at == Stage.LIMITS_AFTER_LOGIN && outcome instanceof Paused && capacity != null) {
           capacity.pause();
@@ -172,7 +172,7 @@ public final class Admission implements AutoCloseable {
    */
   public boolean chargeAfterwards(String account) {
     limits.signIn(account);
-    return limits.pay() instanceof Outcome.Passed;
+    return limits.pay() instanceof Step.Proceed;
   }
 
   /** The calling thread begins a dispatch of the request. */
@@ -257,7 +257,7 @@ public final class Admission implements AutoCloseable {
   private Outcome checkSwitch() {
     Route off = call.plan().switchedOffBy();
     return off == null
-        ? Outcome.PASSED
+        ? Step.PROCEED
         : new Refused(
             new Refusal(Layer.SWITCH, off.name(), Reason.SWITCHED_OFF, SWITCHED_OFF_RETRY_NANOS));
   }
@@ -285,10 +285,10 @@ public final class Admission implements AutoCloseable {
 
   private Step follow(Outcome outcome) {
     delayed = outcome instanceof Paused;
-    if (outcome instanceof Queued queued) {
+    if (outcome instanceof Step.Wait queued) {
       awaited = stage == Stage.BULKHEAD ? byBulkhead(Reason.WAITED_TOO_LONG) : null;
       pause = queued.until();
-      return new Step.Wait(pause);
+      return queued;
     }
     if (outcome instanceof Paused paused) {
       // A wait for a place under "concurrent" is made of many pauses, and counts as one delay.
@@ -304,7 +304,7 @@ public final class Admission implements AutoCloseable {
               call.enforcement().waitSlots());
       return pause != null ? new Step.Wait(pause) : follow(new Refused(paused.otherwise()));
     }
-    if (outcome instanceof Answered answered) {
+    if (outcome instanceof Step.Answer answered) {
       limits.noteAnswer(answered.reply().status(), null);
       finish();
       return new Step.Answer(answered.reply().with(limits.headers()));

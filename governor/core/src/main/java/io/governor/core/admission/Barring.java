@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import io.governor.core.client.Client;
 import io.governor.core.client.Denial;
 import io.governor.core.client.KeyPart;
-import io.governor.core.conf.Mode;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Request;
 import io.governor.core.limit.BanRule;
@@ -53,11 +52,9 @@ final class Barring {
               ? enforcement.limiter(limit.name()).bans()
               : null;
       Refusal banned = bans == null ? null : bans.check(request, client, policy.clients());
-      if (banned != null) {
-        if (limit.mode() == Mode.ENFORCE) {
-          return banned;
-        }
-        enforcement.observer().refused(banned, /* dryRun= */ true, client.address()::key);
+      if (banned != null
+          && !DryRun.waives(limit.mode(), banned, client.address()::key, enforcement.observer())) {
+        return banned;
       }
     }
     return null;

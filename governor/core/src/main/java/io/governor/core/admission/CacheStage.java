@@ -1,17 +1,17 @@
 package io.governor.core.admission;
 
-import io.governor.core.admission.Outcome.Answered;
-import io.governor.core.admission.Outcome.Queued;
-import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.cache.CacheRule;
 import io.governor.core.cache.Fill;
 import io.governor.core.cache.Lookup;
 import io.governor.core.cache.Visit;
 import io.governor.core.http.Layer;
+import io.governor.core.http.Outcome;
+import io.governor.core.http.Outcome.Refused;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Reply;
 import io.governor.core.http.Request;
+import io.governor.core.http.Step;
 import io.governor.core.policy.Route;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -33,23 +33,23 @@ final class CacheStage {
     Route route = call.plan().routeWith(Route::cache);
     CacheRule rule = route == null ? null : route.cache();
     if (route == null || rule == null) {
-      return Outcome.PASSED;
+      return Step.PROCEED;
     }
     lookup =
         lookup instanceof Lookup.Wait waited
             ? waited.again().get()
             : call.enforcement().cache().lookup(rule, visit(route.name()));
     if (lookup instanceof Lookup.Hit hit) {
-      return new Answered(hit.reply());
+      return new Step.Answer(hit.reply());
     }
     if (lookup instanceof Lookup.Wait wait) {
       CompletableFuture<?> pause =
           Pause.until(wait.ready(), "cache", call.enforcement().waitSlots());
       return pause != null
-          ? new Queued(pause)
+          ? new Step.Wait(pause)
           : new Refused(new Refusal(Layer.CACHE, route.name(), Reason.QUEUE_FULL, 0));
     }
-    return Outcome.PASSED;
+    return Step.PROCEED;
   }
 
   /** Where to offer the application's response, if the cache wants it. */

@@ -1,6 +1,7 @@
 package io.governor.core.admission;
 
 import io.governor.core.client.Client;
+import io.governor.core.conf.Mode;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
@@ -46,9 +47,8 @@ record Call(
     return enforcement.clock().nanos() - arrivedAt;
   }
 
-  /** Counts a refusal that a dry run lets through. */
-  Outcome letThrough(Refusal refusal) {
-    enforcement.observer().refused(refusal, true, client.address()::key);
-    return Outcome.PASSED;
+  /** Whether a dry run waives this refusal by a rule in this mode. */
+  boolean isWaived(Refusal refusal, Mode mode) {
+    return DryRun.waives(mode, refusal, client.address()::key, enforcement.observer());
   }
 }

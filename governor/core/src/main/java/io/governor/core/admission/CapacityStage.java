@@ -1,17 +1,18 @@
 package io.governor.core.admission;
 
-import io.governor.core.admission.Outcome.Paused;
-import io.governor.core.admission.Outcome.Queued;
-import io.governor.core.admission.Outcome.Refused;
 import io.governor.core.bulkhead.Claim;
 import io.governor.core.bulkhead.Priority;
 import io.governor.core.bulkhead.Standing;
 import io.governor.core.bulkhead.Ticket;
 import io.governor.core.conf.Mode;
 import io.governor.core.http.Layer;
+import io.governor.core.http.Outcome;
+import io.governor.core.http.Outcome.Paused;
+import io.governor.core.http.Outcome.Refused;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Request;
+import io.governor.core.http.Step;
 import io.governor.core.policy.Route;
 import io.governor.core.policy.Shedding;
 import io.governor.core.pool.Borrower;
@@ -58,14 +59,14 @@ final class CapacityStage {
     Route route = call.plan().routeWith(Route::underPressure);
     Shedding shedding = route == null ? null : route.underPressure();
     if (route == null || shedding == null || !call.enforcement().pressure().isOn()) {
-      return Outcome.PASSED;
+      return Step.PROCEED;
     }
     if (!shed && call.enforcement().chance().getAsDouble() * 100 < shedding.servedPercent()) {
-      return Outcome.PASSED;
+      return Step.PROCEED;
     }
     var refusal = new Refusal(Layer.DEGRADATION, route.name(), Reason.SHED, SHED_RETRY_NANOS);
-    if (call.policy().mode() == Mode.DRY_RUN) {
-      return call.letThrough(refusal);
+    if (call.isWaived(refusal, call.policy().mode())) {
+      return Step.PROCEED;
     }
     if (!shed) {
       shed = true;
@@ -92,14 +93,14 @@ final class CapacityStage {
       ticket = asked;
     }
     if (asked.isWaiting()) {
-      return new Queued(asked.decided());
+      return new Step.Wait(asked.decided());
     }
     Refusal refusal = asked.refusal();
     if (refusal == null || asked == counted) {
-      return Outcome.PASSED;
+      return Step.PROCEED;
     }
     counted = asked;
-    return asked.isGranted() ? call.letThrough(refusal) : new Refused(refusal);
+    return call.isWaived(refusal, DryRun.modeOf(asked)) ? Step.PROCEED : new Refused(refusal);
   }
 
   /** A limit delays the request after its admission, and meanwhile it holds nothing. */

@@ -2,15 +2,16 @@ package io.governor.core.gate;
 
 import io.governor.core.client.Client;
 import io.governor.core.gate.GateRule.Captcha;
-import io.governor.core.gate.Ruling.Granted;
-import io.governor.core.gate.Ruling.Refused;
 import io.governor.core.http.Header;
 import io.governor.core.http.Json;
 import io.governor.core.http.Layer;
+import io.governor.core.http.Outcome;
+import io.governor.core.http.Outcome.Refused;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Reply;
 import io.governor.core.http.Request;
+import io.governor.core.http.Step;
 import io.governor.core.limit.Limiters;
 import java.security.SecureRandom;
 import java.time.InstantSource;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The gates of one policy: hands out challenges and passes, and checks them. Thread-safe. */
@@ -78,8 +80,12 @@ public final class Gates {
     return request.path().startsWith(PREFIX, request.contextPath().length());
   }
 
-  /** Spends one use of the pass in a request to a gated route. May wait for the spent record. */
-  public Ruling<Pass> check(GateRule gate, Request request, Client client) {
+  /**
+   * Spends one use of the pass in a request to a gated route. May wait for the spent record.
+   *
+   * @param spent is handed the use if the request may go on, so that it can be given back
+   */
+  public Outcome check(GateRule gate, Request request, Client client, Consumer<Pass> spent) {
     String text = HiddenPaths.passIn(request.rawPath());
     if (text == null) {
       return refuse(gate, Reason.NOT_FOUND, 0);
@@ -94,35 +100,38 @@ public final class Gates {
       return refuse(gate, Reason.BAD_PASS, 0);
     }
     return switch (record.spend(pass.id(), gate.uses(), pass.issued(), pass.expires())) {
-      case ACCEPTED -> new Granted<>(new Pass(record, pass.id()));
+      case ACCEPTED -> {
+        spent.accept(new Pass(record, pass.id()));
+        yield Step.PROCEED;
+      }
       case SPENT -> refuse(gate, Reason.BAD_PASS, 0);
       case UNAVAILABLE -> refuse(gate, Reason.UNAVAILABLE, 0);
     };
   }
 
   /** Answers a request under {@code /.governor/}. May wait for its body and the spent record. */
-  public Ruling<Reply> serve(Request request, Client client) {
+  public Outcome serve(Request request, Client client) {
     String name = request.path().substring(request.contextPath().length() + PREFIX.length());
     Reply file = widget.file(name);
     if (file != null) {
-      return new Granted<>(file);
+      return new Step.Answer(file);
     }
     GateRule gate = named(name, "");
     if (gate != null) {
       try {
         return serve(gate, request, client);
       } catch (BadRequest e) {
-        return new Granted<>(e.reply());
+        return new Step.Answer(e.reply());
       }
     }
     gate = named(name, STATE);
     if (gate != null) {
       return state(gate, request, client);
     }
-    return new Refused<>(new Refusal(Layer.GATE, "", Reason.NOT_FOUND, 0));
+    return new Refused(new Refusal(Layer.GATE, "", Reason.NOT_FOUND, 0));
   }
 
-  private Ruling<Reply> state(GateRule gate, Request request, Client client) {
+  private Outcome state(GateRule gate, Request request, Client client) {
     long now = clock.millis();
     var state = new LinkedHashMap<String, Object>();
     state.put("opens-in", gate.millisToOpening(now));
@@ -158,7 +167,7 @@ public final class Gates {
         : null;
   }
 
-  private Ruling<Reply> serve(GateRule gate, Request request, Client client) throws BadRequest {
+  private Outcome serve(GateRule gate, Request request, Client client) throws BadRequest {
     long now = clock.millis();
     if (!isOpen(gate, now)) {
       return closed(gate, now);
@@ -166,11 +175,11 @@ public final class Gates {
     return switch (request.method()) {
       case "GET", "HEAD" -> challenge(gate, request, client, now);
       case "POST" -> redeem(gate, request, client);
-      default -> new Granted<>(WRONG_METHOD);
+      default -> new Step.Answer(WRONG_METHOD);
     };
   }
 
-  private Ruling<Reply> challenge(GateRule gate, Request request, Client client, long now) {
+  private Outcome challenge(GateRule gate, Request request, Client client, long now) {
     if (gate.captcha() == Captcha.OFF) {
       return json(Map.of("captcha", "off"), List.of());
     }
@@ -191,11 +200,11 @@ public final class Gates {
     return json(challenges.proofOfWork(scope, now, work), cookie);
   }
 
-  private Ruling<Reply> redeem(GateRule gate, Request request, Client client) throws BadRequest {
+  private Outcome redeem(GateRule gate, Request request, Client client) throws BadRequest {
     Request target = Targets.of(request, gate, site);
     Refusal refusal = earn(gate, request, client);
     if (refusal != null) {
-      return new Refused<>(refusal);
+      return new Refused(refusal);
     }
     long now = clock.millis();
     String scope = Tokens.passScope(gate, target, holders.of(gate, request, client, now));
@@ -258,18 +267,18 @@ public final class Gates {
     return gate.millisToOpening(nowMillis) == 0 && !gate.hasClosed(nowMillis);
   }
 
-  private static <T> Ruling<T> closed(GateRule gate, long nowMillis) {
+  private static Outcome closed(GateRule gate, long nowMillis) {
     // Capped at a year, far from where nanoseconds overflow.
     long millis = Math.min(gate.millisToOpening(nowMillis), TimeUnit.DAYS.toMillis(365));
     return refuse(gate, Reason.GATE_CLOSED, TimeUnit.MILLISECONDS.toNanos(millis));
   }
 
-  private static Ruling<Reply> json(Map<String, ?> fields, List<Header> headers) {
-    return new Granted<>(new Reply(200, JSON, Json.bytes(fields)).with(headers));
+  private static Outcome json(Map<String, ?> fields, List<Header> headers) {
+    return new Step.Answer(new Reply(200, JSON, Json.bytes(fields)).with(headers));
   }
 
-  private static <T> Ruling<T> refuse(GateRule gate, Reason reason, long retryAfterNanos) {
-    return new Refused<>(refusal(gate, reason, retryAfterNanos));
+  private static Outcome refuse(GateRule gate, Reason reason, long retryAfterNanos) {
+    return new Refused(refusal(gate, reason, retryAfterNanos));
   }
 
   private static Refusal refusal(GateRule gate, Reason reason, long retryAfterNanos) {

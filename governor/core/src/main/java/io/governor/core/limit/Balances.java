@@ -28,7 +28,8 @@ final class Balances implements BalanceTable.Housekeeping {
   }
 
   /** Tries without a lock, and if another thread got in between, once more with one. */
-  Verdict charge(long id, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
+  Reservation charge(
+      long id, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
     Meter meter = meterOf(allowance);
     BalanceTable table = tableOf(id);
     for (long visit = table.peek(); ; visit = table.lock()) {
@@ -42,10 +43,10 @@ final class Balances implements BalanceTable.Housekeeping {
         if (table.put(visit, id, after.stamp(), after.used(), this)) {
           return refundable
               ? new Admitted(this, id, meter, after.stamp(), after.used(), now, waitNanos, cost)
-              : Verdict.SPENT;
+              : Reservation.SPENT;
         }
       } else if (table.leave(visit)) {
-        return Verdict.refuse(waitNanos, meter.remaining(before, now));
+        return Reservation.refuse(waitNanos, meter.remaining(before, now));
       }
       standBack();
     }
@@ -112,7 +113,7 @@ final class Balances implements BalanceTable.Housekeeping {
       long now,
       long waitNanos,
       long cost)
-      implements Verdict {
+      implements Reservation {
     @Override
     public boolean admitted() {
       return true;

@@ -16,13 +16,17 @@ public final class Charge implements AutoCloseable {
 
   private final Quota quota;
   private final @Nullable Refusal refusal;
-  private final @Nullable Verdict permit;
-  private final @Nullable Verdict cost;
+  private final @Nullable Reservation permit;
+  private final @Nullable Reservation cost;
 
   @SuppressWarnings("UnusedVariable") // Read and written through the updater.
   private volatile int returned;
 
-  Charge(Quota quota, @Nullable Refusal refusal, @Nullable Verdict permit, @Nullable Verdict cost) {
+  Charge(
+      Quota quota,
+      @Nullable Refusal refusal,
+      @Nullable Reservation permit,
+      @Nullable Reservation cost) {
     this.quota = quota;
     this.refusal = refusal;
     this.permit = permit;
@@ -41,8 +45,8 @@ public final class Charge implements AutoCloseable {
 
   /** What the key may still use of its rate, or of its permits if the limit has no rate. */
   public long remaining() {
-    Verdict verdict = cost != null ? cost : permit;
-    return verdict == null ? 0 : verdict.remaining();
+    Reservation reservation = cost != null ? cost : permit;
+    return reservation == null ? 0 : reservation.remaining();
   }
 
   /** A later layer refused the request: gives back the cost and the permit. */

@@ -9,10 +9,10 @@ public interface Counts {
   long ASK_AGAIN_NANOS = 20_000_000;
 
   /** Claims a cost, at most the allowance's capacity, for now or up to that long from now. */
-  Verdict charge(String key, Allowance allowance, long cost, long maxWaitNanos);
+  Reservation charge(String key, Allowance allowance, long cost, long maxWaitNanos);
 
   /** Claims a cost for now, for a caller that needs neither a refund nor an admission's figures. */
-  default Verdict spend(String key, Allowance allowance, long cost) {
+  default Reservation spend(String key, Allowance allowance, long cost) {
     return charge(key, allowance, cost, 0);
   }
 
@@ -20,8 +20,8 @@ public interface Counts {
   void giveBack(String key, Allowance allowance, long amount);
 
   /** Claims slots in the sliding log of the empty key. Their window starts once it is settled. */
-  Verdict hold(Allowance allowance, long slots);
+  Reservation hold(Allowance allowance, long slots);
 
   /** Claims one of the key's permits, until it is settled. */
-  Verdict enter(String key, int permits);
+  Reservation enter(String key, int permits);
 }

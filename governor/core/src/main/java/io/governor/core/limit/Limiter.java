@@ -82,8 +82,8 @@ public final class Limiter {
     if (cost > allowance.capacity()) {
       return refusal(Reason.NEVER_FITS, 0);
     }
-    Verdict verdict = countsOf(quota).spend(key, allowance, cost);
-    return verdict.admitted() ? null : refusal(Reason.OVER_RATE, verdict.waitNanos());
+    Reservation reservation = countsOf(quota).spend(key, allowance, cost);
+    return reservation.admitted() ? null : refusal(Reason.OVER_RATE, reservation.waitNanos());
   }
 
   /** Gives back so much of what the key has used of its rate, or all if it has used less. */
@@ -108,8 +108,8 @@ public final class Limiter {
    * @return null if admitted
    */
   public @Nullable Refusal spendPreflight(Address address) {
-    Verdict verdict = state.preflights().spend(address);
-    return verdict.admitted() ? null : refusal(Reason.OVER_RATE, verdict.waitNanos());
+    Reservation reservation = state.preflights().spend(address);
+    return reservation.admitted() ? null : refusal(Reason.OVER_RATE, reservation.waitNanos());
   }
 
   /** This limit as a queue's pace, under the empty key and whichever numbers are current. */
@@ -144,7 +144,7 @@ public final class Limiter {
       return new Charge(quota, refusal(Reason.NEVER_FITS, 0), null, null);
     }
     Counts counts = countsOf(quota);
-    Verdict permit = quota.concurrent() == 0 ? null : counts.enter(key, quota.concurrent());
+    Reservation permit = quota.concurrent() == 0 ? null : counts.enter(key, quota.concurrent());
     if (permit != null && !permit.admitted()) {
       return new Charge(quota, refusal(Reason.TOO_MANY_AT_ONCE, permit.waitNanos()), permit, null);
     }
@@ -156,19 +156,19 @@ public final class Limiter {
     long longestNanos =
         allowance.algorithm() == Algorithm.LEAKY_BUCKET ? quota.waitNanos() : LONGEST_WAIT_NANOS;
     long waitNanos = Math.max(0, Math.min(maxWaitNanos, longestNanos));
-    Verdict verdict =
+    Reservation reservation =
         held && allowance.algorithm() == Algorithm.SLIDING_LOG
             ? counts.hold(allowance, cost)
             : counts.charge(key, allowance, cost, waitNanos);
-    if (verdict.admitted()) {
-      return new Charge(quota, null, permit, verdict);
+    if (reservation.admitted()) {
+      return new Charge(quota, null, permit, reservation);
     }
     if (permit != null) {
       permit.settle(0);
     }
     // A retry is admitted as soon as what is left of the wait is short enough to sit out.
-    long retryNanos = Math.max(1, verdict.waitNanos() - waitNanos);
-    return new Charge(quota, refusal(Reason.OVER_RATE, retryNanos), null, verdict);
+    long retryNanos = Math.max(1, reservation.waitNanos() - waitNanos);
+    return new Charge(quota, refusal(Reason.OVER_RATE, retryNanos), null, reservation);
   }
 
   private Counts countsOf(Quota quota) {

@@ -26,11 +26,11 @@ final class LocalCounts implements Counts {
   }
 
   @Override
-  public Verdict charge(String key, Allowance allowance, long cost, long maxWaitNanos) {
+  public Reservation charge(String key, Allowance allowance, long cost, long maxWaitNanos) {
     return charge(idOf(key), allowance, cost, maxWaitNanos, /* refundable= */ true);
   }
 
-  private Verdict charge(
+  private Reservation charge(
       long id, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
     return allowance.algorithm() == Algorithm.SLIDING_LOG
         ? logs.charge(id, allowance, cost, maxWaitNanos, refundable)
@@ -38,7 +38,7 @@ final class LocalCounts implements Counts {
   }
 
   @Override
-  public Verdict spend(String key, Allowance allowance, long cost) {
+  public Reservation spend(String key, Allowance allowance, long cost) {
     return charge(idOf(key), allowance, cost, 0, /* refundable= */ false);
   }
 
@@ -52,12 +52,12 @@ final class LocalCounts implements Counts {
   }
 
   @Override
-  public Verdict hold(Allowance allowance, long slots) {
+  public Reservation hold(Allowance allowance, long slots) {
     return logs.hold(allowance, slots);
   }
 
   @Override
-  public Verdict enter(String key, int permits) {
+  public Reservation enter(String key, int permits) {
     return running.enter(idOf(key), permits);
   }
 

@@ -31,7 +31,7 @@ record Preflights(Counts counts, Allowance allowance) {
     return new Preflights(counts, new Allowance(Algorithm.TOKEN_BUCKET, rate, burst));
   }
 
-  Verdict spend(Address address) {
+  Reservation spend(Address address) {
     return counts.spend(address.key(), allowance, 1);
   }
 }

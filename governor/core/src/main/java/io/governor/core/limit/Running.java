@@ -15,13 +15,13 @@ final class Running {
     this.mostBytes = mostBytes;
   }
 
-  synchronized Verdict enter(long id, int permits) {
+  synchronized Reservation enter(long id, int permits) {
     int others = running.getOrDefault(id, 0);
     if (others >= permits || (others == 0 && running.size() > mostBytes.getAsLong() / KEY_BYTES)) {
-      return Verdict.refuse(Counts.ASK_AGAIN_NANOS, 0);
+      return Reservation.refuse(Counts.ASK_AGAIN_NANOS, 0);
     }
     running.put(id, others + 1);
-    return Verdict.admit(0, permits - others - 1L, 0, used -> leave(id));
+    return Reservation.admit(0, permits - others - 1L, 0, used -> leave(id));
   }
 
   synchronized long keys() {

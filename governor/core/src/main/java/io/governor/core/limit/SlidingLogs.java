@@ -39,7 +39,8 @@ final class SlidingLogs {
     this.mostBytes = mostBytes;
   }
 
-  Verdict charge(long id, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
+  Reservation charge(
+      long id, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
     note(allowance);
     if (id == LocalCounts.EVERYONE) {
       synchronized (everyone) {
@@ -55,7 +56,7 @@ final class SlidingLogs {
         log = open(id, allowance);
       }
       if (log == null) {
-        return Verdict.refuse(allowance.periodNanos() + maxWaitNanos, 0);
+        return Reservation.refuse(allowance.periodNanos() + maxWaitNanos, 0);
       }
       synchronized (log) {
         // The sweep may have dropped it since we found it. A charge to it would then be lost.
@@ -75,7 +76,7 @@ final class SlidingLogs {
     }
   }
 
-  Verdict hold(Allowance allowance, long slots) {
+  Reservation hold(Allowance allowance, long slots) {
     note(allowance);
     synchronized (everyone) {
       long now = ticker.nanos();
@@ -85,10 +86,10 @@ final class SlidingLogs {
         // Held slots may come back unused at any moment.
         long retryNanos =
             everyone.holdsSlots() ? Math.min(waitNanos, Counts.ASK_AGAIN_NANOS) : waitNanos;
-        return Verdict.refuse(retryNanos, everyone.remaining(allowance));
+        return Reservation.refuse(retryNanos, everyone.remaining(allowance));
       }
       everyone.hold(slots);
-      return Verdict.admit(
+      return Reservation.admit(
           0,
           everyone.remaining(allowance),
           allowance.periodNanos(),
@@ -108,37 +109,37 @@ final class SlidingLogs {
     }
   }
 
-  private Verdict chargeWithinBytes(
+  private Reservation chargeWithinBytes(
       SlidingLog log, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
     if (log.isFull() && isOutOfBytes()) {
       long now = ticker.nanos();
       log.expire(allowance, now);
       if (log.isFull()) {
-        return Verdict.refuse(log.resetNanos(allowance, now) + maxWaitNanos, 0);
+        return Reservation.refuse(log.resetNanos(allowance, now) + maxWaitNanos, 0);
       }
     }
     long before = log.bytes();
-    Verdict verdict = charge(log, allowance, cost, maxWaitNanos, refundable);
+    Reservation reservation = charge(log, allowance, cost, maxWaitNanos, refundable);
     if (log.bytes() != before) {
       bytes.addAndGet(log.bytes() - before);
     }
-    return verdict;
+    return reservation;
   }
 
-  private Verdict charge(
+  private Reservation charge(
       SlidingLog log, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
     long now = ticker.nanos();
     log.expire(allowance, now);
     long waitNanos = log.waitNanos(allowance, now, cost);
     if (waitNanos == SlidingLog.NEVER) {
-      return Verdict.refuse(allowance.periodNanos() + maxWaitNanos, log.remaining(allowance));
+      return Reservation.refuse(allowance.periodNanos() + maxWaitNanos, log.remaining(allowance));
     }
     if (waitNanos > maxWaitNanos) {
-      return Verdict.refuse(waitNanos, log.remaining(allowance));
+      return Reservation.refuse(waitNanos, log.remaining(allowance));
     }
     long recorded = log.add(allowance, now + waitNanos, cost);
     if (!refundable) {
-      return Verdict.SPENT;
+      return Reservation.SPENT;
     }
     return new Admitted(
         waitNanos, log.remaining(allowance), log.resetNanos(allowance, now), log, recorded, cost);
@@ -197,7 +198,7 @@ final class SlidingLogs {
 
   private record Admitted(
       long waitNanos, long remaining, long resetNanos, SlidingLog log, long recorded, long cost)
-      implements Verdict {
+      implements Reservation {
     @Override
     public boolean admitted() {
       return true;

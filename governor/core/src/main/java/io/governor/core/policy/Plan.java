@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Plan(List<Route> routes) {
   /** A limit, the route that names it, and what the request costs there. */
-  public record Toll(LimitRule limit, Route route, long cost) {}
+  public record AppliedLimit(LimitRule limit, Route route, long cost) {}
 
   /** The first route that has the setting. */
   public @Nullable Route routeWith(Function<Route, ?> setting) {
@@ -55,16 +55,16 @@ public record Plan(List<Route> routes) {
   }
 
   /** Each limit that no route skips, once, at the highest cost that a route gives it. */
-  public List<Toll> limits(Request request) {
-    var limits = new ArrayList<Toll>(2);
+  public List<AppliedLimit> limits(Request request) {
+    var limits = new ArrayList<AppliedLimit>(2);
     for (Route route : routes) {
       for (LimitRule limit : route.limits()) {
-        addOnce(new Toll(limit, route, route.cost().of(request)), limits);
+        addOnce(new AppliedLimit(limit, route, route.cost().of(request)), limits);
       }
     }
     for (Route route : routes) {
       if (!route.skippedLimits().isEmpty()) {
-        limits.removeIf(toll -> route.skippedLimits().contains(toll.limit()));
+        limits.removeIf(applied -> route.skippedLimits().contains(applied.limit()));
       }
     }
     return limits;
@@ -95,15 +95,15 @@ public record Plan(List<Route> routes) {
     return route == null ? null : route.name();
   }
 
-  private static void addOnce(Toll toll, List<Toll> limits) {
+  private static void addOnce(AppliedLimit applied, List<AppliedLimit> limits) {
     for (int i = 0; i < limits.size(); i++) {
-      if (limits.get(i).limit().name().equals(toll.limit().name())) {
-        if (toll.cost() > limits.get(i).cost()) {
-          limits.set(i, toll);
+      if (limits.get(i).limit().name().equals(applied.limit().name())) {
+        if (applied.cost() > limits.get(i).cost()) {
+          limits.set(i, applied);
         }
         return;
       }
     }
-    limits.add(toll);
+    limits.add(applied);
   }
 }

@@ -173,7 +173,7 @@ public record Policy(
   }
 
   /** The limits that the client must pay for a request. */
-  public List<Plan.Toll> tollsFor(Plan plan, Request request, Client client) {
+  public List<Plan.AppliedLimit> limitsFor(Plan plan, Request request, Client client) {
     boolean spared = plan.isExempt() || clients.unlimited().contains(client.address());
     return spared ? List.of() : plan.limits(request);
   }

@@ -15,6 +15,7 @@ import io.governor.core.http.Header;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Reply;
+import io.governor.core.http.Step;
 import io.governor.core.limit.Limiters;
 import io.governor.core.policy.Policies;
 import io.governor.core.policy.Policy;

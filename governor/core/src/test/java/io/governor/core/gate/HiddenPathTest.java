@@ -13,10 +13,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.core.client.Client;
 import io.governor.core.conf.ConfFile;
+import io.governor.core.http.Outcome;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Refusal.Reason;
-import io.governor.core.http.Reply;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -74,8 +75,7 @@ class HiddenPathTest {
     String path = sale.pass("", ANA);
     var other = GateRule.read("other", ConfFile.parse("captcha = off"));
 
-    assertThat(reason(sale.gates.check(other, PlainRequest.of("POST", path), ANA)))
-        .isEqualTo(BAD_PASS);
+    assertThat(reason(sale.check(other, PlainRequest.of("POST", path), ANA))).isEqualTo(BAD_PASS);
   }
 
   @Test
@@ -84,9 +84,9 @@ class HiddenPathTest {
     var asked = PlainRequest.of("POST", Sale.URL).with("Cookie", "cart=1");
     var order = PlainRequest.of("POST", (String) json(sale.gates.serve(asked, ANA)).get("path"));
 
-    assertThat(reason(sale.gates.check(sale.rule, order.with("Cookie", "cart=2"), ANA)))
+    assertThat(reason(sale.check(sale.rule, order.with("Cookie", "cart=2"), ANA)))
         .isEqualTo(BAD_PASS);
-    assertThat(reason(sale.gates.check(sale.rule, order.with("Cookie", "cart=1"), Sale.at("::1"))))
+    assertThat(reason(sale.check(sale.rule, order.with("Cookie", "cart=1"), Sale.at("::1"))))
         .isNull();
   }
 
@@ -95,17 +95,17 @@ class HiddenPathTest {
   void passFollowsItsBrowserToAnotherAddressUnlessItIsBoundToTheAddress(
       String bind, Reason reason) {
     sale.reload("captcha = off, bind = " + bind);
-    Ruling<Reply> issued = sale.ask("POST", "", Sale.at("2001:db8::7"));
+    Outcome issued = sale.ask("POST", "", Sale.at("2001:db8::7"));
     var order = PlainRequest.of("POST", (String) json(issued).get("path"));
 
-    assertThat(reason(sale.gates.check(sale.rule, order, ANA))).isEqualTo(BAD_PASS);
-    assertThat(reason(sale.gates.check(sale.rule, order.with("Cookie", cookieIn(issued)), ANA)))
+    assertThat(reason(sale.check(sale.rule, order, ANA))).isEqualTo(BAD_PASS);
+    assertThat(reason(sale.check(sale.rule, order.with("Cookie", cookieIn(issued)), ANA)))
         .isEqualTo(reason);
   }
 
   @Test
   void cookieCannotBeChangedToNameAnotherHolder() {
-    Ruling<Reply> anas = sale.ask("POST", "", ANA);
+    Outcome anas = sale.ask("POST", "", ANA);
     Client other = Sale.at("198.51.100.9");
     String own = cookieIn(sale.ask("POST", "", other));
     String forged = own.replaceFirst("\\w+$", cookieIn(anas).replaceFirst(".*\\.", ""));
@@ -113,7 +113,7 @@ class HiddenPathTest {
 
     for (String cookie :
         List.of(own, forged, forged + "0", "governor-gate=", "governor-gate=1..")) {
-      assertThat(reason(sale.gates.check(sale.rule, order.with("Cookie", cookie), other)))
+      assertThat(reason(sale.check(sale.rule, order.with("Cookie", cookie), other)))
           .isEqualTo(BAD_PASS);
     }
   }
@@ -147,7 +147,9 @@ class HiddenPathTest {
     sale.reload("captcha = off, hidden-path.uses = 2");
     String path = sale.pass("", ANA);
     sale.use("POST", path, ANA);
-    Pass pass = granted(sale.gates.check(sale.rule, PlainRequest.of("POST", path), ANA));
+    var spent = new ArrayList<Pass>();
+    sale.gates.check(sale.rule, PlainRequest.of("POST", path), ANA, spent::add);
+    Pass pass = spent.get(0);
     pass.giveBack();
     pass.giveBack();
 

@@ -7,11 +7,13 @@ import com.fasterxml.jackson.jr.ob.JSON;
 import io.governor.core.client.Address;
 import io.governor.core.client.Client;
 import io.governor.core.conf.ConfFile;
+import io.governor.core.http.Outcome;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Reply;
 import io.governor.core.http.Request;
+import io.governor.core.http.Step;
 import io.governor.core.limit.Limiters;
 import io.governor.core.route.Match;
 import io.governor.core.route.RouteTable;
@@ -63,7 +65,7 @@ final class Sale implements Site {
     gates = new Gates(Map.of("sale", rule), this, widget, secret, record, limiters, clock, random);
   }
 
-  Ruling<Reply> ask(String method, String query, Client client) {
+  Outcome ask(String method, String query, Client client) {
     return gates.serve(PlainRequest.of(method, URL + query), client);
   }
 
@@ -78,7 +80,7 @@ final class Sale implements Site {
     return "" + new Challenges(new Tokens(secret, random), random).answerTo(token);
   }
 
-  Ruling<Reply> answer(Map<String, Object> challenge, String answer, Client client) {
+  Outcome answer(Map<String, Object> challenge, String answer, Client client) {
     return ask(
         "POST",
         "?token=" + challenge.get("token") + "&answer=" + URLEncoder.encode(answer, UTF_8),
@@ -90,34 +92,38 @@ final class Sale implements Site {
     return (String) json(ask("POST", query, client)).get("path");
   }
 
-  /** Why the request is refused, or null if it passes. */
-  Reason use(String method, String path, Client client) {
-    return reason(gates.check(rule, PlainRequest.of(method, path), client));
+  Outcome check(GateRule gate, Request request, Client client) {
+    return gates.check(gate, request, client, pass -> {});
   }
 
-  static Reason reason(Ruling<?> verdict) {
-    return verdict instanceof Ruling.Refused<?> refused ? refused.refusal().reason() : null;
+  /** Why the request is refused, or null if it passes. */
+  Reason use(String method, String path, Client client) {
+    return reason(check(rule, PlainRequest.of(method, path), client));
+  }
+
+  static Reason reason(Outcome outcome) {
+    return outcome instanceof Outcome.Refused refused ? refused.refusal().reason() : null;
   }
 
   /** What a browser would send back after this reply. */
-  static String cookieIn(Ruling<Reply> verdict) {
-    return granted(verdict).headers().stream()
+  static String cookieIn(Outcome outcome) {
+    return granted(outcome).headers().stream()
         .filter(header -> header.name().equals("Set-Cookie"))
         .map(header -> header.value().split(";", 2)[0])
         .collect(joining("; "));
   }
 
-  static Refusal refusal(Ruling<?> verdict) {
-    return ((Ruling.Refused<?>) verdict).refusal();
+  static Refusal refusal(Outcome outcome) {
+    return ((Outcome.Refused) outcome).refusal();
   }
 
-  static <T> T granted(Ruling<T> verdict) {
-    return ((Ruling.Granted<T>) verdict).value();
+  static Reply granted(Outcome outcome) {
+    return ((Step.Answer) outcome).reply();
   }
 
-  static Map<String, Object> json(Ruling<Reply> verdict) {
+  static Map<String, Object> json(Outcome outcome) {
     try {
-      return JSON.std.mapFrom(granted(verdict).body());
+      return JSON.std.mapFrom(granted(outcome).body());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -18,7 +18,7 @@ class TablesLincheckTest {
         new Allowance(Algorithm.TOKEN_BUCKET, Rate.parse("1/s"), 2);
 
     private final Balances balances = new Balances(() -> 0, () -> 1 << 20);
-    private final Verdict first = balances.charge(1L << 60, TWO, 1, 0, true);
+    private final Reservation first = balances.charge(1L << 60, TWO, 1, 0, true);
 
     public Buckets() {
       charge(2);
@@ -31,8 +31,8 @@ class TablesLincheckTest {
 
     @Operation
     public final long charge(@Param(name = "key") int key) {
-      Verdict verdict = balances.charge((long) key << 60, TWO, 1, 0, true);
-      return verdict.admitted() ? verdict.remaining() : -1;
+      Reservation reservation = balances.charge((long) key << 60, TWO, 1, 0, true);
+      return reservation.admitted() ? reservation.remaining() : -1;
     }
   }
 
@@ -45,8 +45,8 @@ class TablesLincheckTest {
 
     @Operation
     public long charge(@Param(name = "key") int key) {
-      Verdict verdict = logs.charge(key, TWO, 1, 0, true);
-      return verdict.admitted() ? verdict.remaining() : -1;
+      Reservation reservation = logs.charge(key, TWO, 1, 0, true);
+      return reservation.admitted() ? reservation.remaining() : -1;
     }
   }
 

@@ -106,9 +106,9 @@ final class Explanation {
     }
   }
 
-  private void explainLimit(Plan.Toll toll) {
-    LimitRule limit = toll.limit();
-    String route = toll.route().name();
+  private void explainLimit(Plan.AppliedLimit applied) {
+    LimitRule limit = applied.limit();
+    String route = applied.route().name();
     Quota quota = limit.quotaFor(request, client, route);
     var text = new StringBuilder(limit.name());
     text.append(quota.group().isEmpty() ? "" : " for " + quota.group()).append(": " + quota);
@@ -117,11 +117,11 @@ final class Explanation {
     } else {
       text.append(", by %s (%s)".formatted(limit.key(), limit.key().shown(request, client, route)));
     }
-    if (toll.cost() == Cost.UNKNOWN) {
+    if (applied.cost() == Cost.UNKNOWN) {
       text.append("; a body of unknown length costs the most that can fit");
-    } else if (toll.cost() != 1) {
-      text.append("; costs " + toll.cost());
-      text.append(toll.cost() > quota.capacity() ? ", which never fits: 413" : "");
+    } else if (applied.cost() != 1) {
+      text.append("; costs " + applied.cost());
+      text.append(applied.cost() > quota.capacity() ? ", which never fits: 413" : "");
     }
     text.append(limit.shared() ? "; shared by all nodes" : "");
     text.append(policy.limitsAfterLogin().contains(limit.name()) ? "; checked after login" : "");

@@ -2,12 +2,17 @@ package io.governor.server.inspect;
 
 import static java.util.Objects.requireNonNull;
 
+import io.governor.core.admission.Observer;
+import io.governor.core.admission.Payments;
+import io.governor.core.admission.Payments.Payment;
+import io.governor.core.admission.RequestDemand;
 import io.governor.core.client.Client;
 import io.governor.core.client.Key;
+import io.governor.core.conf.Mode;
+import io.governor.core.http.Outcome;
 import io.governor.core.http.Request;
 import io.governor.core.limit.Allowance;
 import io.governor.core.limit.Bans;
-import io.governor.core.limit.Charge;
 import io.governor.core.limit.LimitRule;
 import io.governor.core.limit.Limiter;
 import io.governor.core.limit.Limiters;
@@ -18,7 +23,6 @@ import io.governor.server.inspect.LogParser.Visit;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 final class Replay {
   /** What one quota of a limit made of the log. It has needs if it has a rate. */
   record Result(Score score, @Nullable Needs needs) {}
+
+  private static final Observer NOBODY = new Observer() {};
 
   final Score denied = new Score();
   private final Map<Quota, Result> results = new HashMap<>();
@@ -56,23 +62,25 @@ final class Replay {
       return;
     }
     denied.pass();
-    List<Plan.Toll> limits = policy.tollsFor(policy.planFor(request), request, client);
+    var demands = new ArrayList<RequestDemand>(2);
+    for (Plan.AppliedLimit applied : policy.limitsFor(policy.planFor(request), request, client)) {
+      Limiter limiter = requireNonNull(limiters.get(applied.limit().name()));
+      demands.add(
+          RequestDemand.of(applied, limiter, Mode.ENFORCE, request, client, policy.clients()));
+    }
     // A rate that refuses nothing bans nobody, so it must have room for what the banned sent too.
-    limits.forEach(toll -> noteNeed(toll, request, client));
+    demands.forEach(this::noteNeed);
     if (isBanned(request, client)) {
       limited++;
       return;
     }
 
-    var charges = new ArrayList<Charge>(2);
-    boolean refused = false;
-    for (Plan.Toll toll : limits) {
-      Charge charge = charge(toll, request, client);
-      charges.add(charge);
-      refused |= charge.refusal() != null;
-    }
-    charges.forEach(refused ? Charge::refund : Charge::close);
-    limited += refused ? 1 : 0;
+    var payments = new Payments<RequestDemand>(NOBODY, () -> nanos, nanos);
+    payments.owe(demands);
+    // A log does not tell how long a request ran, so none is found running and none waits for one.
+    limited += payments.pay() instanceof Outcome.Refused ? 1 : 0;
+    payments.made().forEach(this::score);
+    payments.close();
   }
 
   long requests() {
@@ -107,33 +115,25 @@ final class Replay {
     return false;
   }
 
-  private Charge charge(Plan.Toll toll, Request request, Client client) {
-    LimitRule limit = toll.limit();
-    String route = toll.route().name();
-    Quota quota = limit.quotaFor(request, client, route);
-    String key = limit.key().of(request, client, route);
-    Limiter limiter = requireNonNull(limiters.get(limit.name()));
-    Charge charge = limiter.charge(key, quota, toll.cost(), quota.waitNanos());
-    Result result = results.computeIfAbsent(quota, Replay::emptyResult);
-    if (charge.refusal() == null) {
-      result.score().pass();
+  private void score(Payment<RequestDemand> payment) {
+    RequestDemand demand = payment.demand();
+    Score score = resultFor(demand).score();
+    if (payment.charge().refusal() == null) {
+      score.pass();
     } else {
-      result.score().refuse(key, () -> limit.key().shown(request, client, route));
-      Bans bans = limiter.bans();
-      if (bans != null) {
-        bans.noteRefusal(request, client, policy.clients());
-      }
+      score.refuse(demand.key(), demand::shownKey);
     }
-    return charge;
   }
 
-  private void noteNeed(Plan.Toll toll, Request request, Client client) {
-    String route = toll.route().name();
-    Quota quota = toll.limit().quotaFor(request, client, route);
-    Needs needs = results.computeIfAbsent(quota, Replay::emptyResult).needs();
+  private void noteNeed(RequestDemand demand) {
+    Needs needs = resultFor(demand).needs();
     if (needs != null) {
-      needs.add(toll.limit().key().of(request, client, route), now, toll.cost());
+      needs.add(demand.key(), now, demand.cost());
     }
+  }
+
+  private Result resultFor(RequestDemand demand) {
+    return results.computeIfAbsent(demand.quota(), Replay::emptyResult);
   }
 
   private static Result emptyResult(Quota quota) {

@@ -1,8 +1,8 @@
 package io.governor.tomcat.connection;
 
 import io.governor.core.admission.Admission;
-import io.governor.core.admission.Step;
 import io.governor.core.http.Request;
+import io.governor.core.http.Step;
 import org.apache.coyote.ActionCode;
 import org.jspecify.annotations.Nullable;
 

@@ -2,11 +2,11 @@ package io.governor.tomcat.connection;
 
 import io.governor.core.admission.Enforcement;
 import io.governor.core.admission.Pause;
-import io.governor.core.admission.Step;
 import io.governor.core.client.Address;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Reply;
 import io.governor.core.http.Request;
+import io.governor.core.http.Step;
 import io.governor.tomcat.connection.Uploads.Claim;
 import java.io.IOException;
 import java.util.List;

@@ -1,13 +1,12 @@
-package io.governor.core.admission;
+package io.governor.core.http;
 
-import io.governor.core.http.Reply;
 import java.util.concurrent.CompletableFuture;
 
-/** What an adapter must do next with a request. */
-public sealed interface Step {
+/** What is to be done next with a request. These are the only outcomes that an adapter sees. */
+public sealed interface Step extends Outcome {
   Step PROCEED = new Proceed();
 
-  /** Hand it to the application. */
+  /** Hand it to the next layer, or after the last one to the application. */
   record Proceed() implements Step {}
 
   /** Send this, and leave the application out of it. */

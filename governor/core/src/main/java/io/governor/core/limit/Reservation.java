@@ -2,10 +2,12 @@ package io.governor.core.limit;
 
 import java.util.function.LongConsumer;
 
-/** What {@link Counts} answer to a claim. */
-public interface Verdict {
+/**
+ * The answer of one counter to a claim: a share of it that can still be given back, or a refusal.
+ */
+public interface Reservation {
   /** Admitted at once and for good, with no figures. */
-  Verdict SPENT = admit(0, 0, 0, used -> {});
+  Reservation SPENT = admit(0, 0, 0, used -> {});
 
   boolean admitted();
 
@@ -21,18 +23,19 @@ public interface Verdict {
   /** Keeps this much of an admitted claim, and gives back the rest. To be called at most once. */
   void settle(long used);
 
-  static Verdict admit(long delayNanos, long remaining, long resetNanos, LongConsumer settlement) {
+  static Reservation admit(
+      long delayNanos, long remaining, long resetNanos, LongConsumer settlement) {
     return new Stated(true, delayNanos, remaining, resetNanos, settlement);
   }
 
-  static Verdict refuse(long retryAfterNanos, long remaining) {
+  static Reservation refuse(long retryAfterNanos, long remaining) {
     return new Stated(false, retryAfterNanos, remaining, retryAfterNanos, used -> {});
   }
 
-  /** A verdict whose figures are all worked out. */
+  /** A reservation whose figures are all worked out. */
   record Stated(
       boolean admitted, long waitNanos, long remaining, long resetNanos, LongConsumer settlement)
-      implements Verdict {
+      implements Reservation {
     @Override
     public void settle(long used) {
       settlement.accept(used);
