@@ -313,9 +313,12 @@ final class FairQueue {
   }
 
   private static void noteRefusal(Ticket ticket, Reason reason) {
-    heldBy(ticket.flow).resource.refusedLately++;
+    Resource wanted = heldBy(ticket.flow).resource;
+    wanted.refusedLately++;
     long nanos = (long) ticket.flow.working.nanos.value();
-    ticket.refusal = new Refusal(Layer.BULKHEAD, ticket.bulkheadName(), reason, Math.max(1, nanos));
+    ticket.refusal =
+        new Refusal(
+            Layer.BULKHEAD, ticket.bulkheadName(), reason, Math.max(1, nanos), Shortage.of(wanted));
   }
 
   private static Use heldBy(Flow flow) {

@@ -3,6 +3,7 @@ package io.governor.core.bulkhead;
 import io.governor.core.learn.Blame;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -111,6 +112,14 @@ public final class Ticket extends Waiter {
   public boolean keepsOthersOut() {
     return owner.compute(
         now -> isGranted() && flow.uses.stream().anyMatch(use -> isWanted(use, now)), false);
+  }
+
+  /** What its flow was last held back by, if by anything. */
+  public @Nullable Shortage shortage() {
+    return owner
+        .compute(
+            now -> Optional.ofNullable(flow.heldBy).map(use -> Shortage.of(use.resource)), false)
+        .orElse(null);
   }
 
   /** Gives everything back, after work that tells what the flow's requests are like. */

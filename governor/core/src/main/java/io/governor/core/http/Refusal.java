@@ -1,13 +1,22 @@
 package io.governor.core.http;
 
 import io.governor.core.conf.Units;
+import io.governor.core.conf.Words;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Why a request is turned away, and when it may come back.
  *
  * @param rule the name that the conf gives the limit, bulkhead, gate or route
+ * @param detail for the operator; the client is not told
  */
-public record Refusal(Layer layer, String rule, Reason reason, long retryAfterNanos) {
+public record Refusal(
+    Layer layer, String rule, Reason reason, long retryAfterNanos, @Nullable Detail detail) {
+
+  /** What exactly refuses, where the rule's name does not tell. No part is from a request. */
+  public interface Detail {
+    String refuser(String rule);
+  }
 
   /** The kinds of refusal, each with its status. */
   public enum Reason {
@@ -47,6 +56,15 @@ public record Refusal(Layer layer, String rule, Reason reason, long retryAfterNa
     public boolean isOverload() {
       return this == SHED || this == QUEUE_FULL || this == WAITED_TOO_LONG;
     }
+  }
+
+  public Refusal(Layer layer, String rule, Reason reason, long retryAfterNanos) {
+    this(layer, rule, reason, retryAfterNanos, null);
+  }
+
+  /** How the dashboard and the logs name what refuses: {@code limit api} or {@code pool main}. */
+  public String refuser() {
+    return detail == null ? (Words.of(layer) + " " + rule).strip() : detail.refuser(rule);
   }
 
   /** Rounded up, so that a client which waits this long is not early. */
