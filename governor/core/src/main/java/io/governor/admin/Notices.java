@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.governor.core.admission.Enforcement;
 import io.governor.core.cache.CacheRule;
-import io.governor.core.cache.Obstacle;
+import io.governor.core.cache.MissCause;
 import io.governor.core.client.Client;
 import io.governor.core.conf.Mode;
 import io.governor.core.http.Request;
@@ -137,7 +137,7 @@ final class Notices {
         .obstaclesOf(rules)
         .forEach(
             (route, obstacles) -> {
-              for (Obstacle obstacle : obstacles) {
+              for (MissCause obstacle : obstacles) {
                 notices.add(
                     "The cache shares few pages of %s, because %s. %s."
                         .formatted(

@@ -33,7 +33,7 @@ public final class Cluster implements AutoCloseable {
   private final Locator locator;
   private final Script script;
   private final Clock wallClock;
-  private final Member member;
+  private final ClusterNode node;
   private final SystemScheduler heart = new SystemScheduler("heartbeat");
   private final Set<String> causesLogged = new HashSet<>();
   private final Set<String> adviceLogged = new HashSet<>();
@@ -55,13 +55,13 @@ public final class Cluster implements AutoCloseable {
     redis = requireNonNull(settings.redis(), "cluster.redis is not set");
     locator = Locator.of(redis, settings, ticker);
     var leases = new Leases(ticker, random);
-    var presence = new Presence(ticker, leases.newId());
-    member =
-        new Member(
+    var liveness = new Liveness(ticker, leases.newId());
+    node =
+        new ClusterNode(
             settings.nodes(),
             ticker,
-            new Link(),
-            presence,
+            new CurrentSession(),
+            liveness,
             leases,
             new KnownRefusals(),
             new LastCounts(),
@@ -89,12 +89,12 @@ public final class Cluster implements AutoCloseable {
     return new SharedStore() {
       @Override
       public Counts counts(String name, Counts local) {
-        return new SharedCounts(member, name, local);
+        return new SharedCounts(node, name, local);
       }
 
       @Override
       public BanFeed bans(String limit, BanFeed.Listener listener) {
-        var feed = new SharedBans(member, limit, listener, banFeeds::remove);
+        var feed = new SharedBans(node, limit, listener, banFeeds::remove);
         banFeeds.add(feed);
         return feed;
       }
@@ -102,7 +102,7 @@ public final class Cluster implements AutoCloseable {
   }
 
   public SpentRecord spentRecord() {
-    return new SharedSpentRecord(member.link(), wallClock);
+    return new SharedSpentRecord(node.redis(), wallClock);
   }
 
   /** As of the latest heartbeat. */
@@ -112,7 +112,7 @@ public final class Cluster implements AutoCloseable {
 
   /** How many claims on shared limits this node has decided on its own share, without Redis. */
   public long decidedAlone() {
-    return member.decidedAlone().sum();
+    return node.decidedAlone().sum();
   }
 
   @Override
@@ -120,7 +120,7 @@ public final class Cluster implements AutoCloseable {
     heart.close();
     synchronized (this) {
       closed = true;
-      Session session = member.link().session();
+      Session session = node.redis().session();
       if (session != null) {
         session.close();
       }
@@ -128,8 +128,8 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
-  Link link() {
-    return member.link();
+  CurrentSession redis() {
+    return node.redis();
   }
 
   /** Tells Redis that this node lives, on a new session if the last one has ended. */
@@ -137,7 +137,7 @@ public final class Cluster implements AutoCloseable {
     if (closed) {
       return;
     }
-    Session last = member.link().session();
+    Session last = node.redis().session();
     if (last != null && last.failure() == null) {
       beatOn(last, /* returning= */ false);
       return;
@@ -148,15 +148,14 @@ public final class Cluster implements AutoCloseable {
       }
       last.close();
     }
-    var session = new Session(locator, settings, script, member.ticker(), wallClock);
+    var session = new Session(locator, settings, script, node.ticker(), wallClock);
     beatOn(session, /* returning= */ true);
     // Only now may requests use it: Redis has heard this node, and has its leases ahead of them.
-    member.link().use(session);
+    node.redis().use(session);
   }
 
   private void beatOn(Session session, boolean returning) {
-    Answer answer =
-        session.failure() == null ? session.ask(member.presence().beat(returning)) : null;
+    Answer answer = session.failure() == null ? session.ask(node.liveness().beat(returning)) : null;
     if (answer == null) {
       if (session.failure() != null) {
         report(0, session.failure());
@@ -164,7 +163,7 @@ public final class Cluster implements AutoCloseable {
       return;
     }
     session.keepAlive();
-    member.leases().renew(session, returning || answer.epoch() != epoch);
+    node.leases().renew(session, returning || answer.epoch() != epoch);
     epoch = answer.epoch();
     banFeeds.forEach(feed -> feed.readNew(session, answer.epoch()));
     if (answer.mark() > 0) {

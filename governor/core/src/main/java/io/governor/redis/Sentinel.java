@@ -77,7 +77,7 @@ final class Sentinel implements AutoCloseable {
         failure = null;
       }
     } catch (RuntimeException e) {
-      failure = Reasons.of(e);
+      failure = JedisFailures.of(e);
       IOUtils.closeQuietly(connection);
       connection = null;
     }

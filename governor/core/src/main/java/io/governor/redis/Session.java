@@ -32,7 +32,7 @@ final class Session implements AutoCloseable {
   private final Ticker ticker;
   private final Clock wallClock;
   private final Duration timeout;
-  private final List<Line> lines = new ArrayList<>();
+  private final List<BatchingConnection> connections = new ArrayList<>();
   private final AtomicReference<@Nullable String> failure = new AtomicReference<>();
 
   /** Redis's clock less ours, in microseconds. Not a number until Redis has answered. */
@@ -52,9 +52,9 @@ final class Session implements AutoCloseable {
     try {
       HostAndPort primary = locator.find();
       JedisClientConfig config = requireNonNull(settings.redis()).primaryConfig(setup);
-      while (lines.size() < settings.connections()) {
-        lines.add(
-            new Line(
+      while (connections.size() < settings.connections()) {
+        connections.add(
+            new BatchingConnection(
                 new Jedis(primary, config), (redis, batch) -> exchange(primary, redis, batch)));
       }
       Answer hello = ask(new Call("hello", Keys.PREFIX), setup.multipliedBy(2));
@@ -81,7 +81,7 @@ final class Session implements AutoCloseable {
 
   /** Sends a call, unless the session has ended. Calls with the same key keep their order. */
   boolean tell(Call call) {
-    return failure() == null && offer(lineOf(call), call);
+    return failure() == null && offer(connectionFor(call), call);
   }
 
   /**
@@ -89,19 +89,19 @@ final class Session implements AutoCloseable {
    * being idle.
    */
   void keepAlive() {
-    for (Line line : lines) {
+    for (BatchingConnection connection : connections) {
       var ping = new Call("ping", Keys.PREFIX);
-      if (!line.equals(lineOf(ping))) {
-        offer(line, ping);
+      if (!connection.equals(connectionFor(ping))) {
+        offer(connection, ping);
       }
     }
   }
 
   /** Waits until the calls that are on their way have arrived. */
   void flush() {
-    for (Line line : lines) {
+    for (BatchingConnection connection : connections) {
       var last = new Call("ping", Keys.PREFIX);
-      if (failure() == null && offer(line, last)) {
+      if (failure() == null && offer(connection, last)) {
         await(last, timeout);
       }
     }
@@ -112,23 +112,23 @@ final class Session implements AutoCloseable {
   public void close() {
     flush();
     fail("closed");
-    lines.forEach(Line::close);
+    connections.forEach(BatchingConnection::close);
   }
 
   private @Nullable Answer ask(Call call, Duration patience) {
     if (!tell(call)) {
       return null;
     }
-    lineOf(call).giveWay(call);
+    connectionFor(call).spinFor(call);
     return await(call, patience);
   }
 
-  private Line lineOf(Call call) {
-    return lines.get(Math.floorMod(call.key().hashCode(), lines.size()));
+  private BatchingConnection connectionFor(Call call) {
+    return connections.get(Math.floorMod(call.key().hashCode(), connections.size()));
   }
 
-  private boolean offer(Line line, Call call) {
-    boolean taken = line.offer(call);
+  private boolean offer(BatchingConnection connection, Call call) {
+    boolean taken = connection.offer(call);
     if (!taken) {
       fail("more calls are waiting than Redis answers");
     }
@@ -188,13 +188,13 @@ final class Session implements AutoCloseable {
         .putDouble(Double.isNaN(offset) ? 0 : sent + offset)
         .putDouble(Call.micros(timeout.toNanos()))
         .putDouble((double) wallClock.millis() * 1000)
-        .putDouble(Call.micros(Presence.SILENCE_NANOS))
+        .putDouble(Call.micros(Liveness.SILENCE_NANOS))
         .putDouble(Call.micros(Leases.LEASE_NANOS))
         .array();
   }
 
   private void fail(RuntimeException e) {
-    fail(locator.explain(Reasons.of(e)));
+    fail(locator.explain(JedisFailures.of(e)));
   }
 
   private void fail(String reason) {

@@ -12,15 +12,15 @@ final class SharedBans implements BanFeed {
   /** Each is a round trip, and the next heartbeat must not be late for them. */
   private static final long LONGEST_READING_NANOS = Cluster.BEAT_NANOS / 4;
 
-  private final Member member;
+  private final ClusterNode node;
   private final String key;
   private final Listener listener;
   private final Consumer<SharedBans> onClose;
   private double epoch;
   private double readUpTo;
 
-  SharedBans(Member member, String limit, Listener listener, Consumer<SharedBans> onClose) {
-    this.member = member;
+  SharedBans(ClusterNode node, String limit, Listener listener, Consumer<SharedBans> onClose) {
+    this.node = node;
     this.listener = listener;
     this.onClose = onClose;
     key = Keys.PREFIX + "bans:" + limit;
@@ -28,20 +28,20 @@ final class SharedBans implements BanFeed {
 
   @Override
   public void announce(long id, long lengthNanos) {
-    member.link().tell(new Call("ban", key, (double) id, Call.micros(lengthNanos), Bans.MOST));
+    node.redis().tell(new Call("ban", key, (double) id, Call.micros(lengthNanos), Bans.MOST));
   }
 
   @Override
   public void dropOlderThan(long ageNanos) {
-    member.link().tell(new Call("drop_bans", key, Call.micros(ageNanos)));
+    node.redis().tell(new Call("drop_bans", key, Call.micros(ageNanos)));
   }
 
   /** Only the heartbeat calls this. A Redis that has lost its data may have another clock too. */
   void readNew(Session session, double epochNow) {
     readUpTo = epochNow == epoch ? readUpTo : 0;
     epoch = epochNow;
-    for (long start = member.ticker().nanos();
-        member.ticker().nanos() - start < LONGEST_READING_NANOS; ) {
+    for (long start = node.ticker().nanos();
+        node.ticker().nanos() - start < LONGEST_READING_NANOS; ) {
       Answer next = session.ask(new Call("next_ban", key, readUpTo));
       if (next == null || !next.admitted()) {
         return;

@@ -10,17 +10,17 @@ import org.jspecify.annotations.Nullable;
 
 /** The counts of one quota in Redis, or this node's share of them while it is out of reach. */
 final class SharedCounts implements Counts {
-  private final Member member;
-  private final Share share;
+  private final ClusterNode node;
+  private final FallbackCounts share;
   private final SharedLog log;
   private final String balanceKeys;
   private final String logKeys;
   private final String permitKeys;
 
-  SharedCounts(Member member, String name, Counts local) {
-    this.member = member;
-    share = new Share(local, member.nodes());
-    log = new SharedLog(member, share);
+  SharedCounts(ClusterNode node, String name, Counts local) {
+    this.node = node;
+    share = new FallbackCounts(local, node.nodes());
+    log = new SharedLog(node, share);
     balanceKeys = Keys.PREFIX + "balance:" + name + ":";
     logKeys = Keys.PREFIX + "log:" + name + ":";
     permitKeys = Keys.PREFIX + "permits:" + name + ":";
@@ -30,8 +30,8 @@ final class SharedCounts implements Counts {
   public Reservation charge(String key, Allowance allowance, long cost, long maxWaitNanos) {
     boolean isLog = allowance.algorithm() == Algorithm.SLIDING_LOG;
     String stored = storedKey(key, allowance);
-    long now = member.ticker().nanos();
-    Reservation known = member.refusals().find(stored, allowance, cost, maxWaitNanos, now);
+    long now = node.ticker().nanos();
+    Reservation known = node.refusals().find(stored, allowance, cost, maxWaitNanos, now);
     if (known != null) {
       return known;
     }
@@ -40,15 +40,15 @@ final class SharedCounts implements Counts {
             ? log.charge(stored, allowance, cost, maxWaitNanos)
             : chargeBalance(stored, allowance, cost, maxWaitNanos);
     if (reservation == null) {
-      member.decidedAlone().increment();
+      node.decidedAlone().increment();
       return isLog
           ? log.chargeAlone(key, stored, allowance, cost, maxWaitNanos)
           : share.charge(key, allowance, cost, maxWaitNanos);
     }
     if (reservation.admitted()) {
-      member.refusals().forget(stored);
+      node.refusals().forget(stored);
     } else {
-      member.refusals().remember(stored, allowance, cost, now, reservation);
+      node.refusals().remember(stored, allowance, cost, now, reservation);
     }
     return reservation;
   }
@@ -58,8 +58,7 @@ final class SharedCounts implements Counts {
     String stored = storedKey(key, allowance);
     double period = micros(allowance.periodNanos());
     double perToken = allowance.nanosPerToken() / 1000;
-    member
-        .link()
+    node.redis()
         .ask(
             switch (allowance.algorithm()) {
               case SLIDING_LOG -> new Call("give_back_log", stored, (double) amount, period);
@@ -72,7 +71,7 @@ final class SharedCounts implements Counts {
                       (double) allowance.capacity(),
                       perToken);
             });
-    member.refusals().forget(stored);
+    node.refusals().forget(stored);
     share.giveBack(key, allowance, amount);
   }
 
@@ -84,20 +83,20 @@ final class SharedCounts implements Counts {
   @Override
   public Reservation enter(String key, int permits) {
     String stored = permitKeys + Keys.digest(key);
-    double lease = member.leases().newId();
-    Answer answer = member.link().ask(new Call("enter", stored, lease, permits));
+    double lease = node.leases().newId();
+    Answer answer = node.redis().ask(new Call("enter", stored, lease, permits));
     if (answer == null) {
-      member.decidedAlone().increment();
+      node.decidedAlone().increment();
       return share.enter(key, permits);
     }
     if (answer.admitted()) {
-      member.leases().keep(lease, () -> new Call("renew_permit", stored, lease));
+      node.leases().keep(lease, () -> new Call("renew_permit", stored, lease));
     }
     return answer.reservation(
         0,
         used -> {
-          member.leases().drop(lease);
-          member.link().tell(new Call("leave", stored, lease));
+          node.leases().drop(lease);
+          node.redis().tell(new Call("leave", stored, lease));
         });
   }
 
@@ -115,7 +114,7 @@ final class SharedCounts implements Counts {
     double span = isWindow ? micros(allowance.periodNanos()) : allowance.nanosPerToken() / 1000;
     var call =
         new Call(function, stored, !isLeaky, (double) cost, micros(maxWaitNanos), capacity, span);
-    Answer answer = member.link().ask(call);
+    Answer answer = node.redis().ask(call);
     if (answer == null) {
       return null;
     }
@@ -123,13 +122,12 @@ final class SharedCounts implements Counts {
         maxWaitNanos,
         used -> {
           double amount = (double) (cost - used);
-          member
-              .link()
+          node.redis()
               .tell(
                   isWindow
                       ? new Call("refund_window", stored, amount, span, answer.mark())
                       : new Call("refund_bucket", stored, amount, capacity, span));
-          member.refusals().forget(stored);
+          node.refusals().forget(stored);
         });
   }
 }

@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sliding logs of one quota in Redis. Without Redis, a short window keeps its promise, by the
- * bargain of {@link Presence}. A long one cannot wait a window out, and goes on from its last
+ * bargain of {@link Liveness}. A long one cannot wait a window out, and goes on from its last
  * count.
  */
 final class SharedLog {
   private static final long LONGEST_SHORT_WINDOW_NANOS = 10_000_000_000L;
 
-  private final Member member;
-  private final Share share;
+  private final ClusterNode node;
+  private final FallbackCounts share;
 
   /** Batches that Redis admitted, whose handlers have not returned. */
   private int batchesRunning;
@@ -26,10 +26,10 @@ final class SharedLog {
   /** When the latest of them returned, or the latest request that Redis delayed goes. */
   private long lastUse;
 
-  SharedLog(Member member, Share share) {
-    this.member = member;
+  SharedLog(ClusterNode node, FallbackCounts share) {
+    this.node = node;
     this.share = share;
-    lastUse = member.ticker().nanos();
+    lastUse = node.ticker().nanos();
   }
 
   /** Null if Redis is out of reach. */
@@ -45,10 +45,9 @@ final class SharedLog {
     return answer.reservation(
         maxWaitNanos,
         used -> {
-          member
-              .link()
+          node.redis()
               .tell(new Call("refund_log", stored, (double) (cost - used), period, answer.mark()));
-          member.refusals().forget(stored);
+          node.refusals().forget(stored);
         });
   }
 
@@ -64,29 +63,28 @@ final class SharedLog {
   }
 
   Reservation hold(String stored, Allowance allowance, long slots) {
-    double lease = member.leases().newId();
+    double lease = node.leases().newId();
     Answer answer = ask(stored, allowance, slots, 0, lease);
     if (answer == null) {
-      member.decidedAlone().increment();
+      node.decidedAlone().increment();
       return holdAlone(stored, allowance, slots);
     }
     double period = micros(allowance.periodNanos());
     if (answer.admitted()) {
       countBatches(1);
-      member
-          .leases()
+      node.leases()
           .keep(lease, () -> new Call("renew_hold", stored, lease, (double) slots, period));
     }
     return answer.reservation(
         0,
         used -> {
-          member.leases().drop(lease);
+          node.leases().drop(lease);
           double capacity = (double) allowance.capacity();
           var call = new Call("start_window", stored, lease, (double) used, capacity, period);
-          if (!member.link().tell(call)) {
-            member.presence().usedAlone(0);
+          if (!node.redis().tell(call)) {
+            node.liveness().usedAlone(0);
           }
-          member.refusals().forget(stored);
+          node.refusals().forget(stored);
           countBatches(-1);
         });
   }
@@ -94,9 +92,9 @@ final class SharedLog {
   private @Nullable Answer ask(
       String stored, Allowance allowance, long cost, long maxWaitNanos, double lease) {
     boolean isShort = isShort(allowance);
-    long now = member.ticker().nanos();
+    long now = node.ticker().nanos();
     Count seen =
-        isShort ? Count.NONE : member.lastCounts().find(stored, allowance.periodNanos(), now);
+        isShort ? Count.NONE : node.lastCounts().find(stored, allowance.periodNanos(), now);
     if (seen.untold() > 0) {
       tellAdmittedAlone(stored, allowance, now - seen.time());
     }
@@ -110,15 +108,13 @@ final class SharedLog {
             (double) allowance.capacity(),
             micros(allowance.periodNanos()),
             lease,
-            isShort ? member.nodes() : 0,
+            isShort ? node.nodes() : 0,
             (double) Math.min(seen.used(), allowance.capacity()),
             micros(now - seen.time()),
             seen.epoch());
-    Answer answer = member.link().ask(call);
+    Answer answer = node.redis().ask(call);
     if (answer != null && !isShort) {
-      member
-          .lastCounts()
-          .saw(stored, allowance.capacity() - answer.remaining(), answer.epoch(), now);
+      node.lastCounts().saw(stored, allowance.capacity() - answer.remaining(), answer.epoch(), now);
     }
     return answer;
   }
@@ -126,7 +122,7 @@ final class SharedLog {
   /** However long the outage was, one window of it holds no more than this node's part. */
   private void tellAdmittedAlone(String stored, Allowance allowance, long ageNanos) {
     double capacity = (double) allowance.capacity();
-    double part = Math.max(1, Math.floor(capacity / member.nodes()));
+    double part = Math.max(1, Math.floor(capacity / node.nodes()));
     double period = micros(allowance.periodNanos());
     LongFunction<Call> addition =
         untold ->
@@ -137,7 +133,7 @@ final class SharedLog {
                 micros(ageNanos),
                 capacity,
                 period);
-    member.lastCounts().tellUntold(stored, untold -> member.link().tell(addition.apply(untold)));
+    node.lastCounts().tellUntold(stored, untold -> node.redis().tell(addition.apply(untold)));
   }
 
   private Reservation holdAlone(String stored, Allowance allowance, long slots) {
@@ -149,14 +145,14 @@ final class SharedLog {
     if (!isShort(allowance)) {
       return held;
     }
-    member.presence().batchStartedAlone();
+    node.liveness().batchStartedAlone();
     return Reservation.admit(
         0,
         held.remaining(),
         held.resetNanos(),
         used -> {
           held.settle(used);
-          member.presence().batchEndedAlone();
+          node.liveness().batchEndedAlone();
         });
   }
 
@@ -167,11 +163,10 @@ final class SharedLog {
       long cost,
       long maxWaitNanos,
       Supplier<Reservation> claim) {
-    long now = member.ticker().nanos();
+    long now = node.ticker().nanos();
     long window = allowance.periodNanos();
     if (!isShort(allowance)) {
-      member
-          .lastCounts()
+      node.lastCounts()
           .handOver(
               stored,
               window,
@@ -179,18 +174,18 @@ final class SharedLog {
               used -> share.startFrom(key, allowance, Math.max(0, allowance.capacity() - used)));
       Reservation reservation = claim.get();
       if (reservation.admitted()) {
-        member.lastCounts().admittedAlone(stored, cost, now);
+        node.lastCounts().admittedAlone(stored, cost, now);
       }
       return reservation;
     }
-    long pauseNanos = Math.max(member.presence().pauseNanos(window), ownPauseNanos(window, now));
+    long pauseNanos = Math.max(node.liveness().pauseNanos(window), ownPauseNanos(window, now));
     // With fewer slots than nodes, any share at all could break the promise.
-    if (pauseNanos > 0 || allowance.capacity() < member.nodes()) {
+    if (pauseNanos > 0 || allowance.capacity() < node.nodes()) {
       return Reservation.refuse((pauseNanos > 0 ? pauseNanos : window) + maxWaitNanos, 0);
     }
     Reservation reservation = claim.get();
     if (reservation.admitted()) {
-      member.presence().usedAlone(reservation.waitNanos());
+      node.liveness().usedAlone(reservation.waitNanos());
     }
     return reservation;
   }
@@ -201,7 +196,7 @@ final class SharedLog {
   }
 
   private synchronized void usedAfter(long delayNanos) {
-    lastUse += Math.max(0, member.ticker().nanos() + delayNanos - lastUse);
+    lastUse += Math.max(0, node.ticker().nanos() + delayNanos - lastUse);
   }
 
   /** The local log knows nothing of what Redis admitted, so its window must pass first. */

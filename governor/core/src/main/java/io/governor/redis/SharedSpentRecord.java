@@ -6,7 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 
 /** The gates' used answers and passes, in Redis. Without Redis, nothing is accepted. */
-record SharedSpentRecord(Link link, Clock wallClock) implements SpentRecord {
+record SharedSpentRecord(CurrentSession redis, Clock wallClock) implements SpentRecord {
   /** A node whose clock is behind takes a token for valid that much longer. */
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
 
@@ -18,7 +18,7 @@ record SharedSpentRecord(Link link, Clock wallClock) implements SpentRecord {
     }
     double lifetime = (double) Duration.between(now, expires).plus(CLOCK_SKEW).toMillis() * 1000;
     double issuedMicros = (double) issued.toEpochMilli() * 1000;
-    Answer answer = link.ask(new Call("spend", keyOf(id), uses, issuedMicros, lifetime));
+    Answer answer = redis.ask(new Call("spend", keyOf(id), uses, issuedMicros, lifetime));
     if (answer == null) {
       return Outcome.UNAVAILABLE;
     }
@@ -27,7 +27,7 @@ record SharedSpentRecord(Link link, Clock wallClock) implements SpentRecord {
 
   @Override
   public void giveBack(String id) {
-    link.tell(new Call("unspend", keyOf(id)));
+    redis.tell(new Call("unspend", keyOf(id)));
   }
 
   private static String keyOf(String id) {

@@ -56,7 +56,7 @@ record Tls(List<Certificate> trusted) {
 
   private static List<Certificate> certificates(Setting file) {
     try {
-      var pem = new ByteArrayInputStream(file.fileText().getBytes(UTF_8));
+      var pem = new ByteArrayInputStream(file.file().text().getBytes(UTF_8));
       List<Certificate> found =
           List.copyOf(CertificateFactory.getInstance("X.509").generateCertificates(pem));
       if (!found.isEmpty()) {

@@ -2,7 +2,7 @@ package io.governor.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.governor.core.cache.Reads;
+import io.governor.core.cache.RequestReads;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Reply;
 import io.governor.runtime.Site;
@@ -80,7 +80,7 @@ class NoticesTest {
           admission.advance();
           admission
               .fill()
-              .offer(new Reply(200, List.of(), new byte[1]), new Reads(Set.of(), false));
+              .offer(new Reply(200, List.of(), new byte[1]), new RequestReads(Set.of(), false));
         }
       }
 

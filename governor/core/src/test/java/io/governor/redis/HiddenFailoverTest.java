@@ -9,7 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import io.governor.core.gate.SpentRecord.Outcome;
 import io.governor.core.limit.Limiter;
-import io.governor.redis.ManualCluster.Member;
+import io.governor.redis.ManualCluster.ClusterNode;
 import io.governor.runtime.Logged;
 import io.governor.testing.Redis;
 import java.io.IOException;
@@ -26,7 +26,7 @@ class HiddenFailoverTest {
   @Test
   void aPassIsRefusedByTheReplicaThatAProxyHasSwitchedTo() throws IOException {
     try (var proxy = new SwitchingProxy(primary)) {
-      Member node = cluster.start(1, proxy.url());
+      ClusterNode node = cluster.start(1, proxy.url());
       cluster.advance(ofSeconds(1));
       Instant issued = cluster.now();
       try (Redis replica = promotedReplica(node)) {
@@ -40,7 +40,7 @@ class HiddenFailoverTest {
   @Test
   void aShortLogAdmitsNoMoreOnTheReplicaThatAProxyHasSwitchedTo() throws IOException {
     try (var proxy = new SwitchingProxy(primary)) {
-      Member node = cluster.start(1, proxy.url());
+      ClusterNode node = cluster.start(1, proxy.url());
       Limiter limiter = node.limit("rate = \"9/s\", algorithm = sliding-log");
       cluster.advance(ofSeconds(1));
       try (Redis replica = promotedReplica(node)) {
@@ -56,7 +56,7 @@ class HiddenFailoverTest {
   void whereInfoIsForbiddenANewConnectionCountsAsALossOfData() {
     cluster.redis().aclSetUser("default", "-info");
     try (var log = new Logged("forbids INFO")) {
-      Member node = cluster.start(1);
+      ClusterNode node = cluster.start(1);
       cluster.advance(ofSeconds(1));
       Instant issued = cluster.now();
       assertThat(spend(node, issued)).isEqualTo(ACCEPTED);
@@ -72,7 +72,7 @@ class HiddenFailoverTest {
   }
 
   /** A Redis with all that the primary has now, and nothing that it gets later. */
-  private Redis promotedReplica(Member node) {
+  private Redis promotedReplica(ClusterNode node) {
     node.flush();
     Redis replica = Redis.create("--replicaof", "127.0.0.1", "" + primary.port());
     await()
@@ -82,7 +82,7 @@ class HiddenFailoverTest {
     return replica;
   }
 
-  private static Outcome spend(Member node, Instant issued) {
+  private static Outcome spend(ClusterNode node, Instant issued) {
     return node.cluster.spentRecord().spend("pass", 1, issued, issued.plusSeconds(60));
   }
 }

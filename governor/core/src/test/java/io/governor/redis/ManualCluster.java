@@ -24,11 +24,11 @@ final class ManualCluster implements AutoCloseable {
       new Script("local now, GRACE = tonumber(redis.call('GET', '" + CLOCK + "')), 600000");
 
   /** One node. While it is cut off, it has no session and its heartbeats go nowhere. */
-  final class Member {
+  final class ClusterNode {
     final Cluster cluster;
     final Limiters limiters;
 
-    private Member(ClusterSettings settings) {
+    private ClusterNode(ClusterSettings settings) {
       Clock wallClock = ((InstantSource) ManualCluster.this::now).withZone(ZoneOffset.UTC);
       cluster = new Cluster(settings, SCRIPT, time, wallClock, random);
       limiters = new Limiters(time, random, Limits.HEAP, cluster.store());
@@ -50,11 +50,11 @@ final class ManualCluster implements AutoCloseable {
     }
 
     void flush() {
-      cluster.link().session().flush();
+      cluster.redis().session().flush();
     }
 
     private void disconnect() {
-      cluster.link().session().close();
+      cluster.redis().session().close();
     }
 
     void rejoin() {
@@ -67,8 +67,8 @@ final class ManualCluster implements AutoCloseable {
 
   private final Redis server;
   private final Random random = new Random(1);
-  private final List<Member> members = new ArrayList<>();
-  private final List<Member> beating = new ArrayList<>();
+  private final List<ClusterNode> members = new ArrayList<>();
+  private final List<ClusterNode> beating = new ArrayList<>();
   private Duration redisAhead = Duration.ZERO;
   private Jedis redis;
 
@@ -79,17 +79,17 @@ final class ManualCluster implements AutoCloseable {
   }
 
   /** Starts a node of a cluster of so many. */
-  Member start(int nodes) {
+  ClusterNode start(int nodes) {
     return start(nodes, server.url());
   }
 
   /** Starts a node that has another way to Redis. */
-  Member start(int nodes, String url) {
+  ClusterNode start(int nodes, String url) {
     String conf = "redis = \"%s\", nodes = %d, timeout = 5s".formatted(url, nodes);
-    var member = new Member(ClusterSettings.read(ConfFile.parse(conf)));
-    members.add(member);
-    member.rejoin();
-    return member;
+    var node = new ClusterNode(ClusterSettings.read(ConfFile.parse(conf)));
+    members.add(node);
+    node.rejoin();
+    return node;
   }
 
   Jedis redis() {
@@ -103,10 +103,10 @@ final class ManualCluster implements AutoCloseable {
   /** Moves the clocks, and then each node's heart beats once. */
   void advance(Duration duration) {
     // A call that is still on its way would be too late by the new time.
-    members.forEach(Member::flush);
+    members.forEach(ClusterNode::flush);
     time.advance(duration);
     setClock();
-    beating.forEach(member -> member.cluster.beat());
+    beating.forEach(node -> node.cluster.beat());
   }
 
   void moveRedisClock(Duration by) {
@@ -121,7 +121,7 @@ final class ManualCluster implements AutoCloseable {
 
   /** Kills Redis and starts it again, with whatever it has saved. */
   void restartRedis() {
-    members.forEach(Member::disconnect);
+    members.forEach(ClusterNode::disconnect);
     redis.close();
     server.kill();
     server.start();
@@ -131,7 +131,7 @@ final class ManualCluster implements AutoCloseable {
 
   @Override
   public void close() {
-    members.forEach(member -> member.cluster.close());
+    members.forEach(node -> node.cluster.close());
     redis.close();
   }
 

@@ -14,7 +14,7 @@ import static org.awaitility.Awaitility.await;
 import io.governor.core.gate.SpentRecord.Outcome;
 import io.governor.core.limit.Charge;
 import io.governor.core.limit.Limiter;
-import io.governor.redis.ManualCluster.Member;
+import io.governor.redis.ManualCluster.ClusterNode;
 import io.governor.testing.Redis;
 import java.time.Instant;
 import java.util.Map;
@@ -33,15 +33,15 @@ class OutageTest {
   @AutoClose private static Redis server;
 
   @AutoClose private final ManualCluster cluster = new ManualCluster(server);
-  private final Member one = cluster.start(3);
-  private final Member two = cluster.start(3);
+  private final ClusterNode one = cluster.start(3);
+  private final ClusterNode two = cluster.start(3);
 
   @BeforeAll
   static void startRedis() {
     server = Redis.create();
   }
 
-  private static Outcome spend(Member node, String id, Instant issued) {
+  private static Outcome spend(ClusterNode node, String id, Instant issued) {
     return node.cluster.spentRecord().spend(id, 1, issued, issued.plusSeconds(60));
   }
 

@@ -15,7 +15,7 @@ class SharedLimiterTest extends LimiterContract {
   @AutoClose private static Redis server;
 
   @AutoClose private final ManualCluster cluster = new ManualCluster(server);
-  private final ManualCluster.Member node = cluster.start(1);
+  private final ManualCluster.ClusterNode node = cluster.start(1);
 
   @BeforeAll
   static void startRedis() {

@@ -8,7 +8,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.core.gate.SpentRecord;
-import io.governor.redis.ManualCluster.Member;
+import io.governor.redis.ManualCluster.ClusterNode;
 import io.governor.testing.Redis;
 import java.nio.ByteBuffer;
 import java.time.Instant;
@@ -52,7 +52,7 @@ class StoredFormatTest {
   }
 
   /** Starts a node on a Redis that has been in use for an hour. */
-  private Member start() {
+  private ClusterNode start() {
     String run = cluster.redis().info("server").replaceAll("(?s).*run_id:(\\w+).*", "$1");
     store("epoch", run + "\0", now - 3600e6, now - 3600e6, 0, now, 0);
     return cluster.start(1);

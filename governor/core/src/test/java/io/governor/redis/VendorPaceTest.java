@@ -3,7 +3,7 @@ package io.governor.redis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.core.limit.Pace;
-import io.governor.redis.ManualCluster.Member;
+import io.governor.redis.ManualCluster.ClusterNode;
 import io.governor.testing.Redis;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -25,13 +25,13 @@ class VendorPaceTest {
 
   /** Sends batches of 20 that take one step, and whose calls arrive at any moment of it. */
   private final class Sender {
-    private final Member node;
+    private final ClusterNode node;
     private final Pace pace;
     private Pace.Slots batch;
     private long askAt;
     private boolean dead;
 
-    Sender(Member node) {
+    Sender(ClusterNode node) {
       this.node = node;
       pace = node.limit("rate = \"400/s\", algorithm = sliding-log").pace();
     }

@@ -116,7 +116,10 @@ class ReloaderTest {
   private Reloader.Edit check(Setting whole) {
     var block = whole.block("value", "file");
     String value =
-        block.find("file").map(Setting::fileText).orElseGet(() -> block.require("value").text());
+        block
+            .find("file")
+            .map(name -> name.file().text())
+            .orElseGet(() -> block.require("value").text());
     return () -> {
       if (value.equals("crash")) {
         throw new NoClassDefFoundError("a driver's class");

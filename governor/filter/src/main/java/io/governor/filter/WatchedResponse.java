@@ -5,7 +5,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import jakarta.servlet.http.HttpServletResponseWrapper;
 import org.jspecify.annotations.Nullable;
 
-/** Tells a passage the content type of its response, however the application sets it. */
+/** Tells an admitted request the content type of its response, however the application sets it. */
 final class WatchedResponse extends HttpServletResponseWrapper {
   private final AdmittedRequest admitted;
 

@@ -3,10 +3,10 @@ package io.governor.server;
 import io.governor.core.conf.Failures;
 import io.governor.core.pool.ConnectionSource;
 import io.governor.runtime.Node;
+import io.governor.tomcat.PoolResources;
 import java.util.Optional;
 import java.util.stream.Stream;
 import javax.naming.spi.ObjectFactory;
-import javax.sql.DataSource;
 import org.apache.naming.factory.Constants;
 import org.apache.tomcat.util.descriptor.web.ContextResource;
 import org.jspecify.annotations.Nullable;
@@ -39,11 +39,9 @@ final class DeclaredPool {
     closeMethod = resource.getCloseMethodConfigured() ? resource.getCloseMethod() : "close";
   }
 
-  /** A {@code resource-ref} of web.xml has no attributes, and declares no pool. */
+  /** Whether it declares a pool that has not been taken over yet. */
   static boolean isOne(ContextResource resource) {
-    return DataSource.class.getName().equals(resource.getType())
-        && resource.getSingleton()
-        && resource.listProperties().hasNext()
+    return PoolResources.declaresPool(resource)
         && !DeclaredPoolFactory.class.getName().equals(resource.getProperty(Constants.FACTORY));
   }
 
@@ -66,14 +64,13 @@ final class DeclaredPool {
   /** What the application gets in place of what the factory has made. */
   synchronized Object govern(Object pool) {
     made = pool;
-    Optional<ConnectionSource> source =
-        pool instanceof DataSource real ? ConnectionSource.of(real) : Optional.empty();
+    Optional<ConnectionSource> source = PoolResources.sourceOf(jndiName, pool);
     if (source.isEmpty()) {
-      LOG.info("The Resource {} tells of no largest size, so it is not governed", jndiName);
+
       return pool;
     }
     if (name == null) {
-      name = freeName();
+      name = PoolResources.freeName(jndiName, node.enforcement().policy().bulkheads()::containsKey);
     }
     return node.govern(name, source.get());
   }
@@ -90,16 +87,6 @@ final class DeclaredPool {
       LOG.warn("The Resource {} did not close: {}", jndiName, Failures.rootMessage(e));
     }
     made = null;
-  }
-
-  /** {@code jdbc/shop} is {@code shop}, or {@code shop-2} if a bulkhead has that name already. */
-  private String freeName() {
-    String plain = jndiName.replaceFirst(".*/", "").replaceAll("[^A-Za-z0-9_-]", "-");
-    String free = plain;
-    for (int number = 2; node.enforcement().policy().bulkheads().containsKey(free); number++) {
-      free = plain + "-" + number;
-    }
-    return free;
   }
 
   private static boolean has(ClassLoader loader, String className) {

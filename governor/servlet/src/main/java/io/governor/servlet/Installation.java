@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Governor in one web application: the node, and the shell in which its threads wait. */
+/** Governor in one web application: the node, and the waits that block its threads. */
 public record Installation(Node node, BlockingWaits blockingWaits) {
   private static final Logger LOG = LoggerFactory.getLogger(Installation.class);
   private static final String ATTRIBUTE = Installation.class.getName();

@@ -8,14 +8,14 @@ import org.springframework.boot.web.servlet.ServletContextInitializer;
 import org.springframework.core.PriorityOrdered;
 
 /** Adds Governor's filters before Boot adds any other, so that the front one comes first. */
-record FilterInstaller(Installation installation, ContainerHost container, Integration foothold)
+record FilterInstaller(Installation installation, ContainerHost container, Integration integration)
     implements ServletContextInitializer, PriorityOrdered {
   @Override
   public void onStartup(ServletContext context) {
     installation.announceIn(context);
     Filters.addTo(context, container);
     installation.warnOfRoutesOutside(context);
-    foothold.report(installation.node().conf(), context.getServerInfo());
+    integration.report(installation.node().conf(), context.getServerInfo());
   }
 
   @Override

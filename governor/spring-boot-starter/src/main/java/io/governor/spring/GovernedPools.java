@@ -24,9 +24,9 @@ final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
     if (!(bean instanceof HikariDataSource hikari) || BorrowInterceptor.targetOf(hikari) != null) {
       return bean;
     }
-    var detour = new BorrowInterceptor(hikari);
-    byBean.put(name, detour);
-    return detour.newProxy();
+    var interceptor = new BorrowInterceptor(hikari);
+    byBean.put(name, interceptor);
+    return interceptor.newProxy();
   }
 
   /** Ahead of other post-processors, whose wrappers would hide that a bean is a pool. */
@@ -40,11 +40,11 @@ final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
     beans.getBeansOfType(DataSource.class, /* includeNonSingletons= */ false, true);
     var pools = new TreeMap<String, DataSource>();
     byBean.forEach(
-        (bean, detour) -> {
+        (bean, interceptor) -> {
           String database = byBean.size() == 1 || isPrimary(bean, beans) ? "main" : bean;
           beans.registerDependentBean(bean, user);
-          byDatabase.put(database, detour);
-          pools.put(database, detour.hikari());
+          byDatabase.put(database, interceptor);
+          pools.put(database, interceptor.hikari());
         });
     return pools;
   }
@@ -52,9 +52,9 @@ final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
   void lendThrough(Map<String, Pool> pools) {
     pools.forEach(
         (database, pool) -> {
-          BorrowInterceptor detour = byDatabase.get(database);
-          if (detour != null) {
-            detour.leadThrough(pool);
+          BorrowInterceptor interceptor = byDatabase.get(database);
+          if (interceptor != null) {
+            interceptor.leadThrough(pool);
           }
         });
   }

@@ -53,13 +53,13 @@ public final class GovernorAutoConfiguration {
       ConfigurableListableBeanFactory beans,
       ObjectProvider<GovernedPools> governedPools,
       AdminPortClaim adminPort,
-      Integration foothold) {
+      Integration integration) {
     GovernedPools pools = governedPools.getIfAvailable();
-    ConfSource conf = adminPort.yieldIn(foothold.complete(ApplicationConf.find(context)));
+    ConfSource conf = adminPort.yieldIn(integration.complete(ApplicationConf.find(context)));
     var node =
         new Node(
             conf,
-            foothold.host(),
+            integration.host(),
             pools == null ? Map.of() : pools.gatherFor(NODE, beans),
             /* dryRun= */ false);
     if (pools != null) {
@@ -75,7 +75,7 @@ public final class GovernorAutoConfiguration {
   @Bean
   @ConditionalOnMissingBean
   Integration governorFoothold(ObjectProvider<Host> container) {
-    return new AtFilter(
+    return new FilterIntegration(
         "the server is not Boot's embedded Tomcat", container.getIfAvailable(() -> Host.FOREIGN));
   }
 
@@ -122,18 +122,18 @@ public final class GovernorAutoConfiguration {
 
     @Bean
     FilterInstaller governorFilters(
-        Installation installation, ContainerHost container, Integration foothold) {
-      return new FilterInstaller(installation, container, foothold);
+        Installation installation, ContainerHost container, Integration integration) {
+      return new FilterInstaller(installation, container, integration);
     }
 
     @Bean
-    Dismissal governorDismissal(
-        ApplicationContext context, Installation installation, Integration foothold) {
-      return new Dismissal(
+    WaitingRequestsShutdown governorDismissal(
+        ApplicationContext context, Installation installation, Integration integration) {
+      return new WaitingRequestsShutdown(
           context,
           () -> {
             installation.blockingWaits().dismissWaiting();
-            foothold.dismissWaiting();
+            integration.dismissWaiting();
           });
     }
 
@@ -148,14 +148,14 @@ public final class GovernorAutoConfiguration {
           Environment environment) {
         Optional<String> obstacle = TomcatLine.obstacle();
         return obstacle.isPresent()
-            ? new AtFilter(obstacle.get(), container)
-            : new InConnectors(installation::getObject, container, environment);
+            ? new FilterIntegration(obstacle.get(), container)
+            : new ConnectorIntegration(installation::getObject, container, environment);
       }
 
       @Bean
-      WebServerFactoryCustomizer<WebServerFactory> governorCustomizer(Integration foothold) {
+      WebServerFactoryCustomizer<WebServerFactory> governorCustomizer(Integration integration) {
         return factory -> {
-          if (foothold instanceof InConnectors connectors) {
+          if (integration instanceof ConnectorIntegration connectors) {
             connectors.enter(factory);
           }
         };

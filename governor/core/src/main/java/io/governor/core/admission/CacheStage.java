@@ -1,9 +1,9 @@
 package io.governor.core.admission;
 
+import io.governor.core.cache.CacheRequest;
 import io.governor.core.cache.CacheRule;
 import io.governor.core.cache.Fill;
 import io.governor.core.cache.Lookup;
-import io.governor.core.cache.Visit;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Outcome;
 import io.governor.core.http.Outcome.Refused;
@@ -81,11 +81,11 @@ final class CacheStage {
     }
   }
 
-  private Visit visit(String route) {
+  private CacheRequest visit(String route) {
     Request request = call.request();
     Boolean reported =
         call.client().proxied() ? call.policy().clients().reportedSecure(request) : null;
-    return new Visit(
+    return new CacheRequest(
         request,
         route,
         call.client().address(),

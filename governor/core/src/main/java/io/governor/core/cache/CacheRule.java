@@ -24,8 +24,8 @@ public record CacheRule(
     Duration stale,
     boolean ignoreCookies,
     boolean ignoreAddress,
-    Names ignoredHeaders,
-    Names ignoredQuery) {
+    NameSet ignoredHeaders,
+    NameSet ignoredQuery) {
   public static CacheRule read(Setting setting) {
     Block block =
         setting.block(
@@ -40,9 +40,10 @@ public record CacheRule(
         stale,
         block.flag("ignore-cookies"),
         block.flag("ignore-address"),
-        Names.of(
+        NameSet.of(
             block.list("ignore-headers").stream().map(s -> s.parse(CacheRule::header)).toList()),
-        Names.of(block.list("ignore-query").stream().map(s -> s.parse(Names::pattern)).toList()));
+        NameSet.of(
+            block.list("ignore-query").stream().map(s -> s.parse(NameSet::pattern)).toList()));
   }
 
   /** The rule in one line, for {@code explain}. */
@@ -74,7 +75,7 @@ public record CacheRule(
   }
 
   private static String header(String text) {
-    String name = Names.pattern(Header.token(text).toLowerCase(Locale.ROOT));
+    String name = NameSet.pattern(Header.token(text).toLowerCase(Locale.ROOT));
     return switch (name) {
       case "cookie" -> throw new IllegalArgumentException("for cookies, set ignore-cookies = true");
       case "authorization" ->

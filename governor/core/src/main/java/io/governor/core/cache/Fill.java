@@ -18,33 +18,33 @@ public final class Fill implements Lookup {
 
   private final ResponseCache cache;
   private final CacheRule rule;
-  private final Visit visit;
+  private final CacheRequest visit;
   private final PageStore.Place place;
-  private final Flights.Id id;
+  private final Fetches.Id id;
   private final @Nullable Page stale;
-  private final @Nullable Runnable endFlight;
+  private final @Nullable Runnable endFetch;
   private long recordedBytes;
   private boolean ended;
 
   Fill(
       ResponseCache cache,
       CacheRule rule,
-      Visit visit,
+      CacheRequest visit,
       PageStore.Place place,
       @Nullable Page stale,
-      @Nullable Runnable endFlight) {
+      @Nullable Runnable endFetch) {
     this.cache = cache;
     this.rule = rule;
     this.visit = visit.frozen();
     this.place = place;
-    id = new Flights.Id(place.key(), visit.personalBy(rule) != null);
+    id = new Fetches.Id(place.key(), visit.personalBy(rule) != null);
     this.stale = stale;
-    this.endFlight = endFlight;
+    this.endFetch = endFetch;
   }
 
   /** Whether others count on it, so that the application must send the page and not a 304. */
   public boolean needsWholePage() {
-    return endFlight != null;
+    return endFetch != null;
   }
 
   /** The application must not be shown the query parameters that this ignores. */
@@ -62,7 +62,7 @@ public final class Fill implements Lookup {
       return false;
     }
     recordedBytes += bytes;
-    return cache.shelf().arrive(bytes);
+    return cache.store().arrive(bytes);
   }
 
   /**
@@ -70,7 +70,7 @@ public final class Fill implements Lookup {
    *
    * @return a 304 to send in its place, if the request's conditions ask for one
    */
-  public @Nullable Reply offer(Reply response, Reads reads) {
+  public @Nullable Reply offer(Reply response, RequestReads reads) {
     if (!claim()) {
       return null;
     }
@@ -85,7 +85,7 @@ public final class Fill implements Lookup {
   }
 
   /** The response cannot be kept, for a reason that only the adapter sees. */
-  public void decline(int status, Obstacle why) {
+  public void decline(int status, MissCause why) {
     if (claim()) {
       noteUnkept(status, why);
       release();
@@ -95,7 +95,7 @@ public final class Fill implements Lookup {
   /** The request is a signed-in user's, so its response says nothing of the page for others. */
   public void declineAsSomeones() {
     if (claim()) {
-      note(List.of(Obstacle.SESSION));
+      note(List.of(MissCause.SESSION));
       // With nothing to tell it from an anonymous request, its mark would be everyone's.
       if (!looksAnonymous()) {
         setUnkept(true);
@@ -117,15 +117,15 @@ public final class Fill implements Lookup {
     }
   }
 
-  private @Nullable Page keep(Reply response, Reads reads) {
+  private @Nullable Page keep(Reply response, RequestReads reads) {
     Instant now = cache.instant();
-    Terms terms = Terms.of(response, rule, now);
-    Obstacle obstacle = Terms.obstacleIn(response, now);
+    Cacheability terms = Cacheability.of(response, rule, now);
+    MissCause obstacle = Cacheability.obstacleIn(response, now);
     if (obstacle == null && !terms.isPublic()) {
       obstacle = visit.personalBy(rule);
     }
     if (obstacle == null && mayShowCookies(terms, reads)) {
-      obstacle = Obstacle.COOKIES_READ;
+      obstacle = MissCause.COOKIES_READ;
     }
     if (obstacle != null) {
       noteUnkept(response.status(), obstacle);
@@ -133,8 +133,8 @@ public final class Fill implements Lookup {
     }
     var page = new Page(response, terms, cache.nanos());
     Set<String> differing =
-        cache.shelf().put(place, visit, Selector.of(terms, reads, rule, visit), page);
-    note(differing.stream().map(name -> Obstacle.differing(name, terms.vary())).toList());
+        cache.store().put(place, visit, VariantSelector.of(terms, reads, rule, visit), page);
+    note(differing.stream().map(name -> MissCause.differing(name, terms.vary())).toList());
     setUnkept(false);
     return page;
   }
@@ -143,18 +143,18 @@ public final class Fill implements Lookup {
    * Cookies are not hidden as ignored parameters are: an application that misses its cookie may set
    * a new one, and so sign its user out.
    */
-  private boolean mayShowCookies(Terms terms, Reads reads) {
+  private boolean mayShowCookies(Cacheability terms, RequestReads reads) {
     return reads.headers().contains("cookie")
         && visit.hasCookies()
         && !terms.isPublic()
         && !terms.vary().contains("cookie");
   }
 
-  private void note(List<Obstacle> met) {
+  private void note(List<MissCause> met) {
     cache.obstacles().note(visit.route(), rule, met);
   }
 
-  private void noteUnkept(int status, Obstacle why) {
+  private void noteUnkept(int status, MissCause why) {
     boolean failed = status >= 500 || status == 429 || status == 400;
     if (failed || status == 304 || !visit.mayFill()) {
       return;
@@ -164,9 +164,9 @@ public final class Fill implements Lookup {
     // Every variant is withdrawn if the page is gone; this one, if this is now the answer for
     // anyone.
     if (stale != null && (status == 404 || status == 410)) {
-      cache.shelf().remove(id.page().with(null));
+      cache.store().remove(id.page().with(null));
     } else if (stale != null && looksAnonymous()) {
-      cache.shelf().remove(id.page());
+      cache.store().remove(id.page());
     }
   }
 
@@ -175,7 +175,7 @@ public final class Fill implements Lookup {
   }
 
   private void setUnkept(boolean unkept) {
-    cache.shelf().setUnkept(Audience.of(id, visit), unkept);
+    cache.store().setUnkept(RequestKind.of(id, visit), unkept);
   }
 
   private synchronized boolean claim() {
@@ -185,9 +185,9 @@ public final class Fill implements Lookup {
   }
 
   private void release() {
-    cache.shelf().arrive(-recordedBytes);
-    if (endFlight != null) {
-      endFlight.run();
+    cache.store().arrive(-recordedBytes);
+    if (endFetch != null) {
+      endFetch.run();
     }
   }
 }

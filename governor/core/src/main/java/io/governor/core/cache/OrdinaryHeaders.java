@@ -9,8 +9,8 @@ import java.util.List;
  */
 public final class OrdinaryHeaders {
   /** These name one request. Applications read them for their logs, so they keep no pages apart. */
-  static final Names TRACING =
-      Names.in(
+  static final NameSet TRACING =
+      NameSet.in(
           """
           b3 cf-ray fly-request-id newrelic request-context request-id sentry-trace traceparent
           tracestate uber-trace-id x-amz-cf-id x-amzn-trace-id x-arr-log-id x-azure-ref x-b3-*
@@ -19,8 +19,8 @@ public final class OrdinaryHeaders {
           """);
 
   /** These concern one connection or the cache itself, or are in every page's key already. */
-  private static final Names TRANSPORT =
-      Names.in(
+  private static final NameSet TRANSPORT =
+      NameSet.in(
           """
           cache-control cdn-loop connection content-length host http2-settings if-match
           if-modified-since if-none-match if-range if-unmodified-since keep-alive pragma priority
@@ -49,8 +49,8 @@ public final class OrdinaryHeaders {
   /**
    * Browsers and proxies send these unasked. A page depends on those that the application reads.
    */
-  private static final Names DESCRIPTIVE =
-      Names.in(
+  private static final NameSet DESCRIPTIVE =
+      NameSet.in(
           """
           accept accept-charset accept-encoding accept-language content-type dnt from origin
           purpose referer save-data sec-ch-* sec-fetch-* sec-gpc sec-purpose

@@ -40,14 +40,14 @@ final class Page implements Entry {
 
   private final Reply response;
 
-  private final Terms terms;
+  private final Cacheability terms;
   private final long storedAt;
   private final @Nullable String tag;
   private final @Nullable Instant lastModified;
   private volatile Replies replies;
 
-  Page(Reply sent, Terms terms, long now) {
-    var hopByHop = Directives.in(Terms.lines(sent, "Connection"));
+  Page(Reply sent, Cacheability terms, long now) {
+    var hopByHop = Directives.in(Cacheability.lines(sent, "Connection"));
     List<Header> headers =
         sent.headers().stream()
             .filter(header -> !NOT_KEPT.contains(nameOf(header)) && !hopByHop.has(nameOf(header)))
@@ -57,9 +57,12 @@ final class Page implements Entry {
 
     this.terms = terms;
     storedAt = now;
-    tag = Terms.lines(sent, "ETag").stream().findFirst().map(Page::opaque).orElse(null);
+    tag = Cacheability.lines(sent, "ETag").stream().findFirst().map(Page::opaque).orElse(null);
     lastModified =
-        Terms.lines(sent, "Last-Modified").stream().findFirst().map(Terms::date).orElse(null);
+        Cacheability.lines(sent, "Last-Modified").stream()
+            .findFirst()
+            .map(Cacheability::date)
+            .orElse(null);
     replies = repliesAt(terms.ageSeconds());
   }
 
@@ -103,7 +106,7 @@ final class Page implements Entry {
           .anyMatch(known -> known.equals("*") || known.equals(tag));
     }
     String since = request.header("If-Modified-Since");
-    Instant known = since == null ? null : Terms.date(since);
+    Instant known = since == null ? null : Cacheability.date(since);
     return known != null && lastModified != null && !lastModified.isAfter(known);
   }
 

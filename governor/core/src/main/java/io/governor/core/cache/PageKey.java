@@ -31,7 +31,7 @@ record PageKey(
 
   private static final Pattern ADDRESSES = Pattern.compile("(?i)\\b(?:for|by)=[^;,]*+");
 
-  static PageKey of(Visit visit) {
+  static PageKey of(CacheRequest visit) {
     Request request = visit.request();
     String forwarded = valuesOf(FORWARDED, request);
     for (String line : request.headers("Forwarded")) {

@@ -34,7 +34,7 @@ final class PageStore {
             .build();
   }
 
-  Place find(CacheRule rule, Visit visit) {
+  Place find(CacheRule rule, CacheRequest visit) {
     PageKey url = PageKey.of(visit).under(rule);
     Variants variants = variantsAt(url, rule);
     PageKey key = url.with(variants.select(visit));
@@ -46,14 +46,14 @@ final class PageStore {
    *
    * @return what kept the request from sharing another fresh page of the URL
    */
-  Set<String> put(Place missed, Visit visit, Selector needed, Page page) {
+  Set<String> put(Place missed, CacheRequest visit, VariantSelector needed, Page page) {
     PageKey url = missed.key().with(null);
     while (entries.getIfPresent(url) instanceof Variants current
         && current.isOfSameVersionAs(missed.variants())) {
       Variants next = current.fitting(needed, page.storedAt());
       Variants.Variant variant = next.select(visit);
       // The page goes first. A request that met the new variants alone would find neither the page
-      // nor this flight, which is under the old ones, and would fetch the page again.
+      // nor this fetch, which is under the old ones, and would fetch the page again.
       entries.put(url.with(variant), page);
       if (entries.asMap().replace(url, current, next)) {
         return next.noteKept(variant, page.storedAt(), page.freshNanos());
@@ -66,15 +66,15 @@ final class PageStore {
     entries.invalidate(key);
   }
 
-  boolean isUnkept(Audience audience) {
-    return entries.getIfPresent(audience) != null;
+  boolean isUnkept(RequestKind kind) {
+    return entries.getIfPresent(kind) != null;
   }
 
-  void setUnkept(Audience audience, boolean unkept) {
+  void setUnkept(RequestKind kind, boolean unkept) {
     if (unkept) {
-      entries.put(audience, new Entry.Unkept());
+      entries.put(kind, new Entry.Unkept());
     } else {
-      entries.invalidate(audience);
+      entries.invalidate(kind);
     }
   }
 
@@ -102,7 +102,7 @@ final class PageStore {
   }
 
   private static int weigh(Object key, Entry entry) {
-    PageKey page = key instanceof Audience audience ? audience.flight().page() : (PageKey) key;
+    PageKey page = key instanceof RequestKind kind ? kind.fetch().page() : (PageKey) key;
     return OVERHEAD_BYTES + page.bytes() + entry.bytes();
   }
 }

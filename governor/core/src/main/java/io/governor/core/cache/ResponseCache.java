@@ -26,9 +26,9 @@ public final class ResponseCache {
 
   private final Scheduler scheduler;
   private final InstantSource clock;
-  private final PageStore shelf;
-  private final Flights flights;
-  private final Obstacles obstacles = new Obstacles();
+  private final PageStore store;
+  private final Fetches fetches;
+  private final MissCauses obstacles = new MissCauses();
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
   private final LongAdder staleHits = new LongAdder();
@@ -37,35 +37,35 @@ public final class ResponseCache {
   public ResponseCache(Scheduler scheduler, InstantSource clock, long heapBytes) {
     this.scheduler = scheduler;
     this.clock = clock;
-    shelf = new PageStore(scheduler, heapBytes / HEAP_PARTS);
-    flights = new Flights(scheduler);
+    store = new PageStore(scheduler, heapBytes / HEAP_PARTS);
+    fetches = new Fetches(scheduler);
   }
 
-  public Lookup lookup(CacheRule rule, Visit visit) {
+  public Lookup lookup(CacheRule rule, CacheRequest visit) {
     if (visit.guarded()) {
-      obstacles.note(visit.route(), rule, List.of(Obstacle.GUARDED));
+      obstacles.note(visit.route(), rule, List.of(MissCause.GUARDED));
     }
     return visit.isCacheable() ? lookup(rule, visit, 0) : Lookup.PassThrough.INSTANCE;
   }
 
   /** What drops the pages at a URL that a POST, PUT or the like changes (RFC 9111 section 4.4). */
-  public Runnable forgetting(Visit visit) {
+  public Runnable forgetting(CacheRequest visit) {
     PageKey url = PageKey.of(visit);
-    return () -> shelf.remove(url);
+    return () -> store.remove(url);
   }
 
   /** Why routes share few of their pages, for those among the given ones that do. */
-  public Map<String, List<Obstacle>> obstaclesOf(Map<String, CacheRule> routes) {
+  public Map<String, List<MissCause>> obstaclesOf(Map<String, CacheRule> routes) {
     return obstacles.of(routes);
   }
 
   public Statistics statistics() {
-    return new Statistics(hits.sum(), misses.sum(), staleHits.sum(), shelf.bytes());
+    return new Statistics(hits.sum(), misses.sum(), staleHits.sum(), store.bytes());
   }
 
-  private Lookup lookup(CacheRule rule, Visit visit, int waits) {
+  private Lookup lookup(CacheRule rule, CacheRequest visit, int waits) {
     boolean personal = visit.personalBy(rule) != null;
-    PageStore.Place place = shelf.find(rule, visit);
+    PageStore.Place place = store.find(rule, visit);
     long now = nanos();
     Page page = place.page();
     if (page != null && !page.suits(personal, now)) {
@@ -76,26 +76,26 @@ public final class ResponseCache {
       obstacles.noteHit(visit.route());
       return new Lookup.Hit(page.replyTo(visit.request(), now));
     }
-    var id = new Flights.Id(place.key(), personal);
-    if (page == null && (waits == MOST_WAITS || shelf.isUnkept(Audience.of(id, visit)))) {
+    var id = new Fetches.Id(place.key(), personal);
+    if (page == null && (waits == MOST_WAITS || store.isUnkept(RequestKind.of(id, visit)))) {
       return miss(new Fill(this, rule, visit, place, null, null));
     }
-    CompletableFuture<?> flight = flights.find(id);
-    if (flight != null) {
+    CompletableFuture<?> fetch = fetches.find(id);
+    if (fetch != null) {
       return page != null
           ? new Lookup.Hit(serveStale(page, visit))
-          : new Lookup.Wait(flight.copy(), () -> lookup(rule, visit, waits + 1));
+          : new Lookup.Wait(fetch.copy(), () -> lookup(rule, visit, waits + 1));
     }
     if (!visit.mayFill()) {
       return miss(new Fill(this, rule, visit, place, page, null));
     }
-    Runnable endFlight = flights.lead(id);
-    if (endFlight != null) {
-      // A leader may have stored the page and ended its flight since the look at the shelf.
-      if (shelf.find(rule, visit).equals(place)) {
-        return miss(new Fill(this, rule, visit, place, page, endFlight));
+    Runnable endFetch = fetches.lead(id);
+    if (endFetch != null) {
+      // A leader may have stored the page and ended its fetch since the look at the store.
+      if (store.find(rule, visit).equals(place)) {
+        return miss(new Fill(this, rule, visit, place, page, endFetch));
       }
-      endFlight.run();
+      endFetch.run();
     }
     return lookup(rule, visit, waits);
   }
@@ -105,17 +105,17 @@ public final class ResponseCache {
     return fill;
   }
 
-  Reply serveStale(Page page, Visit visit) {
+  Reply serveStale(Page page, CacheRequest visit) {
     staleHits.increment();
     return page.replyTo(visit.request(), nanos());
   }
 
-  Obstacles obstacles() {
+  MissCauses obstacles() {
     return obstacles;
   }
 
-  PageStore shelf() {
-    return shelf;
+  PageStore store() {
+    return store;
   }
 
   long nanos() {

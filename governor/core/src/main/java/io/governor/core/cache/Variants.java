@@ -23,7 +23,7 @@ final class Variants implements Entry {
   private record Latest(Map<String, Integer> hashes, long freshUntil) {}
 
   private final CacheRule rule;
-  private final Selector selector;
+  private final VariantSelector selector;
 
   /** The same object for as long as the URL has not been changed. */
   private final Object version;
@@ -33,10 +33,10 @@ final class Variants implements Entry {
 
   /** For a URL of which nothing is known, so that all its requests wait for one. */
   Variants(CacheRule rule) {
-    this(rule, Selector.NOTHING, new Object(), 0);
+    this(rule, VariantSelector.NOTHING, new Object(), 0);
   }
 
-  private Variants(CacheRule rule, Selector selector, Object version, long now) {
+  private Variants(CacheRule rule, VariantSelector selector, Object version, long now) {
     this.rule = rule;
     this.selector = selector;
     this.version = version;
@@ -52,18 +52,18 @@ final class Variants implements Entry {
     return version.equals(other.version);
   }
 
-  Variant select(Visit visit) {
+  Variant select(CacheRequest visit) {
     return new Variant(this, selector.valuesIn(visit, rule));
   }
 
   /** These variants, or their successor if they do not suit a page that depends on so much. */
-  Variants fitting(Selector needed, long now) {
+  Variants fitting(VariantSelector needed, long now) {
     if (needed.equals(selector)) {
       neededAt = now;
       return this;
     }
     boolean lapsed = now - neededAt > NARROW_AFTER_NANOS + rule.ttl().toNanos();
-    Selector next = lapsed ? needed : selector.and(needed);
+    VariantSelector next = lapsed ? needed : selector.and(needed);
     return next.equals(selector) ? this : new Variants(rule, next, version, now);
   }
 

@@ -20,6 +20,7 @@ public final class AddressSet {
   private static final int IPV4_START_BITS = 96;
   private static final int IPV6_BYTES_EACH = 256;
 
+  private static final Pattern SEPARATOR = Pattern.compile("[,\\s]++");
   private static final Pattern FILE_NAME = Pattern.compile("\\.(txt|netset|ipset|list|csv)$");
 
   private record Block(Address first, int prefixBits) {}
@@ -38,7 +39,19 @@ public final class AddressSet {
 
   /** Reads a list whose entries are addresses, or name files of them. */
   static AddressSet of(List<Setting> entries) {
-    return new AddressSet(each -> entries.forEach(entry -> entry.forEachAddress(each)));
+    return new AddressSet(each -> entries.forEach(entry -> forEachIn(entry, each)));
+  }
+
+  /**
+   * Hands out the addresses in one entry of a list: a block that names a {@code file}, or a text
+   * with commas or spaces between them, as an environment variable has.
+   */
+  static void forEachIn(Setting entry, Consumer<Setting> action) {
+    if (entry.isBlock()) {
+      entry.block("file").require("file").file().forEachAddress(action);
+    } else {
+      entry.split(SEPARATOR).forEach(action);
+    }
   }
 
   public boolean contains(Address address) {

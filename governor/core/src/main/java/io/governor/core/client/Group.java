@@ -51,12 +51,12 @@ public final class Group {
     Consumer<Consumer<Setting>> values =
         each -> {
           block.list("values").forEach(each);
-          block.find("file").ifPresent(file -> file.forEachFileLine(each));
+          block.find("file").ifPresent(named -> named.file().forEachLine(each));
         };
     Consumer<Consumer<Setting>> addresses =
         each -> {
-          block.list("values").forEach(entry -> entry.forEachAddress(each));
-          block.find("file").ifPresent(file -> file.forEachFileAddress(each));
+          block.list("values").forEach(entry -> AddressSet.forEachIn(entry, each));
+          block.find("file").ifPresent(named -> named.file().forEachAddress(each));
         };
     Consumer<Consumer<Setting>> none = each -> {};
     boolean ofAddresses = key.kind() == KeyPart.Kind.ADDRESS;

@@ -4,26 +4,16 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
- * Lists what a HOCON text assigns and includes, in order. The HOCON library keeps only the last
- * value of a key, and recurses without bound, so overwrites and nesting must be seen beforehand.
- * Text that is not HOCON is let through, for the library to reject.
+ * Lists the keys that a HOCON text assigns, and its includes, in order. It reads no value: that is
+ * the library's job. It exists for four things that the library cannot tell: that a key was set
+ * twice, in which order keys stand, and, before the stack or the heap is used up, that a text nests
+ * too deep or its substitutions copy too much. Text that is not HOCON is let through, for the
+ * library to reject.
  */
 final class Assignments {
   private static final int DEEPEST_NESTING = 32;
-
-  /** What HOCON takes for white space. */
-  private static final String SPACE = "\\s\\p{Z}\\x1c-\\x1f\\x{feff}";
-
-  static final Pattern TOKEN =
-      Pattern.compile(
-          "(?:#|//)[^\n]*+|\"\"\"(?s:.*?)\"{3,}+|\"(?:[^\"\\\\\n]++|\\\\.)*+\"?|\\$\\{[^}\n]*+}"
-              + "|\\+=|[{}\\[\\],:=\n]|(?:[^"
-              + SPACE
-              + "\"{}\\[\\],:=#$+/]++|/(?!/))++");
 
   /** HOCON would keep these as part of the value, which then matches nothing. */
   private static final String FALSE_QUOTES = "'‘’“”„";
@@ -59,21 +49,12 @@ final class Assignments {
     scopes.push(new Scope(under, false));
   }
 
-  static long countTokens(String text) {
-    return TOKEN.matcher(text).results().count();
-  }
-
   /** Scans a file whose keys lie under the given one. */
   static List<Assignment> in(String text, String file, String under, Substitutions substitutions) {
     var scan = new Assignments(file, under, substitutions);
-    for (Matcher tokens = TOKEN.matcher(text); tokens.find(); ) {
-      String token = tokens.group();
-      if (!token.startsWith("#") && !token.startsWith("//")) {
-        scan.accept(token);
-      }
-      for (int at = token.indexOf('\n'); at >= 0; at = token.indexOf('\n', at + 1)) {
-        scan.line++;
-      }
+    for (var tokens = new Tokens(text); tokens.next(); ) {
+      scan.line = tokens.line();
+      scan.accept(tokens.token());
     }
     return scan.found;
   }

@@ -3,7 +3,6 @@ package io.governor.core.conf;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
-import java.util.regex.Matcher;
 
 /** Finds a brace or a bracket that is never closed. The HOCON library only sees the text end. */
 final class Brackets {
@@ -18,24 +17,23 @@ final class Brackets {
   static Optional<ConfException> unclosedIn(String text, String file) {
     Deque<Opening> open = new ArrayDeque<>();
     Opening suspect = null;
-    int line = 1;
-    int lineStart = 0;
+
     int indent = -1;
-    for (Matcher tokens = Assignments.TOKEN.matcher(text); tokens.find(); ) {
-      String token = tokens.group();
+    for (var tokens = new Tokens(text); tokens.next(); ) {
+      String token = tokens.token();
       boolean beginsLine = indent < 0;
-      indent = beginsLine ? tokens.start() - lineStart : indent;
+      indent = beginsLine ? tokens.column() : indent;
       if (token.equals("{") || token.equals("[")) {
-        open.push(new Opening(token, line, indent));
+        open.push(new Opening(token, tokens.line(), indent));
       } else if ((token.equals("}") || token.equals("]")) && !open.isEmpty()) {
         Opening partner = open.pop();
         if (suspect == null && beginsLine && indent < partner.indent() && !open.isEmpty()) {
           suspect = partner;
         }
       }
-      line += (int) token.chars().filter(c -> c == '\n').count();
+
       if (token.equals("\n")) {
-        lineStart = tokens.end();
+
         indent = -1;
       }
     }

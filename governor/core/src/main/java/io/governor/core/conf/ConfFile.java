@@ -77,7 +77,7 @@ public final class ConfFile {
   }
 
   private Config parse(String text, Path file, String under, int depth) {
-    if (!sources.reserve(TOKEN_BYTES * Assignments.countTokens(text))) {
+    if (!sources.reserve(TOKEN_BYTES * Tokens.countIn(text))) {
       throw new ConfException(new Origin(file.toString(), 0), sources.tooLargeForHeap());
     }
     Iterator<Assignment> assignments =

@@ -15,7 +15,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -29,7 +28,6 @@ public final class Setting {
   /** Names end up in URLs, headers, meters and Redis keys, so they are kept plain. */
   private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
 
-  private static final Pattern BETWEEN_ADDRESSES = Pattern.compile("[,\\s]++");
   private static final int LONGEST_NUMBER = 40;
 
   private final Sources sources;
@@ -151,53 +149,9 @@ public final class Setting {
     return sources.resolve(".");
   }
 
-  /** The bytes of the file that this names. Saving that file reloads the conf. */
-  public byte[] fileContent() {
-    return sources.read(path(), this::mistake);
-  }
-
-  /** The text of the UTF-8 file that this names. Saving that file reloads the conf. */
-  public String fileText() {
-    return sources.text(path(), this::mistake);
-  }
-
-  /**
-   * Hands out the values, one a line, of the file that this names, without holding them all. Saving
-   * that file reloads the conf.
-   */
-  public void forEachFileLine(Consumer<Setting> action) {
-    forEachLine(new ListFile(path().toString(), key, /* ofAddresses= */ false), action);
-  }
-
-  /**
-   * Hands out the lines of the file of addresses that this names, where {@code ;} starts a note
-   * too.
-   */
-  public void forEachFileAddress(Consumer<Setting> action) {
-    forEachLine(new ListFile(path().toString(), key, /* ofAddresses= */ true), action);
-  }
-
-  /**
-   * Hands out the addresses in one entry of a list: a block that names a {@code file}, or a text
-   * with commas or spaces between them, as an environment variable has.
-   */
-  public void forEachAddress(Consumer<Setting> action) {
-    if (value instanceof ConfigObject) {
-      block("file").require("file").forEachFileAddress(action);
-      return;
-    }
-    BETWEEN_ADDRESSES
-        .splitAsStream(text())
-        .filter(address -> !address.isEmpty())
-        .map(address -> ConfigValueFactory.fromAnyRef(address).withOrigin(value.origin()))
-        .forEach(address -> action.accept(new Setting(sources, outline, key, address)));
-  }
-
-  private void forEachLine(ListFile list, Consumer<Setting> action) {
-    sources.stream(
-        path(),
-        this::mistake,
-        text -> list.read(text, line -> action.accept(new Setting(sources, outline, key, line))));
+  /** The file or folder that this names, to be read. */
+  public NamedFile file() {
+    return new NamedFile(this, sources);
   }
 
   /** Counts what this value will take in memory, and rejects the conf once that is too much. */
@@ -205,11 +159,6 @@ public final class Setting {
     if (!sources.reserve(bytes)) {
       throw mistake(sources.tooLargeForHeap());
     }
-  }
-
-  /** The text of the wanted files in the folder that this names. Changing one reloads the conf. */
-  public Map<String, String> folderTexts(Pattern wanted) {
-    return sources.readFolder(path(), wanted, this::mistake);
   }
 
   /** The entries of a list. A lone value is a list of one, and a list added with += is merged. */
@@ -274,8 +223,25 @@ public final class Setting {
     return child(name, ConfigValueFactory.fromMap(Map.of()));
   }
 
+  public boolean isBlock() {
+    return value instanceof ConfigObject;
+  }
+
+  /** The parts of the text between separators, each with this key and place. None is empty. */
+  public Stream<Setting> split(Pattern separator) {
+    return separator
+        .splitAsStream(text())
+        .filter(part -> !part.isEmpty())
+        .map(part -> with(ConfigValueFactory.fromAnyRef(part).withOrigin(value.origin())));
+  }
+
+  /** Another value under this key. */
+  Setting with(ConfigValue other) {
+    return new Setting(sources, outline, key, other);
+  }
+
   Setting overriddenBy(ConfigValue other) {
-    return new Setting(sources, outline, key, other.withFallback(value));
+    return with(other.withFallback(value));
   }
 
   boolean isList() {

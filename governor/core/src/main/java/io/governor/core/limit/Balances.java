@@ -19,7 +19,7 @@ final class Balances implements BalanceTable.Housekeeping {
   private final Ticker ticker;
   private final LongSupplier mostBytes;
   private final BalanceTable[] tables = new BalanceTable[TABLES];
-  private volatile @Nullable Meter latest;
+  private volatile @Nullable BalanceAlgorithm latest;
 
   Balances(Ticker ticker, LongSupplier mostBytes) {
     this.ticker = ticker;
@@ -30,7 +30,7 @@ final class Balances implements BalanceTable.Housekeeping {
   /** Tries without a lock, and if another thread got in between, once more with one. */
   Reservation charge(
       long id, Allowance allowance, long cost, long maxWaitNanos, boolean refundable) {
-    Meter meter = meterOf(allowance);
+    BalanceAlgorithm meter = meterOf(allowance);
     BalanceTable table = tableOf(id);
     for (long visit = table.peek(); ; visit = table.lock()) {
       Balance before = table.get(id);
@@ -64,13 +64,13 @@ final class Balances implements BalanceTable.Housekeeping {
 
   @Override
   public ToLongFunction<Balance> debts() {
-    Meter meter = latest;
+    BalanceAlgorithm meter = latest;
     long now = ticker.nanos();
     return balance -> meter == null ? 0 : meter.debt(balance, now);
   }
 
   /** Takes back part of the charge that gave that balance, or with null of the latest ones. */
-  void refund(long id, Meter meter, @Nullable Balance charged, long amount) {
+  void refund(long id, BalanceAlgorithm meter, @Nullable Balance charged, long amount) {
     BalanceTable table = tableOf(id);
     long visit = table.lock();
     Balance before = table.get(id);
@@ -83,10 +83,10 @@ final class Balances implements BalanceTable.Housekeeping {
   }
 
   @SuppressWarnings("ReferenceEquality") // An equal allowance only costs a new meter.
-  private Meter meterOf(Allowance allowance) {
-    Meter meter = latest;
+  private BalanceAlgorithm meterOf(Allowance allowance) {
+    BalanceAlgorithm meter = latest;
     if (meter == null || meter.allowance() != allowance) {
-      meter = Meter.of(allowance);
+      meter = BalanceAlgorithm.of(allowance);
       latest = meter;
     }
     return meter;
@@ -107,7 +107,7 @@ final class Balances implements BalanceTable.Housekeeping {
   private record Admitted(
       Balances balances,
       long id,
-      Meter meter,
+      BalanceAlgorithm meter,
       long stamp,
       double owed,
       long now,

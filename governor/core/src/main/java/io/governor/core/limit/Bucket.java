@@ -4,7 +4,7 @@ package io.governor.core.limit;
  * Both buckets. What a key has used drains at the rate. A token bucket lets a cost go once it fits
  * on top of that; a leaky bucket, once all before it has drained.
  */
-final class Bucket implements Meter {
+final class Bucket implements BalanceAlgorithm {
   /** Keeps a whole number of tokens whole, whatever rounding has done to it. */
   private static final double ROUNDING = 1e-6;
 

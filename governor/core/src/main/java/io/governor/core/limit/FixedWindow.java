@@ -1,7 +1,7 @@
 package io.governor.core.limit;
 
 /** A balance is the start of a key's latest window, and what it has used in it. */
-record FixedWindow(Allowance allowance) implements Meter {
+record FixedWindow(Allowance allowance) implements BalanceAlgorithm {
   @Override
   public long waitNanos(Balance balance, long now, long cost) {
     return fits(balance, cost) ? Math.max(0, balance.stamp() - now) : resetNanos(balance, now);

@@ -23,12 +23,12 @@ public final class Limiter {
   private static final long LONGEST_WAIT_NANOS = 1L << 55;
 
   /** A group's counts here, and those that it is judged by, which may be the same. */
-  private record Books(LocalCounts local, Counts counts) {}
+  private record GroupCounts(LocalCounts local, Counts counts) {}
 
   private record State(
       LimitRule rule,
       Counts ungrouped,
-      Map<String, Books> groups,
+      Map<String, GroupCounts> groups,
       Preflights preflights,
       @Nullable Bans bans) {}
 
@@ -119,7 +119,9 @@ public final class Limiter {
 
   /** How many keys owe something or have a request running, as counted in this process. */
   public long keys() {
-    return state.groups().values().stream().mapToLong(books -> books.local().keys()).sum();
+    return state.groups().values().stream()
+        .mapToLong(groupCounts -> groupCounts.local().keys())
+        .sum();
   }
 
   /** The conf no longer has this limit. */
@@ -174,8 +176,8 @@ public final class Limiter {
   private Counts countsOf(Quota quota) {
     State current = state;
     // A request that began before a reload may name a group that is gone.
-    Books books = quota.group().isEmpty() ? null : current.groups().get(quota.group());
-    return books == null ? current.ungrouped() : books.counts();
+    GroupCounts groupCounts = quota.group().isEmpty() ? null : current.groups().get(quota.group());
+    return groupCounts == null ? current.ungrouped() : groupCounts.counts();
   }
 
   private Refusal refusal(Reason reason, long retryAfterNanos) {
@@ -183,9 +185,9 @@ public final class Limiter {
   }
 
   private State stateFor(LimitRule rule, @Nullable State old) {
-    var groups = new HashMap<String, Books>();
+    var groups = new HashMap<String, GroupCounts>();
     for (Quota quota : rule.quotas()) {
-      groups.put(quota.group(), booksFor(rule, quota.group(), old));
+      groups.put(quota.group(), groupCountsFor(rule, quota.group(), old));
     }
     return new State(
         rule,
@@ -221,13 +223,14 @@ public final class Limiter {
     return bans;
   }
 
-  private Books booksFor(LimitRule rule, String group, @Nullable State old) {
-    Books kept = old == null ? null : old.groups().get(group);
+  private GroupCounts groupCountsFor(LimitRule rule, String group, @Nullable State old) {
+    GroupCounts kept = old == null ? null : old.groups().get(group);
     if (old != null && kept != null && old.rule().shared() == rule.shared()) {
       return kept;
     }
     LocalCounts local = kept == null ? newCounts.get() : kept.local();
     String name = group.isEmpty() ? rule.name() : rule.name() + "." + group;
-    return new Books(local, rule.shared() && store != null ? store.counts(name, local) : local);
+    return new GroupCounts(
+        local, rule.shared() && store != null ? store.counts(name, local) : local);
   }
 }

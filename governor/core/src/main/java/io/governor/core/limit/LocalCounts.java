@@ -16,13 +16,13 @@ final class LocalCounts implements Counts {
   private final Hasher64 hasher;
   private final Balances balances;
   private final SlidingLogs logs;
-  private final Running running;
+  private final RunningCounts running;
 
   LocalCounts(Ticker ticker, long seed, LongSupplier tableBytes) {
     hasher = Hashing.komihash5_0(seed);
     balances = new Balances(ticker, tableBytes);
     logs = new SlidingLogs(ticker, tableBytes);
-    running = new Running(tableBytes);
+    running = new RunningCounts(tableBytes);
   }
 
   @Override
@@ -47,7 +47,7 @@ final class LocalCounts implements Counts {
     if (allowance.algorithm() == Algorithm.SLIDING_LOG) {
       logs.giveBack(idOf(key), amount);
     } else {
-      balances.refund(idOf(key), Meter.of(allowance), null, amount);
+      balances.refund(idOf(key), BalanceAlgorithm.of(allowance), null, amount);
     }
   }
 

@@ -35,7 +35,10 @@ record SiteFiles(Map<String, String> files, Map<String, Map<String, String>> tex
 
   static SiteFiles read(Setting folder, Collection<String> textKeys) {
     var site = new SiteFiles(new HashMap<>(), new HashMap<>());
-    folder.folderTexts(OURS).forEach((name, text) -> site.add(name, text, folder, textKeys));
+    folder
+        .file()
+        .textsInFolder(OURS)
+        .forEach((name, text) -> site.add(name, text, folder, textKeys));
     return site;
   }
 

@@ -16,7 +16,7 @@ public record Fallback(Reply reply) {
   static Fallback read(Setting setting) {
     Block block = setting.block("status", "file", "content-type");
     int status = block.find("status").map(s -> s.count(200, 599)).orElse(503);
-    byte[] body = block.find("file").map(Setting::fileContent).orElse(new byte[0]);
+    byte[] body = block.find("file").map(name -> name.file().bytes()).orElse(new byte[0]);
     if (status / 100 == 3) {
       throw block.require("status").mistake("a fallback cannot redirect: give it a page that does");
     }

@@ -21,23 +21,23 @@ import org.jspecify.annotations.Nullable;
 final class DeliveryWorker {
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
-  /** What all couriers of one queue share. */
-  record Depot(
+  /** What all workers of one queue share. */
+  record Shared(
       QueueTable table,
       Supplier<Binding> binding,
       Signal work,
       Signal room,
-      Complaints databaseFailures,
-      Complaints handlerFailures) {}
+      ThrottledLog databaseFailures,
+      ThrottledLog handlerFailures) {}
 
-  private final Depot depot;
+  private final Shared shared;
   private final BatchHandler<Item> handler;
   private final Worker worker;
   private final CountDownLatch stopped = new CountDownLatch(1);
   private volatile List<Item> held = List.of();
 
-  DeliveryWorker(String name, Depot depot, BatchHandler<Item> handler) {
-    this.depot = depot;
+  DeliveryWorker(String name, Shared shared, BatchHandler<Item> handler) {
+    this.shared = shared;
     this.handler = handler;
     worker = new Worker(name, Thread.currentThread().getContextClassLoader(), this::run);
   }
@@ -53,7 +53,7 @@ final class DeliveryWorker {
 
   void stop() {
     stopped.countDown();
-    depot.work().raise();
+    shared.work().raise();
   }
 
   void awaitEnd() {
@@ -61,30 +61,30 @@ final class DeliveryWorker {
   }
 
   private void run() {
-    for (long mark = depot.work().mark(); running(); mark = depot.work().mark()) {
+    for (long mark = shared.work().mark(); running(); mark = shared.work().mark()) {
       try {
         step(mark);
       } catch (InterruptedException e) {
         // Only a handler can have set the flag, and delivery goes on until it is stopped.
       } catch (RuntimeException | Error e) {
-        depot.databaseFailures().add(e);
+        shared.databaseFailures().add(e);
         pause(PAUSE_NANOS);
       }
     }
-    settle(held.size(), depot.table()::release);
+    settle(held.size(), shared.table()::release);
   }
 
   private void step(long mark) throws InterruptedException {
-    Binding binding = depot.binding().get();
+    Binding binding = shared.binding().get();
     if (!binding.inForce()) {
-      settle(held.size(), depot.table()::release);
-      depot.work().awaitAfter(mark);
+      settle(held.size(), shared.table()::release);
+      shared.work().awaitAfter(mark);
     } else if (!held.isEmpty()) {
       deliver(binding.pace());
     } else {
-      held = depot.table().claim();
+      held = shared.table().claim();
       if (held.isEmpty()) {
-        depot.work().awaitAfter(mark);
+        shared.work().awaitAfter(mark);
       }
     }
   }
@@ -102,11 +102,11 @@ final class DeliveryWorker {
       slots.finish(count);
     }
     if (failure == null) {
-      settle(count, depot.table()::complete);
-      depot.room().raise();
+      settle(count, shared.table()::complete);
+      shared.room().raise();
     } else {
-      depot.handlerFailures().add(failure);
-      settle(count, items -> depot.table().fail(items, Complaints.describe(failure)));
+      shared.handlerFailures().add(failure);
+      settle(count, items -> shared.table().fail(items, ThrottledLog.describe(failure)));
     }
   }
 
@@ -134,7 +134,7 @@ final class DeliveryWorker {
         outcome.accept(items);
         return;
       } catch (QueueException e) {
-        depot.databaseFailures().add(e);
+        shared.databaseFailures().add(e);
         if (!running()) {
           return;
         }

@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.governor.queue.Item;
 import io.governor.queue.SetAsideItem;
-import io.governor.queue.table.Transaction.Glance;
-import io.governor.queue.table.Transaction.Head;
+import io.governor.queue.table.Transaction.Locked;
+import io.governor.queue.table.Transaction.Snapshot;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -30,7 +30,7 @@ final class QueueTable {
 
   private record Due(Item item, long sinceMillis) {}
 
-  private record Standing(String queue, String id, int attempts, boolean setAside) {}
+  private record ItemState(String queue, String id, int attempts, boolean setAside) {}
 
   @FunctionalInterface
   private interface Change {
@@ -38,7 +38,7 @@ final class QueueTable {
   }
 
   private final Supplier<Binding> binding;
-  private final Complaints setAsides;
+  private final ThrottledLog setAsides;
   private final Transactions transactions;
   private final ItemIds newIds = new ItemIds();
 
@@ -49,17 +49,17 @@ final class QueueTable {
    */
   private long frontMillis;
 
-  QueueTable(String queue, Supplier<Binding> binding, Complaints setAsides) {
+  QueueTable(String queue, Supplier<Binding> binding, ThrottledLog setAsides) {
     this.binding = binding;
     this.setAsides = setAsides;
     transactions = new Transactions(queue, () -> binding.get().database());
   }
 
   /** Adds as many as fit, from the first on, and tells how many those were. */
-  int add(List<Arrival> arrivals) {
+  int add(List<PendingItem> arrivals) {
     return transactions.runDurably(
         t -> {
-          Head head = t.lock();
+          Locked head = t.lock();
           long now = head.nowMillis();
           int fit = (int) Math.min(arrivals.size(), Math.max(0, rule().capacity() - head.items()));
           t.updateEach(
@@ -177,12 +177,12 @@ final class QueueTable {
         });
   }
 
-  Glance glance() {
+  Snapshot snapshot() {
     return transactions.run(
         t -> {
-          Glance glance = t.glance();
-          frontMillis = glance.frontMillis();
-          return glance;
+          Snapshot snapshot = t.snapshot();
+          frontMillis = snapshot.frontMillis();
+          return snapshot;
         });
   }
 
@@ -192,13 +192,13 @@ final class QueueTable {
         t -> {
           long now = t.lock().nowMillis();
           List<Item> items = claimed.get();
-          Set<Standing> standings = standings(t, ids(items));
+          Set<ItemState> standings = standings(t, ids(items));
           List<Item> ours =
               items.stream()
                   .filter(
                       item ->
                           standings.contains(
-                              new Standing(t.queue(), item.id(), item.attempt(), false)))
+                              new ItemState(t.queue(), item.id(), item.attempt(), false)))
                   .toList();
           change.apply(t, now, ours);
           return ours;
@@ -235,14 +235,14 @@ final class QueueTable {
       throws SQLException {
     return standings(t, ids.stream().filter(ItemIds::isWellFormed).toList()).stream()
         .filter(standing -> standing.setAside() && standing.queue().equals(t.queue()))
-        .map(Standing::id)
+        .map(ItemState::id)
         .toList();
   }
 
-  private static Set<Standing> standings(Transaction t, List<String> ids) throws SQLException {
-    Sql.Row<Standing> standing =
+  private static Set<ItemState> standings(Transaction t, List<String> ids) throws SQLException {
+    Sql.Row<ItemState> standing =
         row ->
-            new Standing(
+            new ItemState(
                 row.getString(1), row.getString(2), row.getInt(3), row.getLong(4) == NEVER);
     return new HashSet<>(t.queryItems("queue, id, attempts, due_millis", ids, standing));
   }

@@ -9,7 +9,7 @@ import io.governor.queue.QueueException;
 import io.governor.queue.QueueStatistics;
 import io.governor.queue.SetAsideItem;
 import io.governor.queue.Subscription;
-import io.governor.queue.table.Transaction.Glance;
+import io.governor.queue.table.Transaction.Snapshot;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -27,14 +27,14 @@ final class TableQueue implements DurableQueue {
 
   private final String name;
   private final Ticker ticker;
-  private final Complaints setAsides;
+  private final ThrottledLog setAsides;
   private final QueueTable table;
   private final Signal work = new Signal();
   private final Signal room = new Signal();
-  private final DeliveryWorker.Depot depot;
-  private final Inlet inlet;
+  private final DeliveryWorker.Shared shared;
+  private final GroupCommit groupCommit;
   private final Worker keeper;
-  private final List<DeliveryWorker> couriers = new CopyOnWriteArrayList<>();
+  private final List<DeliveryWorker> workers = new CopyOnWriteArrayList<>();
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile Binding binding;
   private volatile QueueStatistics lastSeen = new QueueStatistics(0, Duration.ZERO, 0);
@@ -45,37 +45,37 @@ final class TableQueue implements DurableQueue {
     binding = first;
     name = first.rule().name();
     renewedNanos = ticker.nanos();
-    setAsides = new Complaints(ticker, "queue " + name + " set an item aside");
+    setAsides = new ThrottledLog(ticker, "queue " + name + " set an item aside");
     table = new QueueTable(name, () -> binding, setAsides);
-    depot =
-        new DeliveryWorker.Depot(
+    shared =
+        new DeliveryWorker.Shared(
             table,
             () -> binding,
             work,
             room,
-            new Complaints(ticker, "queue " + name + " is held up"),
-            new Complaints(ticker, "a handler of queue " + name + " failed"));
-    inlet = new Inlet(name, table, work);
+            new ThrottledLog(ticker, "queue " + name + " is held up"),
+            new ThrottledLog(ticker, "a handler of queue " + name + " failed"));
+    groupCommit = new GroupCommit(name, table, work);
     keeper = new Worker("governor-keeper-" + name, TableQueue.class.getClassLoader(), this::keep);
     keeper.start();
   }
 
   @Override
   public void put(String payload, Duration delay) throws InterruptedException {
-    putEach(List.of(new Arrival(payload, delay)));
+    putEach(List.of(new PendingItem(payload, delay)));
   }
 
   @Override
   public void putAll(Collection<String> payloads) throws InterruptedException {
-    putEach(payloads.stream().map(payload -> new Arrival(payload, Duration.ZERO)).toList());
+    putEach(payloads.stream().map(payload -> new PendingItem(payload, Duration.ZERO)).toList());
   }
 
-  private void putEach(List<Arrival> arrivals) throws InterruptedException {
-    List<Arrival> rest = arrivals;
+  private void putEach(List<PendingItem> arrivals) throws InterruptedException {
+    List<PendingItem> rest = arrivals;
     while (true) {
       long mark = room.mark();
       requireInForce();
-      rest = rest.subList(inlet.add(rest), rest.size());
+      rest = rest.subList(groupCommit.add(rest), rest.size());
       if (rest.isEmpty()) {
         return;
       }
@@ -87,7 +87,7 @@ final class TableQueue implements DurableQueue {
   public boolean offer(String payload, Duration delay) {
     requireInForce();
     try {
-      return inlet.add(List.of(new Arrival(payload, delay))) == 1;
+      return groupCommit.add(List.of(new PendingItem(payload, delay))) == 1;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       throw new QueueException(name, "interrupted while waiting for the commit", e);
@@ -97,13 +97,13 @@ final class TableQueue implements DurableQueue {
   @Override
   public synchronized Subscription consume(BatchHandler<Item> handler) {
     requireInForce();
-    var courier = new DeliveryWorker("governor-handler-" + name, depot, handler);
-    couriers.add(courier);
-    courier.start();
+    var worker = new DeliveryWorker("governor-handler-" + name, shared, handler);
+    workers.add(worker);
+    worker.start();
     return () -> {
-      courier.stop();
-      courier.awaitEnd();
-      couriers.remove(courier);
+      worker.stop();
+      worker.awaitEnd();
+      workers.remove(worker);
     };
   }
 
@@ -132,7 +132,7 @@ final class TableQueue implements DurableQueue {
   @Override
   public QueueStatistics statistics() {
     requireInForce();
-    return table.glance().statistics();
+    return table.snapshot().statistics();
   }
 
   /** For the meters, which must not wait for the database. */
@@ -159,15 +159,15 @@ final class TableQueue implements DurableQueue {
 
   /** Lets the batches in progress end. Until then, their handlers can still put. */
   void stopDelivery() {
-    couriers.forEach(DeliveryWorker::stop);
-    couriers.forEach(DeliveryWorker::awaitEnd);
-    couriers.clear();
+    workers.forEach(DeliveryWorker::stop);
+    workers.forEach(DeliveryWorker::awaitEnd);
+    workers.clear();
   }
 
   void close() {
     rebind(binding.withdrawn());
     stopDelivery();
-    inlet.close();
+    groupCommit.close();
     closed.countDown();
     keeper.awaitEnd();
   }
@@ -178,9 +178,9 @@ final class TableQueue implements DurableQueue {
         try {
           setAsides.catchUp();
           renewLeases();
-          glance();
+          snapshot();
         } catch (RuntimeException | Error e) {
-          depot.databaseFailures().add(e);
+          shared.databaseFailures().add(e);
         }
       } while (!closed.await(GLANCE_MILLIS, TimeUnit.MILLISECONDS));
     } catch (InterruptedException e) {
@@ -197,16 +197,16 @@ final class TableQueue implements DurableQueue {
   }
 
   private List<Item> held() {
-    return couriers.stream().flatMap(courier -> courier.held().stream()).toList();
+    return workers.stream().flatMap(worker -> worker.held().stream()).toList();
   }
 
-  private void glance() {
+  private void snapshot() {
     if (!binding.inForce()) {
       return;
     }
-    Glance glance = table.glance();
-    lastSeen = glance.statistics();
-    if (glance.anyDue()) {
+    Snapshot snapshot = table.snapshot();
+    lastSeen = snapshot.statistics();
+    if (snapshot.anyDue()) {
       work.raise();
     }
     if (lastSeen.depth() + lastSeen.setAside() < binding.rule().capacity()) {

@@ -21,14 +21,14 @@ final class Transaction extends Sql {
   static final long NEVER = Long.MAX_VALUE;
 
   /** What the holder of the lock knows. */
-  record Head(long nowMillis, long items) {}
+  record Locked(long nowMillis, long items) {}
 
   /**
    * What can be seen without the lock.
    *
    * @param frontMillis when the first item fell due, or now if none has
    */
-  record Glance(QueueStatistics statistics, boolean anyDue, long frontMillis) {}
+  record Snapshot(QueueStatistics statistics, boolean anyDue, long frontMillis) {}
 
   private final String queue;
   private final Dialect dialect;
@@ -48,7 +48,7 @@ final class Transaction extends Sql {
   }
 
   /** The time may be from before the wait for the lock, but is never from before the call. */
-  Head lock() throws SQLException {
+  Locked lock() throws SQLException {
     boolean locksRows = dialect != Dialect.SQLITE;
     if (!locksRows) {
       // Any write takes SQLite's one lock, and waits for it if it is the transaction's first step.
@@ -64,7 +64,7 @@ final class Transaction extends Sql {
                 "its table has format %s, and this version reads format %s"
                     .formatted(row.getInt(1), FORMAT));
           }
-          return new Head(row.getLong(2), row.getLong(3));
+          return new Locked(row.getLong(2), row.getLong(3));
         });
   }
 
@@ -103,7 +103,7 @@ final class Transaction extends Sql {
     }
   }
 
-  Glance glance() throws SQLException {
+  Snapshot snapshot() throws SQLException {
     return only(
         "SELECT depth, set_aside, %s, %s, %s FROM governor_queues WHERE name = ?"
             .formatted(dialect.nowMillis(), earliest("ready_millis"), earliest("due_millis")),
@@ -113,7 +113,7 @@ final class Transaction extends Sql {
           Duration age = Duration.ofMillis(Math.max(0, now - row.getLong(4)));
           var statistics = new QueueStatistics(row.getLong(1), age, row.getLong(2));
           long firstDue = row.getLong(5);
-          return new Glance(statistics, firstDue <= now, Math.min(firstDue, now));
+          return new Snapshot(statistics, firstDue <= now, Math.min(firstDue, now));
         });
   }
 
@@ -125,8 +125,8 @@ final class Transaction extends Sql {
   }
 
   /** Sets the counts from the items themselves, in case someone has deleted rows by hand. */
-  Head recount() throws SQLException {
-    Head head = lock();
+  Locked recount() throws SQLException {
+    Locked head = lock();
     update(
         "UPDATE governor_queues SET depth = ?, set_aside = ? WHERE name = ?",
         itemsDue("<"),

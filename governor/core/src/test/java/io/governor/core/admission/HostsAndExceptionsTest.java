@@ -4,7 +4,7 @@ import static io.governor.core.admission.Site.get;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.governor.core.cache.Reads;
+import io.governor.core.cache.RequestReads;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Reply;
 import io.governor.core.policy.Policies;
@@ -95,7 +95,7 @@ class HostsAndExceptionsTest {
     visit
         .admission
         .fill()
-        .offer(new Reply(200, List.of(), page.getBytes(UTF_8)), new Reads(Set.of(), false));
+        .offer(new Reply(200, List.of(), page.getBytes(UTF_8)), new RequestReads(Set.of(), false));
     visit.end();
   }
 }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /** A cache of 1 MiB in front of an application whose responses the test writes. */
 final class CachedSite {
-  static final Reads UNREAD = new Reads(Set.of(), false);
+  static final RequestReads UNREAD = new RequestReads(Set.of(), false);
 
   final ManualTime time = new ManualTime();
   final ResponseCache cache =
@@ -39,8 +39,8 @@ final class CachedSite {
     return request;
   }
 
-  static Visit visit(PlainRequest request) {
-    return new Visit(
+  static CacheRequest visit(PlainRequest request) {
+    return new CacheRequest(
         request,
         "/items",
         Address.parse(request.peer()),

@@ -119,7 +119,7 @@ class SharingTest {
           """)
   void routeThatIsNotSharedIsToldTheKeyThatCuresIt(String header, String advice, String cure) {
     assertThat(missesOf(30, header)).isEqualTo(30);
-    assertThat(obstacles()).singleElement().extracting(Obstacle::cure).asString().endsWith(advice);
+    assertThat(obstacles()).singleElement().extracting(MissCause::cure).asString().endsWith(advice);
 
     site.reload("ttl = 1h, " + cure);
     assertThat(missesOf(30, header)).isEqualTo(1);
@@ -129,11 +129,11 @@ class SharingTest {
   @Test
   void routeWithCookiesIsToldToIgnoreThemAndThenThatTheyAreRead() {
     assertThat(missesOf(30, "Cookie")).isEqualTo(30);
-    assertThat(obstacles()).containsExactly(Obstacle.COOKIES);
+    assertThat(obstacles()).containsExactly(MissCause.COOKIES);
 
     site.reload("ttl = 1h, ignore-cookies = true");
     assertThat(missesOf(30, "Cookie")).isEqualTo(30);
-    assertThat(obstacles()).containsExactly(Obstacle.COOKIES_READ);
+    assertThat(obstacles()).containsExactly(MissCause.COOKIES_READ);
 
     ((Fill) site.get("Cookie: 1")).offer(page("one"), read());
     assertThat(missesOf(30, "Cookie")).isZero();
@@ -167,7 +167,7 @@ class SharingTest {
     return misses;
   }
 
-  private List<Obstacle> obstacles() {
+  private List<MissCause> obstacles() {
     return site.cache.obstaclesOf(Map.of("/items", site.rule)).getOrDefault("/items", List.of());
   }
 
@@ -176,7 +176,7 @@ class SharingTest {
         site.rule, CachedSite.visit(PlainRequest.of("GET", "/items").from(address)));
   }
 
-  private static Reads read(String... headers) {
-    return new Reads(Set.of(headers), false);
+  private static RequestReads read(String... headers) {
+    return new RequestReads(Set.of(headers), false);
   }
 }

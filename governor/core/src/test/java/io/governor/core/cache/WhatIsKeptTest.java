@@ -67,7 +67,7 @@ class WhatIsKeptTest {
     site.miss().offer(page("anyone's"), UNREAD);
     ((Fill) site.lookUp("GET", "/items;jsessionid=1")).offer(page("mira's"), UNREAD);
     var certified =
-        new Visit(
+        new CacheRequest(
             request("GET", "/items"), "/items", Address.UNKNOWN, false, 80, true, false, List.of());
 
     assertThat(bodyOf(site.cache.lookup(site.rule, certified))).isNull();
@@ -97,7 +97,7 @@ class WhatIsKeptTest {
   void guardedPathsRangesBodiesAndOtherMethodsPassThroughEvenAPublicPage() {
     site.miss().offer(page("one", "Cache-Control: public"), UNREAD);
     var guarded =
-        new Visit(
+        new CacheRequest(
             request("GET", "/items"), "/items", Address.UNKNOWN, false, 80, false, true, List.of());
 
     assertThat(
@@ -120,10 +120,11 @@ class WhatIsKeptTest {
             List.of(
                 site.cache.lookup(
                     site.rule,
-                    new Visit(items, "/items", Address.UNKNOWN, true, 80, false, false, List.of())),
+                    new CacheRequest(
+                        items, "/items", Address.UNKNOWN, true, 80, false, false, List.of())),
                 site.cache.lookup(
                     site.rule,
-                    new Visit(
+                    new CacheRequest(
                         items, "/items", Address.UNKNOWN, false, 81, false, false, List.of())),
                 site.cache.lookup(site.rule, CachedSite.visit(elsewhere)),
                 site.lookUp("GET", "/items?page=2"),
@@ -222,7 +223,7 @@ class WhatIsKeptTest {
     assertThat(first.makeRoom(400_000)).isTrue();
     assertThat(second.makeRoom(400_000)).isFalse();
     first.abandon();
-    second.decline(200, Obstacle.NOT_WHOLE);
+    second.decline(200, MissCause.NOT_WHOLE);
 
     assertThat(site.miss().makeRoom(500_000)).isTrue();
   }

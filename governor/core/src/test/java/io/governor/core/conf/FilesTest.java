@@ -89,7 +89,7 @@ class FilesTest {
             .block("file")
             .require("file");
     var lines = new ArrayList<Setting>();
-    file.forEachFileLine(lines::add);
+    file.file().forEachLine(lines::add);
     assertThat(lines)
         .map(line -> line.origin().line() + ":" + line.text())
         .containsExactly("2:a1", "4:b2", "5:c,3", "6:d4", "8:e#5", "9:f 6");

@@ -23,7 +23,7 @@ final class DeliveryTest extends QueueFixture {
   private final AtomicInteger freeSlots = new AtomicInteger();
   private final Semaphore asked = new Semaphore(0);
   private final ManualTime time = new ManualTime();
-  private final Complaints setAsides = new Complaints(time, name);
+  private final ThrottledLog setAsides = new ThrottledLog(time, name);
 
   @Override
   String url() {
@@ -85,22 +85,22 @@ final class DeliveryTest extends QueueFixture {
   @Test
   void nodeThatLostItsLeaseCannotSettleTheItem() throws Exception {
     QueueTable table = table("");
-    table.add(List.of(new Arrival("a", Duration.ZERO)));
+    table.add(List.of(new PendingItem("a", Duration.ZERO)));
     List<Item> stale = table.claim();
     assertThat(table.claim()).isEmpty();
     advance(table, Duration.ofSeconds(30));
     List<Item> current = table.claim();
 
     table.complete(stale);
-    assertThat(table.glance().statistics().depth()).isEqualTo(1);
+    assertThat(table.snapshot().statistics().depth()).isEqualTo(1);
     table.complete(current);
-    assertThat(table.glance().statistics().depth()).isZero();
+    assertThat(table.snapshot().statistics().depth()).isZero();
   }
 
   @Test
   void failedItemRestsTwiceAsLongEachTime() throws Exception {
     QueueTable table = table("back-off = 10min");
-    table.add(List.of(new Arrival("a", Duration.ZERO)));
+    table.add(List.of(new PendingItem("a", Duration.ZERO)));
     table.fail(table.claim(), "first");
     advance(table, Duration.ofMinutes(10));
     table.fail(table.claim(), "second");
@@ -114,12 +114,12 @@ final class DeliveryTest extends QueueFixture {
   @Test
   void itemThatKillsItsNodeEachTimeIsSetAside() throws Exception {
     QueueTable table = table("attempts = 2");
-    table.add(List.of(new Arrival("fatal", Duration.ZERO)));
+    table.add(List.of(new PendingItem("fatal", Duration.ZERO)));
     for (int crash = 0; crash < 2; crash++) {
       assertThat(table.claim()).hasSize(1);
       advance(table, Duration.ofSeconds(30));
     }
-    table.add(List.of(new Arrival("harmless", Duration.ZERO)));
+    table.add(List.of(new PendingItem("harmless", Duration.ZERO)));
 
     try (var log = new Logged(name)) {
       assertThat(payloads(table.claim())).containsExactly("harmless");
@@ -133,7 +133,7 @@ final class DeliveryTest extends QueueFixture {
   @Test
   void firstItemSetAsideIsLoggedAtOnceAndThoseThatFollowTogether() throws Exception {
     QueueTable table = table("attempts = 2");
-    table.add(numbers(0, 3).stream().map(n -> new Arrival(n, Duration.ZERO)).toList());
+    table.add(numbers(0, 3).stream().map(n -> new PendingItem(n, Duration.ZERO)).toList());
     try (var log = new Logged(name)) {
       List<Item> items = table.claim();
       table.fail(items, "first");
@@ -172,7 +172,7 @@ final class DeliveryTest extends QueueFixture {
   /** With the glance that a keeper would have taken in that time. */
   private void advance(QueueTable table, Duration by) throws SQLException {
     advance(by);
-    table.glance();
+    table.snapshot();
   }
 
   private QueueTable table(String settings) {

@@ -3,6 +3,7 @@ package io.governor.tomcat.standalone;
 import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.Pool;
 import io.governor.runtime.Node;
+import io.governor.tomcat.PoolResources;
 import java.util.ArrayList;
 import java.util.Optional;
 import java.util.Set;
@@ -89,32 +90,23 @@ final class DeclaredPools {
           taken.forEach(this::vacate);
         });
     for (ContextResource resource : resources.findResources()) {
-      if (declaresPool(resource)
+      if (PoolResources.declaresPool(resource)
           && bindings.find(resource.getName()) instanceof DataSource declared
           && !(declared instanceof Pool)) {
-        Optional<ConnectionSource> source = ConnectionSource.of(declared);
+        Optional<ConnectionSource> source = PoolResources.sourceOf(resource.getName(), declared);
         if (source.isPresent()) {
           Pool pool = take(resource.getName(), source.get());
           taken.add(pool);
           bindings.replace(resource.getName(), pool);
-        } else {
-          LOG.info(
-              "The Resource {} tells of no largest size, so it is not governed",
-              resource.getName());
         }
       }
     }
   }
 
-  /** {@code jdbc/shop} is {@code shop}, or {@code shop-2} if that name is in use. */
   private synchronized Pool take(String jndiName, ConnectionSource source) {
-    String plain = jndiName.replaceFirst(".*/", "").replaceAll("[^A-Za-z0-9_-]", "-");
-    String name = plain;
-    for (int number = 2;
-        !vacant.contains(name) && node.conf().policy().bulkheads().containsKey(name);
-        number++) {
-      name = plain + "-" + number;
-    }
+    Set<String> inUse = node.conf().policy().bulkheads().keySet();
+    String name =
+        PoolResources.freeName(jndiName, each -> inUse.contains(each) && !vacant.contains(each));
     Pool pool = node.govern(name, source);
     vacant.remove(name);
     return pool;
@@ -125,13 +117,6 @@ final class DeclaredPools {
     String name = pool.rule().name();
     node.govern(name, new AbsentPool(name, pool.rule().size()));
     vacant.add(name);
-  }
-
-  /** A {@code resource-ref} of web.xml has no attributes, and declares nothing. */
-  private static boolean declaresPool(ContextResource resource) {
-    return DataSource.class.getName().equals(resource.getType())
-        && resource.getSingleton()
-        && resource.listProperties().hasNext();
   }
 
   private static void once(Lifecycle source, String type, Runnable action) {

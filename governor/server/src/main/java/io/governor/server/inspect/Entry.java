@@ -6,10 +6,10 @@ import io.governor.core.client.Address;
 import io.governor.core.http.Header;
 import io.governor.core.http.PlainRequest;
 import io.governor.server.inspect.Field.Kind;
+import io.governor.server.inspect.LogParser.LoggedRequest;
 import io.governor.server.inspect.LogParser.OtherAddress;
 import io.governor.server.inspect.LogParser.Parsed;
 import io.governor.server.inspect.LogParser.Unreadable;
-import io.governor.server.inspect.LogParser.Visit;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -97,7 +97,8 @@ final class Entry {
     if (request == null) {
       return new Unreadable("has a request that is not like \"GET /path HTTP/1.1\"", false);
     }
-    return new Visit(time, request, values.get(Kind.USER), List.copyOf(others), line.length());
+    return new LoggedRequest(
+        time, request, values.get(Kind.USER), List.copyOf(others), line.length());
   }
 
   private void noteAddress(Field field, String value) {

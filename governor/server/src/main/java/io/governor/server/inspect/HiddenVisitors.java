@@ -4,8 +4,8 @@ import io.governor.core.client.Address;
 import io.governor.core.client.Clients;
 import io.governor.core.conf.Words;
 import io.governor.server.inspect.Field.Kind;
+import io.governor.server.inspect.LogParser.LoggedRequest;
 import io.governor.server.inspect.LogParser.OtherAddress;
-import io.governor.server.inspect.LogParser.Visit;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Locale;
@@ -43,7 +43,7 @@ final class HiddenVisitors {
     this.clients = clients;
   }
 
-  void see(Visit visit) {
+  void see(LoggedRequest visit) {
     requests++;
     Address client = clients.identify(visit.request()).address();
     fromProxies += clients.trustedProxies().contains(client) ? 1 : 0;

@@ -15,7 +15,7 @@ interface LogParser {
    * @param others the addresses that the line holds beside the peer's
    * @param length of its line
    */
-  record Visit(
+  record LoggedRequest(
       LogTime time,
       PlainRequest request,
       @Nullable String user,

@@ -2,9 +2,9 @@ package io.governor.server.inspect;
 
 import static java.util.concurrent.CompletableFuture.supplyAsync;
 
+import io.governor.server.inspect.LogParser.LoggedRequest;
 import io.governor.server.inspect.LogParser.Parsed;
 import io.governor.server.inspect.LogParser.Unreadable;
-import io.governor.server.inspect.LogParser.Visit;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -21,13 +21,13 @@ final class LogReading {
 
   final Timeline timeline;
 
-  private final Consumer<Visit> watcher;
+  private final Consumer<LoggedRequest> watcher;
   private long unreadable;
   private long misfits;
   private String firstProblem = "";
 
   /** The watcher is shown every request as it is read. */
-  LogReading(Replay replay, Consumer<Visit> watcher) {
+  LogReading(Replay replay, Consumer<LoggedRequest> watcher) {
     this.watcher = watcher;
     timeline = new Timeline(replay::play);
   }
@@ -43,7 +43,7 @@ final class LogReading {
         if (++lines % LINES_BETWEEN_REPORTS == 0) {
           progress.accept(lines);
         }
-        if (parsed instanceof Visit visit) {
+        if (parsed instanceof LoggedRequest visit) {
           watcher.accept(visit);
           timeline.add(visit);
         } else {
@@ -82,7 +82,9 @@ final class LogReading {
     try {
       for (Parsed line; characters < BATCH_CHARACTERS && (line = logs.next()) != null; ) {
         characters +=
-            line instanceof Visit visit ? visit.length() : ((Unreadable) line).why().length();
+            line instanceof LoggedRequest visit
+                ? visit.length()
+                : ((Unreadable) line).why().length();
         batch.add(line);
       }
     } catch (IOException e) {

@@ -2,8 +2,8 @@ package io.governor.server.inspect;
 
 import static java.util.Comparator.comparingLong;
 
+import io.governor.server.inspect.LogParser.LoggedRequest;
 import io.governor.server.inspect.LogParser.Parsed;
-import io.governor.server.inspect.LogParser.Visit;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -92,7 +92,7 @@ final class MergedLogs implements Closeable {
       file.close();
       return;
     }
-    if (log.head instanceof Visit visit) {
+    if (log.head instanceof LoggedRequest visit) {
       log.second = visit.time().second();
     }
     due.add(log);
@@ -101,7 +101,7 @@ final class MergedLogs implements Closeable {
   private long firstSecond(Path path) throws IOException {
     try (var file = new LogFile(path, several, parser, count -> {})) {
       for (Parsed line; (line = file.next()) != null; ) {
-        if (line instanceof Visit visit) {
+        if (line instanceof LoggedRequest visit) {
           return visit.time().second();
         }
       }

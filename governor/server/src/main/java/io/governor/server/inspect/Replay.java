@@ -19,7 +19,7 @@ import io.governor.core.limit.Limiters;
 import io.governor.core.limit.Quota;
 import io.governor.core.policy.Plan;
 import io.governor.core.policy.Policy;
-import io.governor.server.inspect.LogParser.Visit;
+import io.governor.server.inspect.LogParser.LoggedRequest;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Replay {
   /** What one quota of a limit made of the log. It has needs if it has a rate. */
-  record Result(Score score, @Nullable Needs needs) {}
+  record Result(Score score, @Nullable RequiredRates required) {}
 
   private static final Observer NOBODY = new Observer() {};
 
@@ -52,7 +52,7 @@ final class Replay {
             .adopt(policy.limits().values());
   }
 
-  void play(Visit visit, long nanos) {
+  void play(LoggedRequest visit, long nanos) {
     now = nanos;
     Request request = visit.request();
     Client client = policy.clients().identify(request).signedInAs(visit.user());
@@ -69,7 +69,7 @@ final class Replay {
           RequestDemand.of(applied, limiter, Mode.ENFORCE, request, client, policy.clients()));
     }
     // A rate that refuses nothing bans nobody, so it must have room for what the banned sent too.
-    demands.forEach(this::noteNeed);
+    demands.forEach(this::noteRequiredRate);
     if (isBanned(request, client)) {
       limited++;
       return;
@@ -125,10 +125,10 @@ final class Replay {
     }
   }
 
-  private void noteNeed(RequestDemand demand) {
-    Needs needs = resultFor(demand).needs();
-    if (needs != null) {
-      needs.add(demand.key(), now, demand.cost());
+  private void noteRequiredRate(RequestDemand demand) {
+    RequiredRates required = resultFor(demand).required();
+    if (required != null) {
+      required.add(demand.key(), now, demand.cost());
     }
   }
 
@@ -138,6 +138,6 @@ final class Replay {
 
   private static Result emptyResult(Quota quota) {
     Allowance allowance = quota.allowance();
-    return new Result(new Score(), allowance == null ? null : new Needs(allowance));
+    return new Result(new Score(), allowance == null ? null : new RequiredRates(allowance));
   }
 }

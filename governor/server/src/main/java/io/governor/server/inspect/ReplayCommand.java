@@ -71,7 +71,7 @@ public final class ReplayCommand implements Callable<Integer> {
 
   private int replay(Policy policy, LogParser parser) throws IOException {
     var replay = new Replay(policy);
-    var gaps = new Gaps(policy);
+    var gaps = new MissingFields(policy);
     var hidden = new HiddenVisitors(policy.clients());
     var reading =
         new LogReading(

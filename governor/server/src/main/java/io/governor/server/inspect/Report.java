@@ -14,11 +14,11 @@ final class Report {
   private final List<String> lines = new ArrayList<>();
   private final Policy policy;
   private final Replay replay;
-  private final Gaps gaps;
+  private final MissingFields gaps;
   private final boolean mostlyProxies;
   private final int top;
 
-  private Report(Policy policy, Replay replay, Gaps gaps, boolean mostlyProxies, int top) {
+  private Report(Policy policy, Replay replay, MissingFields gaps, boolean mostlyProxies, int top) {
     this.policy = policy;
     this.replay = replay;
     this.gaps = gaps;
@@ -32,7 +32,12 @@ final class Report {
    * @param mostlyProxies whether most requests counted as a trusted proxy's own
    */
   static List<String> of(
-      Policy policy, Replay replay, LogReading reading, Gaps gaps, boolean mostlyProxies, int top) {
+      Policy policy,
+      Replay replay,
+      LogReading reading,
+      MissingFields gaps,
+      boolean mostlyProxies,
+      int top) {
     var report = new Report(policy, replay, gaps, mostlyProxies, top);
     report.addTotals(reading);
     if (replay.denied.refused() > 0) {
@@ -101,14 +106,14 @@ final class Report {
       add("  Mind that a log does not tell how long a request ran, so concurrent is not judged.");
     }
     Replay.Result result = replay.resultOf(quota);
-    Needs needs = result == null ? null : result.needs();
+    RequiredRates required = result == null ? null : result.required();
     if (result == null) {
       add("  No request came under it.");
-    } else if (needs != null) {
-      String about = needs.isSample() ? "about " : "";
-      addScore(result.score(), format(" of %s%,d", about, needs.clients()));
+    } else if (required != null) {
+      String about = required.isSample() ? "about " : "";
+      addScore(result.score(), format(" of %s%,d", about, required.clients()));
       if (tellsClientsApart(limit)) {
-        add("  To spare 99.9%% of clients: %s%s", about, needs.sparingNearlyAll());
+        add("  To spare 99.9%% of clients: %s%s", about, required.sparingNearlyAll());
       } else {
         add("  No rate is suggested, since the log does not tell this limit's clients apart.");
       }

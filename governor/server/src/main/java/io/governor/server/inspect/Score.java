@@ -47,7 +47,7 @@ final class Score {
           .toList()
           .forEach(byHash::remove);
     }
-    byHash.computeIfAbsent(Needs.hash(key), first -> new Refused(name.get())).requests++;
+    byHash.computeIfAbsent(RequiredRates.hash(key), first -> new Refused(name.get())).requests++;
   }
 
   long requests() {

@@ -4,7 +4,7 @@ import static java.util.Comparator.comparingInt;
 import static java.util.concurrent.TimeUnit.MINUTES;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.governor.server.inspect.LogParser.Visit;
+import io.governor.server.inspect.LogParser.LoggedRequest;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,8 +25,8 @@ final class Timeline {
   private static final int BYTES_BESIDE_TEXT = 400;
   private static final long MOST_SECONDS_LATE = MINUTES.toSeconds(5);
 
-  private final TreeMap<Long, List<Visit>> held = new TreeMap<>();
-  private final ObjLongConsumer<Visit> player;
+  private final TreeMap<Long, List<LoggedRequest>> held = new TreeMap<>();
+  private final ObjLongConsumer<LoggedRequest> player;
   private long heldBytes;
   private boolean started;
   private long firstSecond;
@@ -36,11 +36,11 @@ final class Timeline {
   private long leftOut;
 
   /** The player is given each request with the clock's reading, which rises every time. */
-  Timeline(ObjLongConsumer<Visit> player) {
+  Timeline(ObjLongConsumer<LoggedRequest> player) {
     this.player = player;
   }
 
-  void add(Visit visit) {
+  void add(LoggedRequest visit) {
     long second = visit.time().second();
     if (started && second < lastSecond - MOST_SECONDS_LATE) {
       leftOut++;
@@ -83,14 +83,14 @@ final class Timeline {
   }
 
   private void playEarliest() {
-    Map.Entry<Long, List<Visit>> earliest = held.pollFirstEntry();
+    Map.Entry<Long, List<LoggedRequest>> earliest = held.pollFirstEntry();
     if (!started) {
       started = true;
       firstSecond = earliest.getKey();
     }
     lastSecond = earliest.getKey();
     long secondBeganAt = SECONDS.toNanos(lastSecond - firstSecond);
-    List<Visit> visits = earliest.getValue();
+    List<LoggedRequest> visits = earliest.getValue();
     visits.sort(comparingInt(visit -> visit.time().nano()));
     boolean exact = visits.get(visits.size() - 1).time().nano() > 0;
     for (int i = 0; i < visits.size(); i++) {
@@ -101,7 +101,7 @@ final class Timeline {
     }
   }
 
-  private static int bytes(Visit visit) {
+  private static int bytes(LoggedRequest visit) {
     return visit.length() + BYTES_BESIDE_TEXT;
   }
 }

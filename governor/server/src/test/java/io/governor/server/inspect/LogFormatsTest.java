@@ -3,9 +3,9 @@ package io.governor.server.inspect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import io.governor.server.inspect.LogParser.LoggedRequest;
 import io.governor.server.inspect.LogParser.Parsed;
 import io.governor.server.inspect.LogParser.Unreadable;
-import io.governor.server.inspect.LogParser.Visit;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -63,8 +63,8 @@ class LogFormatsTest {
     List<String> lines = sample.lines().toList();
     Parsed parsed = LogFormats.of(lines.get(0)).parse(lines.get(1));
 
-    assertThat(parsed).as(parsed.toString()).isInstanceOf(Visit.class);
-    var visit = (Visit) parsed;
+    assertThat(parsed).as(parsed.toString()).isInstanceOf(LoggedRequest.class);
+    var visit = (LoggedRequest) parsed;
     assertThat(Instant.ofEpochSecond(visit.time().second())).isEqualTo("2030-06-18T02:00:00Z");
     assertThat(visit.request().peer()).isIn("2001:db8::7", "[2001:db8::7]");
     assertThat(visit.request().method()).isEqualTo("POST");
@@ -83,7 +83,7 @@ class LogFormatsTest {
     int read = 0;
     for (int round = 0; round < 2_000; round++) {
       String line = damaged(whole, random);
-      if (parser.parse(line) instanceof Visit visit) {
+      if (parser.parse(line) instanceof LoggedRequest visit) {
         read++;
         assertThat(visit.request().path()).as(line).startsWith("/");
         assertThat(parser.parse(whole)).isEqualTo(intact);
@@ -112,7 +112,7 @@ class LogFormatsTest {
         LogFormats.of(
             "$remote_addr $msec \"$request\" \"$remote_user\" \"$http_x_api_key\" $cookie_Id $content_length");
     var visit =
-        (Visit)
+        (LoggedRequest)
             parser.parse(
                 "192.0.2.7 1907978400.25 \"PUT / HTTP/1.1\" \"Jos\\xC3\\xA9\" \"a\\x22\\\" \" c1 70");
 

@@ -3,8 +3,8 @@ package io.governor.server.inspect;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.server.inspect.LogParser.LoggedRequest;
 import io.governor.server.inspect.LogParser.Unreadable;
-import io.governor.server.inspect.LogParser.Visit;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.time.Instant;
@@ -25,7 +25,7 @@ class LogParserTest {
 
   @Test
   void readsEveryFieldPastEscapedQuotesAndAnOddUser() {
-    var visit = (Visit) parser.parse(COMBINED);
+    var visit = (LoggedRequest) parser.parse(COMBINED);
 
     assertThat(Instant.ofEpochSecond(visit.time().second())).isEqualTo("2030-06-18T02:00:00Z");
     assertThat(visit.user()).isEqualTo("Ana [x] Li");
@@ -45,7 +45,8 @@ class LogParserTest {
     "GET /two words HTTP/1.1, /two words"
   })
   void readsEachFormOfTarget(String request, String path) {
-    var visit = (Visit) parser.parse("192.0.2.7 - - " + TIME + " \"" + request + "\" 200 5");
+    var visit =
+        (LoggedRequest) parser.parse("192.0.2.7 - - " + TIME + " \"" + request + "\" 200 5");
     assertThat(visit.request().path()).isEqualTo(path);
   }
 

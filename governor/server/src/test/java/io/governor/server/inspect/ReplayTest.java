@@ -219,14 +219,14 @@ class ReplayTest {
 
   @Test
   void followsASampleOnceClientsAreTooMany() {
-    var needs = new Needs(new Allowance(Algorithm.FIXED_WINDOW, Rate.parse("2/min"), 2));
-    int clients = Needs.MOST_KEYS + 10_000;
+    var required = new RequiredRates(new Allowance(Algorithm.FIXED_WINDOW, Rate.parse("2/min"), 2));
+    int clients = RequiredRates.MOST_KEYS + 10_000;
     for (int i = 0; i < clients; i++) {
-      needs.add("client " + i, i, i % 100 == 0 ? 7 : 1);
+      required.add("client " + i, i, i % 100 == 0 ? 7 : 1);
     }
-    assertThat(needs.isSample()).isTrue();
-    assertThat(needs.clients()).isBetween(clients - 3_000L, clients + 3_000L);
-    assertThat(needs.sparingNearlyAll()).isEqualTo("rate = \"7/min\"");
+    assertThat(required.isSample()).isTrue();
+    assertThat(required.clients()).isBetween(clients - 3_000L, clients + 3_000L);
+    assertThat(required.sparingNearlyAll()).isEqualTo("rate = \"7/min\"");
   }
 
   private static String line(String address, int second, String target) {

@@ -1,7 +1,7 @@
 package io.governor.servlet.capture;
 
 import io.governor.core.cache.Fill;
-import io.governor.core.cache.Obstacle;
+import io.governor.core.cache.MissCause;
 import io.governor.core.http.Header;
 import io.governor.core.http.Reply;
 import jakarta.servlet.FilterChain;
@@ -76,7 +76,7 @@ public final class Capture {
     }
     chain.doFilter(request, response);
     if (!request.isAsyncStarted() && isSomeones(request)) {
-      fill.decline(response.getStatus(), Obstacle.SESSION);
+      fill.decline(response.getStatus(), MissCause.SESSION);
     }
   }
 

@@ -1,8 +1,8 @@
 package io.governor.servlet.capture;
 
 import io.governor.core.cache.Fill;
-import io.governor.core.cache.Obstacle;
-import io.governor.core.cache.Reads;
+import io.governor.core.cache.MissCause;
+import io.governor.core.cache.RequestReads;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.ByteArrayOutputStream;
 import java.nio.charset.Charset;
@@ -64,9 +64,9 @@ final class Recording {
   }
 
   /** An address that is read only after the whole body, as for a log, has not shaped the page. */
-  Reads reads() {
+  RequestReads reads() {
     boolean hasBody = bytes.size() > 0 || !text.isEmpty();
-    return new Reads(Set.copyOf(headersRead), hasBody ? wroteAfterAddress : addressRead);
+    return new RequestReads(Set.copyOf(headersRead), hasBody ? wroteAfterAddress : addressRead);
   }
 
   /** Frameworks flush when they are done. Only a response that goes on afterwards is streamed. */
@@ -93,7 +93,7 @@ final class Recording {
     if (on) {
       on = false;
       clear();
-      fill.decline(response.getStatus(), Obstacle.NOT_WHOLE);
+      fill.decline(response.getStatus(), MissCause.NOT_WHOLE);
     }
   }
 
@@ -101,7 +101,7 @@ final class Recording {
   void noteError(int status) {
     replaced |= status >= 500 && canBeReplaced();
     if (!replaced) {
-      fill.decline(status, Obstacle.NOT_WHOLE);
+      fill.decline(status, MissCause.NOT_WHOLE);
       stop();
     }
   }

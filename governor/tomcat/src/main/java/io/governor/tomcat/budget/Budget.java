@@ -156,7 +156,7 @@ public record Budget(
             sharesThreads ? sharedThreads.platform() : rule.size(), reason, rule.origin()));
   }
 
-  private static String line(String name, BudgetEntry allotment) {
-    return "  %-20s %6d  %s".formatted(name, allotment.value(), allotment.reason());
+  private static String line(String name, BudgetEntry entry) {
+    return "  %-20s %6d  %s".formatted(name, entry.value(), entry.reason());
   }
 }

@@ -5,7 +5,7 @@ import java.time.Duration;
 /**
  * The least rate at which a client must move bytes while the server waits for it.
  *
- * @param bytesPerSecond zero for no floor
+ * @param bytesPerSecond zero for no minimum rate
  * @param grace how long the server waits before the first byte must have paid for it
  * @param isExact whether it was written, and so also holds for a client that keeps nobody out
  */

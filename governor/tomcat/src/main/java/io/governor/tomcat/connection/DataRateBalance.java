@@ -3,9 +3,9 @@ package io.governor.tomcat.connection;
 import io.governor.tomcat.budget.MinDataRate;
 
 /**
- * One body's or response's standing against a floor, as time in hand. It starts with the grace,
- * loses the time that the server waits for the client, and gains what each byte is worth. Savings
- * are capped, or the megabytes that a kernel buffers would pay for hours of silence.
+ * One body's or response's standing against a minimum rate, as time in hand. It starts with the
+ * grace, loses the time that the server waits for the client, and gains what each byte is worth.
+ * Savings are capped, or the megabytes that a kernel buffers would pay for hours of silence.
  *
  * <p>One thread at a time may use it.
  */
@@ -35,7 +35,7 @@ final class DataRateBalance {
     }
   }
 
-  /** Whether it has fallen a second behind the floor, and lives on its grace. */
+  /** Whether it has fallen a second behind the minimum rate, and lives on its grace. */
   boolean isStalled() {
     return inHandNanos <= minRate.grace().toNanos() - STALL_NANOS;
   }

@@ -6,9 +6,9 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bytes of one HTTP/1.x request and its response, against the floors. The thread that serves
- * the request writes the counts, and the sweep alone keeps the accounts. It samples: a request
- * found waiting for its client is taken to have waited since the last sweep.
+ * The bytes of one HTTP/1.x request and its response, against the minimum rates. The thread that
+ * serves the request writes the counts, and the sweep alone keeps the accounts. It samples: a
+ * request found waiting for its client is taken to have waited since the last sweep.
  */
 @SuppressWarnings("NonAtomicVolatileUpdate") // Each count has one writer at a time.
 final class Exchange {

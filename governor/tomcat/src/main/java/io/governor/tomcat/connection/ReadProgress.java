@@ -8,8 +8,9 @@ import java.util.function.LongSupplier;
  *
  * <p>The server cannot see a client read, only its kernel ask for more. On a fast link, as from a
  * proxy, the kernel takes 100 KB at once and asks again when most of that is read. Until then, a
- * client well above the floor looks like one that has stopped. So one that <em>looks</em> slow is
- * told apart from one that <em>is</em>: at the floor, that one would have read all it was given.
+ * client well above the minimum rate looks like one that has stopped. So one that <em>looks</em>
+ * slow is told apart from one that <em>is</em>: at the minimum rate, that one would have read all
+ * it was given.
  */
 final class ReadProgress {
   private static final long STILL_NANOS = 1_000_000_000;
@@ -51,7 +52,7 @@ final class ReadProgress {
   }
 
   /**
-   * Whether it is below the floor even if it has read every byte that reached it.
+   * Whether it is below the minimum rate even if it has read every byte that reached it.
    *
    * @param undelivered what the server's kernel still holds. It is dear, and seldom asked.
    */

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Judges, for one sweep, the clients that the server waits for. A slow one is borne with, unless it
- * keeps others out and no address has more that do, or it is surely below a written floor.
+ * keeps others out and no address has more that do, or it is surely below a written minimum rate.
  */
 final class SlowClients {
   /** A connection to close, and what for. */

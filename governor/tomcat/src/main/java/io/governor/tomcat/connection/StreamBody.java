@@ -10,9 +10,9 @@ import org.apache.coyote.Request;
 import org.apache.tomcat.util.net.ApplicationBufferHandler;
 
 /**
- * An HTTP/2 request's body, held to the floor and to its address's share of the {@link Uploads}.
- * Parked, it would stall the other streams of its connection, so it is judged at each read that has
- * to wait.
+ * An HTTP/2 request's body, held to the minimum rate and to its address's share of the {@link
+ * Uploads}. Parked, it would stall the other streams of its connection, so it is judged at each
+ * read that has to wait.
  */
 final class StreamBody implements InputBuffer {
   private final Request request;

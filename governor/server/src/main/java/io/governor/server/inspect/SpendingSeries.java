@@ -7,7 +7,7 @@ import java.util.Arrays;
  * end, and dropped at either. There is a trail for every key, and with an object for each point a
  * replay spent most of its time waiting for memory.
  */
-class Trail {
+class SpendingSeries {
   private long[] pairs = new long[4];
   private int first;
   private int size;

@@ -18,36 +18,36 @@ import org.jspecify.annotations.Nullable;
  *
  * @param ageSeconds the age that it came with
  */
-record Terms(
+record Cacheability(
     long freshNanos, long staleNanos, long ageSeconds, boolean isPublic, List<String> vary) {
 
   /** Those of RFC 9110 section 15.1, but for parts of a page and faults of the request. */
   private static final Set<Integer> STATUSES = Set.of(200, 203, 204, 300, 301, 308, 404, 410);
 
   /** What in the response itself forbids keeping it, if anything does. */
-  static @Nullable Obstacle obstacleIn(Reply response, Instant now) {
+  static @Nullable MissCause obstacleIn(Reply response, Instant now) {
     var control = Directives.in(lines(response, "Cache-Control"));
     if (!STATUSES.contains(response.status())) {
-      return Obstacle.status(response.status());
+      return MissCause.status(response.status());
     }
     if (!lines(response, "Set-Cookie").isEmpty()) {
-      return Obstacle.SETS_COOKIE;
+      return MissCause.SETS_COOKIE;
     }
     if (control.has("private")
         || control.has("no-store")
         || control.has("no-cache")
         || Directives.in(lines(response, "Vary")).has("*")
         || lifetimeSeconds(response, control, now).orElse(Long.MAX_VALUE) <= ageOf(response)) {
-      return Obstacle.FORBIDDEN;
+      return MissCause.FORBIDDEN;
     }
     // A nonce that every visitor is told keeps no script out.
     boolean hasNonce =
         lines(response, "Content-Security-Policy").stream().anyMatch(p -> p.contains("'nonce-"));
-    return hasNonce && !control.has("public") ? Obstacle.NONCE : null;
+    return hasNonce && !control.has("public") ? MissCause.NONCE : null;
   }
 
   /** The terms for a response that has no obstacle. */
-  static Terms of(Reply response, CacheRule rule, Instant now) {
+  static Cacheability of(Reply response, CacheRule rule, Instant now) {
     var control = Directives.in(lines(response, "Cache-Control"));
     var vary = Directives.in(lines(response, "Vary"));
     long age = ageOf(response);
@@ -66,7 +66,7 @@ record Terms(
               usable, lifetime.isEmpty() ? fresh : SECONDS.toNanos(lifetime.getAsLong() - age));
     }
     List<String> names = vary.items().stream().distinct().sorted().toList();
-    return new Terms(fresh, usable - fresh, age, control.has("public"), names);
+    return new Cacheability(fresh, usable - fresh, age, control.has("public"), names);
   }
 
   private static long ageOf(Reply response) {
@@ -81,7 +81,7 @@ record Terms(
       return control.seconds("max-age");
     }
     return lines(response, "Expires").stream()
-        .map(Terms::date)
+        .map(Cacheability::date)
         .mapToLong(end -> end == null ? 0 : Duration.between(now, end).toSeconds())
         .min();
   }

@@ -3,7 +3,7 @@ package io.governor.redis;
 import org.jspecify.annotations.Nullable;
 
 /** The way to Redis through whichever session is current. Without one, it answers at once. */
-final class Link {
+final class CurrentSession {
   private volatile @Nullable Session session;
 
   void use(Session opened) {

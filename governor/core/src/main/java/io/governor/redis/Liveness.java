@@ -3,14 +3,14 @@ package io.governor.redis;
 import io.governor.core.time.Ticker;
 
 /**
- * This node's side of the bargain that keeps a short sliding log exact when Redis fails.
+ * When Redis last heard this node, which keeps a short sliding log exact when Redis fails.
  *
  * <p>Redis leaves unused the share of a node that it has not heard for {@link #SILENCE_NANOS}. One
  * window later, all that was admitted in that node's place has left the log, and the node may use
  * its share alone. When it is back, its heartbeat says when it last did so, and Redis goes on
  * leaving the share unused until that is a window ago.
  */
-final class Presence {
+final class Liveness {
   /** Three missed heartbeats and more, yet a node goes on within a second past the window. */
   static final long SILENCE_NANOS = 750_000_000;
 
@@ -23,7 +23,7 @@ final class Presence {
   private long lastAlone;
   private int batchesAlone;
 
-  Presence(Ticker ticker, double id) {
+  Liveness(Ticker ticker, double id) {
     this.ticker = ticker;
     this.id = id;
     // The process before this one may have been heard, or alone, until a moment ago.

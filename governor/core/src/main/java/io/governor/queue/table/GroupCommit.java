@@ -12,7 +12,7 @@ import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** The way into a queue's table, on which concurrent callers share a commit. Thread-safe. */
-final class Inlet implements AutoCloseable {
+final class GroupCommit implements AutoCloseable {
   /** With payloads of the largest size, this many still fit MariaDB's default packet of 16 MiB. */
   private static final int PER_COMMIT = 200;
 
@@ -20,13 +20,13 @@ final class Inlet implements AutoCloseable {
   private static final int MOST_WAITING = 10_000;
 
   private final String queue;
-  private final Batcher<List<Arrival>> batcher;
+  private final Batcher<List<PendingItem>> batcher;
 
-  Inlet(String queue, QueueTable table, Signal work) {
+  GroupCommit(String queue, QueueTable table, Signal work) {
     this.queue = queue;
-    BatchHandler<List<Arrival>> writer =
+    BatchHandler<List<PendingItem>> writer =
         groups -> {
-          List<Arrival> rest = groups.stream().flatMap(List::stream).toList();
+          List<PendingItem> rest = groups.stream().flatMap(List::stream).toList();
           for (int added = PER_COMMIT; added == PER_COMMIT && !rest.isEmpty(); ) {
             added = table.add(rest.subList(0, Math.min(PER_COMMIT, rest.size())));
             rest.subList(0, added).forEach(arrival -> arrival.accepted = true);
@@ -34,11 +34,12 @@ final class Inlet implements AutoCloseable {
             work.raise();
           }
         };
-    batcher = Batcher.start(queue, PER_COMMIT, MOST_WAITING, writer, Inlet.class.getClassLoader());
+    batcher =
+        Batcher.start(queue, PER_COMMIT, MOST_WAITING, writer, GroupCommit.class.getClassLoader());
   }
 
   /** Commits as many of the arrivals as fit, from the first on, and tells how many those were. */
-  int add(List<Arrival> arrivals) throws InterruptedException {
+  int add(List<PendingItem> arrivals) throws InterruptedException {
     int added = 0;
     while (added < arrivals.size()) {
       int end = Math.min(added + PER_COMMIT, arrivals.size());
@@ -50,7 +51,7 @@ final class Inlet implements AutoCloseable {
     return added;
   }
 
-  private int commit(List<Arrival> group) throws InterruptedException {
+  private int commit(List<PendingItem> group) throws InterruptedException {
     CompletableFuture<@Nullable Void> written = batcher.submit(group);
     try {
       written.get(Transactions.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);

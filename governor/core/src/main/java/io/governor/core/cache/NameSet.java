@@ -9,9 +9,9 @@ import java.util.stream.Stream;
 /**
  * Names of headers or of query parameters. One that ends in {@code *} stands for all that begin so.
  */
-record Names(Set<String> whole, List<String> beginnings) {
-  static Names of(List<String> patterns) {
-    return new Names(
+record NameSet(Set<String> whole, List<String> beginnings) {
+  static NameSet of(List<String> patterns) {
+    return new NameSet(
         Set.copyOf(patterns.stream().filter(name -> !name.endsWith("*")).toList()),
         patterns.stream()
             .filter(name -> name.endsWith("*"))
@@ -33,7 +33,7 @@ record Names(Set<String> whole, List<String> beginnings) {
   }
 
   /** The names in a text, with white space between them. */
-  static Names in(String text) {
+  static NameSet in(String text) {
     return of(List.of(text.strip().split("\\s+")));
   }
 

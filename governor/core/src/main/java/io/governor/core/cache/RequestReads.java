@@ -8,4 +8,4 @@ import java.util.Set;
  * @param headers their names, in lower case
  * @param address whether it asked for the visitor's address
  */
-public record Reads(Set<String> headers, boolean address) {}
+public record RequestReads(Set<String> headers, boolean address) {}

@@ -5,13 +5,13 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 
 /** How many requests each key has running. When it is full, a key that has none is refused. */
-final class Running {
+final class RunningCounts {
   private static final int KEY_BYTES = 80;
 
   private final LongSupplier mostBytes;
   private final Map<Long, Integer> running = new HashMap<>();
 
-  Running(LongSupplier mostBytes) {
+  RunningCounts(LongSupplier mostBytes) {
     this.mostBytes = mostBytes;
   }
 

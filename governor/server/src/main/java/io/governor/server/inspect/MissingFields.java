@@ -10,12 +10,12 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** What the limits would read from a request, and no line of the log has had. */
-final class Gaps {
+final class MissingFields {
   private final Set<KeyPart> unseen = new HashSet<>();
   private boolean lacksLengths;
 
-  Gaps(Policy policy) {
-    policy.limits().values().stream().flatMap(Gaps::partsOf).forEach(unseen::add);
+  MissingFields(Policy policy) {
+    policy.limits().values().stream().flatMap(MissingFields::partsOf).forEach(unseen::add);
     lacksLengths = policy.routes().stream().anyMatch(route -> route.cost().fixed() == 0);
   }
 

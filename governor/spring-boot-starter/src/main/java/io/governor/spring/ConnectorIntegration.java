@@ -25,14 +25,15 @@ import org.springframework.core.env.Environment;
 import org.springframework.util.ReflectionUtils;
 
 /** Governor in the connectors of Boot's embedded Tomcat, once Boot has configured them. */
-final class InConnectors implements Integration {
-  private static final Log LOG = LogFactory.getLog(InConnectors.class);
+final class ConnectorIntegration implements Integration {
+  private static final Log LOG = LogFactory.getLog(ConnectorIntegration.class);
 
   private final TomcatHost host;
   private final Supplier<Installation> installation;
   private final BootsNumbers bootsNumbers;
 
-  InConnectors(Supplier<Installation> installation, Host underFilter, Environment environment) {
+  ConnectorIntegration(
+      Supplier<Installation> installation, Host underFilter, Environment environment) {
     host = new TomcatHost(Machine.current(), underFilter);
     this.installation = installation;
     bootsNumbers = new BootsNumbers(environment);
@@ -70,7 +71,7 @@ final class InConnectors implements Integration {
       lines.addAll(bootsNumbers.overridden(host.setsThreads()));
       LOG.info(String.join(System.lineSeparator(), lines));
     }
-    host.declined().forEach(because -> new AtFilter(because, host).report(conf, server));
+    host.declined().forEach(because -> new FilterIntegration(because, host).report(conf, server));
   }
 
   @Override

@@ -11,14 +11,14 @@ import java.util.Map;
  * What rate the clients of one limit need. Past {@link #MOST_KEYS} it follows a random half of
  * them, then a quarter, and so on, each from its first request.
  */
-final class Needs {
+final class RequiredRates {
   static final int MOST_KEYS = 200_000;
 
-  private final Map<Long, Need> byHash = new HashMap<>();
+  private final Map<Long, RequiredRate> byHash = new HashMap<>();
   private final Allowance allowance;
   private int halvings;
 
-  Needs(Allowance allowance) {
+  RequiredRates(Allowance allowance) {
     this.allowance = allowance;
   }
 
@@ -32,7 +32,7 @@ final class Needs {
     if (!follows(hash)) {
       return;
     }
-    byHash.computeIfAbsent(hash, first -> Need.under(allowance)).add(nanos, cost);
+    byHash.computeIfAbsent(hash, first -> RequiredRate.under(allowance)).add(nanos, cost);
     if (byHash.size() > MOST_KEYS) {
       halvings++;
       byHash.keySet().removeIf(known -> !follows(known));
@@ -49,14 +49,14 @@ final class Needs {
 
   /** The lowest rate that spares 99.9% of the clients, as the conf would have it. */
   String sparingNearlyAll() {
-    long[] counts = byHash.values().stream().mapToLong(Need::count).sorted().toArray();
+    long[] counts = byHash.values().stream().mapToLong(RequiredRate::count).sorted().toArray();
     long count = counts[counts.length - 1 - counts.length / 1000];
     String rate = "rate = \"" + new Rate(count, allowance.rate().period()) + "\"";
     Algorithm algorithm = allowance.algorithm();
     if (algorithm == Algorithm.FIXED_WINDOW || algorithm == Algorithm.SLIDING_LOG) {
       return rate;
     }
-    long burst = Need.fixedBurst(allowance);
+    long burst = RequiredRate.fixedBurst(allowance);
     return rate + ", burst = " + (burst < 0 ? count : burst);
   }
 

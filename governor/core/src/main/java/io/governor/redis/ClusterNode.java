@@ -4,11 +4,11 @@ import io.governor.core.time.Ticker;
 import java.util.concurrent.atomic.LongAdder;
 
 /** What all of this node's shared limits have in common. */
-record Member(
+record ClusterNode(
     int nodes,
     Ticker ticker,
-    Link link,
-    Presence presence,
+    CurrentSession redis,
+    Liveness liveness,
     Leases leases,
     KnownRefusals refusals,
     LastCounts lastCounts,

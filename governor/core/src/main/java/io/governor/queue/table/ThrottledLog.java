@@ -6,8 +6,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Logs a failure that may repeat thousands of times a second, but once in ten seconds at most. */
-final class Complaints {
-  private static final Logger LOG = LoggerFactory.getLogger(Complaints.class);
+final class ThrottledLog {
+  private static final Logger LOG = LoggerFactory.getLogger(ThrottledLog.class);
   private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private final Ticker ticker;
@@ -16,7 +16,7 @@ final class Complaints {
   private long unlogged;
   private String latest = "";
 
-  Complaints(Ticker ticker, String subject) {
+  ThrottledLog(Ticker ticker, String subject) {
     this.ticker = ticker;
     this.subject = subject;
     quietUntilNanos = ticker.nanos();

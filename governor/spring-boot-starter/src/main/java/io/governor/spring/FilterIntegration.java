@@ -6,8 +6,8 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 
 /** Governor as a filter alone, and why. */
-record AtFilter(String because, Host host) implements Integration {
-  private static final Log LOG = LogFactory.getLog(AtFilter.class);
+record FilterIntegration(String because, Host host) implements Integration {
+  private static final Log LOG = LogFactory.getLog(FilterIntegration.class);
 
   @Override
   public void report(Conf conf, String server) {

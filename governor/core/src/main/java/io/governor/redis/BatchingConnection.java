@@ -10,16 +10,16 @@ import redis.clients.jedis.Jedis;
 import redis.clients.jedis.exceptions.JedisException;
 
 /** One connection, and the thread that sends on it all the calls that are waiting, in order. */
-final class Line implements AutoCloseable {
+final class BatchingConnection implements AutoCloseable {
   /** Keeps one run of the script, during which Redis serves nobody else, near a millisecond. */
   private static final int LARGEST_BATCH = 256;
 
   private static final int MOST_WAITING = 32_768;
 
   /** From this many callers in a batch, each gives way so many times before it sleeps. */
-  private static final int CROWD = 4;
+  private static final int MANY_CALLERS = 4;
 
-  private static final int TURNS = 16;
+  private static final int MOST_YIELDS = 16;
 
   private final BlockingQueue<Call> waiting = new LinkedBlockingQueue<>(MOST_WAITING);
   private final Jedis redis;
@@ -29,7 +29,7 @@ final class Line implements AutoCloseable {
   private volatile int callers;
 
   /** The exchange settles the answer of every call that it is given, and does not throw. */
-  Line(Jedis redis, BiConsumer<Jedis, List<Call>> exchange) {
+  BatchingConnection(Jedis redis, BiConsumer<Jedis, List<Call>> exchange) {
     this.redis = redis;
     sender = Threads.named("redis").newThread(() -> send(exchange));
     sender.start();
@@ -41,12 +41,14 @@ final class Line implements AutoCloseable {
   }
 
   /**
-   * Lets other threads run for a few turns, in case the answer comes meanwhile. To put a crowd of
-   * callers to sleep and wake each again takes longer than their round trip.
+   * Lets other threads run for a few turns, in case the answer comes meanwhile. To put many callers
+   * to sleep and wake each again takes longer than their round trip.
    */
   @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
-  void giveWay(Call call) {
-    for (int turn = 0; callers >= CROWD && turn < TURNS && !call.answer().isDone(); turn++) {
+  void spinFor(Call call) {
+    for (int turn = 0;
+        callers >= MANY_CALLERS && turn < MOST_YIELDS && !call.answer().isDone();
+        turn++) {
       Thread.yield();
     }
   }
@@ -63,8 +65,8 @@ final class Line implements AutoCloseable {
 
   /** Those who have just been answered are often about to ask again. */
   @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
-  private void letCrowdGather() {
-    if (callers >= CROWD) {
+  private void letCallersGather() {
+    if (callers >= MANY_CALLERS) {
       Thread.yield();
     }
   }
@@ -74,7 +76,7 @@ final class Line implements AutoCloseable {
     try {
       while (true) {
         batch.add(waiting.take());
-        letCrowdGather();
+        letCallersGather();
         waiting.drainTo(batch, LARGEST_BATCH - 1);
         int faded = callers / 2;
         callers = Math.max(batch.size(), faded);

@@ -1,7 +1,7 @@
 package io.governor.core.limit;
 
 /** The arithmetic of an algorithm whose state is a {@link Balance}. Pure functions. */
-interface Meter {
+interface BalanceAlgorithm {
   Allowance allowance();
 
   /** How long until this cost can go; 0 if it can now. */
@@ -21,7 +21,7 @@ interface Meter {
   /** The tokens that the key owes, in thousandths; 0 only if it is as good as new. */
   long debt(Balance balance, long now);
 
-  static Meter of(Allowance allowance) {
+  static BalanceAlgorithm of(Allowance allowance) {
     return allowance.algorithm().isBucket() ? new Bucket(allowance) : new FixedWindow(allowance);
   }
 }

@@ -8,16 +8,16 @@ import io.governor.core.limit.Allowance;
  * each of the limit's periods. It is worked out as the requests go by, at rising times, and keeps
  * only those that can still matter. It takes no account of {@code wait}.
  */
-abstract class Need extends Trail {
+abstract class RequiredRate extends SpendingSeries {
   final Allowance allowance;
   private long spent;
   private double count;
 
-  private Need(Allowance allowance) {
+  private RequiredRate(Allowance allowance) {
     this.allowance = allowance;
   }
 
-  static Need under(Allowance allowance) {
+  static RequiredRate under(Allowance allowance) {
     return switch (allowance.algorithm()) {
       case TOKEN_BUCKET, LEAKY_BUCKET -> new OfBucket(allowance);
       case FIXED_WINDOW -> new OfFixedWindow(allowance);
@@ -56,7 +56,7 @@ abstract class Need extends Trail {
    * one, lowered by the burst. That slope starts on the lower convex hull of the points. And since
    * only the steepest of all is wanted, a point that has lost to its successor never matters again.
    */
-  private static final class OfBucket extends Need {
+  private static final class OfBucket extends RequiredRate {
     OfBucket(Allowance allowance) {
       super(allowance);
     }
@@ -92,7 +92,7 @@ abstract class Need extends Trail {
   }
 
   /** The one point is the start of the latest window. */
-  private static final class OfFixedWindow extends Need {
+  private static final class OfFixedWindow extends RequiredRate {
     OfFixedWindow(Allowance allowance) {
       super(allowance);
     }
@@ -111,7 +111,7 @@ abstract class Need extends Trail {
    * Requests within one slice of a period share a point, with the time of the latest. That bounds
    * the points, and can only err towards a rate that is a little higher.
    */
-  private static final class OfSlidingLog extends Need {
+  private static final class OfSlidingLog extends RequiredRate {
     private static final int SLICES = 10_000;
 
     OfSlidingLog(Allowance allowance) {

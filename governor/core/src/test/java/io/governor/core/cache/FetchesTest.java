@@ -18,7 +18,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-class FlightsTest {
+class FetchesTest {
   private final CachedSite site = new CachedSite("ttl = 1s, stale = 1min");
 
   @Test
@@ -79,7 +79,7 @@ class FlightsTest {
   @ValueSource(ints = {400, 429, 500, 502})
   void failureDoesNotStopRequestsFromSharingAFill(int status) {
     site.miss().offer(response(status, "broken"), UNREAD);
-    site.miss().decline(status, Obstacle.NOT_WHOLE);
+    site.miss().decline(status, MissCause.NOT_WHOLE);
     site.miss();
 
     assertThat(site.get()).isInstanceOf(Wait.class);
@@ -91,7 +91,7 @@ class FlightsTest {
     site.reload("stale = 1h, ignore-cookies = true");
     site.miss().offer(page("old"), UNREAD);
     site.time.advance(Duration.ofSeconds(1));
-    site.miss("Cookie: _ga=1").decline(status, Obstacle.NOT_WHOLE);
+    site.miss("Cookie: _ga=1").decline(status, MissCause.NOT_WHOLE);
 
     assertThat(site.miss("Cookie: _ga=2").hasStale()).isEqualTo(stays);
   }

@@ -10,7 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** One node's part of a limit, counted here while Redis is out of reach. */
-record Share(Counts local, int nodes) implements Counts {
+record FallbackCounts(Counts local, int nodes) implements Counts {
   /** About 36 years: a period or a wait that cannot overflow. */
   private static final long LONGEST_NANOS = 1L << 60;
 

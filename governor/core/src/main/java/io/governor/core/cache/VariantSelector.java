@@ -17,14 +17,15 @@ import java.util.stream.Stream;
  * @param unknownHeaders whether every header that is not ordinary counts too, read or not: code
  *     that runs ahead of Governor reads unseen
  */
-record Selector(List<String> headers, boolean address, boolean unknownHeaders) {
-  static final Selector NOTHING = new Selector(List.of(), false, false);
+record VariantSelector(List<String> headers, boolean address, boolean unknownHeaders) {
+  static final VariantSelector NOTHING = new VariantSelector(List.of(), false, false);
 
   /** Stands for the visitor's address among the names of headers, none of which is like it. */
   static final String ADDRESS = "(address)";
 
   /** What a response depends on: what it says in {@code Vary}, and what the application read. */
-  static Selector of(Terms terms, Reads reads, CacheRule rule, Visit visit) {
+  static VariantSelector of(
+      Cacheability terms, RequestReads reads, CacheRule rule, CacheRequest visit) {
     var headers = new TreeSet<>(terms.vary());
     reads.headers().stream().filter(name -> matters(name, rule, visit)).forEach(headers::add);
     // A valve may turn such a header into the request's address, and remove it.
@@ -32,18 +33,18 @@ record Selector(List<String> headers, boolean address, boolean unknownHeaders) {
         (reads.address() && !rule.ignoreAddress())
             || headers.stream().anyMatch(OrdinaryHeaders.ADDRESSES::contains);
     headers.removeAll(OrdinaryHeaders.ADDRESSES);
-    return new Selector(List.copyOf(headers), address, !terms.isPublic());
+    return new VariantSelector(List.copyOf(headers), address, !terms.isPublic());
   }
 
-  Selector and(Selector other) {
-    return new Selector(
+  VariantSelector and(VariantSelector other) {
+    return new VariantSelector(
         Stream.concat(headers.stream(), other.headers.stream()).distinct().sorted().toList(),
         address || other.address,
         unknownHeaders || other.unknownHeaders);
   }
 
   /** The request's value for each of these things that it has. */
-  Map<String, List<String>> valuesIn(Visit visit, CacheRule rule) {
+  Map<String, List<String>> valuesIn(CacheRequest visit, CacheRule rule) {
     Request request = visit.request();
     var values = new HashMap<String, List<String>>();
     for (String name : headers) {
@@ -69,7 +70,7 @@ record Selector(List<String> headers, boolean address, boolean unknownHeaders) {
   }
 
   /** The known logins are left out: a request with one shares only what is declared public. */
-  private static boolean matters(String name, CacheRule rule, Visit visit) {
+  private static boolean matters(String name, CacheRule rule, CacheRequest visit) {
     return !OrdinaryHeaders.neverMatters(name)
         && !rule.ignoredHeaders().contains(name)
         && !(rule.ignoreAddress() && OrdinaryHeaders.ADDRESSES.contains(name))

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  *     but it runs behind the container's checks: there, this is whether it has a principal.
  * @param identityHeaders the headers that the conf shows to be logins, in lower case
  */
-public record Visit(
+public record CacheRequest(
     Request request,
     String route,
     Address address,
@@ -40,20 +40,20 @@ public record Visit(
   }
 
   /** How it says who sent it, if it does. It then has only {@code public} responses in common. */
-  @Nullable Obstacle personalBy(CacheRule rule) {
+  @Nullable MissCause personalBy(CacheRule rule) {
     if (clientCertificate || request.rawPath().indexOf(';') >= 0 || has("Authorization")) {
-      return Obstacle.CREDENTIALS;
+      return MissCause.CREDENTIALS;
     }
     for (String header : identityHeaders) {
       if (has(header) && !rule.ignoredHeaders().contains(header)) {
-        return Obstacle.header(header);
+        return MissCause.header(header);
       }
     }
-    return !rule.ignoreCookies() && hasCookies() ? Obstacle.COOKIES : null;
+    return !rule.ignoreCookies() && hasCookies() ? MissCause.COOKIES : null;
   }
 
   /** A copy that stays as the request is now. Valves change a request on its way in. */
-  Visit frozen() {
+  CacheRequest frozen() {
     List<Header> headers =
         request.headerNames().stream()
             .map(name -> name.toLowerCase(Locale.ROOT))
@@ -69,7 +69,7 @@ public record Visit(
             request.host(),
             request.peer(),
             headers);
-    return new Visit(
+    return new CacheRequest(
         copy, route, address, secure, port, clientCertificate, guarded, identityHeaders);
   }
 

@@ -11,7 +11,7 @@ import java.util.concurrent.atomic.LongAdder;
  * Finds the routes whose pages are mostly not shared, and why. It looks at each route's requests in
  * rounds, so what it says follows a change within a round. Bounded by the conf. Thread-safe.
  */
-final class Obstacles {
+final class MissCauses {
   /** A round ends once so many requests have met an obstacle. As many hits outweigh them. */
   private static final int ROUND = 20;
 
@@ -26,7 +26,7 @@ final class Obstacles {
     }
   }
 
-  void note(String route, CacheRule rule, List<Obstacle> met) {
+  void note(String route, CacheRule rule, List<MissCause> met) {
     if (!met.isEmpty()) {
       routes
           .compute(
@@ -36,9 +36,9 @@ final class Obstacles {
   }
 
   /** What most often keeps each of these routes from sharing its pages. Forgets other routes. */
-  Map<String, List<Obstacle>> of(Map<String, CacheRule> rules) {
+  Map<String, List<MissCause>> of(Map<String, CacheRule> rules) {
     routes.entrySet().removeIf(route -> !route.getValue().rule.equals(rules.get(route.getKey())));
-    var found = new TreeMap<String, List<Obstacle>>();
+    var found = new TreeMap<String, List<MissCause>>();
     routes.forEach((route, tally) -> found.put(route, tally.found()));
     found.values().removeIf(List::isEmpty);
     return found;
@@ -47,15 +47,15 @@ final class Obstacles {
   private static final class Tally {
     final CacheRule rule;
     final LongAdder hits = new LongAdder();
-    private final Map<Obstacle, Integer> counts = new HashMap<>();
-    private List<Obstacle> found = List.of();
+    private final Map<MissCause, Integer> counts = new HashMap<>();
+    private List<MissCause> found = List.of();
     private int unshared;
 
     Tally(CacheRule rule) {
       this.rule = rule;
     }
 
-    synchronized void add(List<Obstacle> met) {
+    synchronized void add(List<MissCause> met) {
       met.forEach(obstacle -> counts.merge(obstacle, 1, Integer::sum));
       if (++unshared == ROUND) {
         found = hits.sumThenReset() >= ROUND ? List.of() : commonest();
@@ -64,14 +64,14 @@ final class Obstacles {
       }
     }
 
-    synchronized List<Obstacle> found() {
+    synchronized List<MissCause> found() {
       return hits.sum() >= ROUND ? List.of() : found;
     }
 
-    private List<Obstacle> commonest() {
+    private List<MissCause> commonest() {
       return counts.entrySet().stream()
           .filter(count -> count.getValue() >= ROUND / 4)
-          .sorted(Map.Entry.<Obstacle, Integer>comparingByValue().reversed())
+          .sorted(Map.Entry.<MissCause, Integer>comparingByValue().reversed())
           .limit(MOST_TOLD)
           .map(Map.Entry::getKey)
           .toList();

@@ -6,7 +6,7 @@ import io.governor.queue.DurableQueue;
 import java.time.Duration;
 
 /** An item on its way into the table. It is checked first, so it cannot fail a shared commit. */
-final class Arrival {
+final class PendingItem {
   private static final Duration LONGEST_DELAY = Duration.ofDays(3_653);
 
   final byte[] payload;
@@ -15,7 +15,7 @@ final class Arrival {
   /** Set by the batcher's thread, and read once the batch's future has completed. */
   boolean accepted;
 
-  Arrival(String text, Duration delay) {
+  PendingItem(String text, Duration delay) {
     payload = text.getBytes(UTF_8);
     if (payload.length > DurableQueue.LARGEST_PAYLOAD_BYTES) {
       throw new IllegalArgumentException(

@@ -9,13 +9,13 @@ import java.util.stream.Stream;
  *
  * @param cookieNames a hash of them. A collision costs no more than some calls to the application.
  */
-record Audience(Flights.Id flight, int cookieNames) {
-  static Audience of(Flights.Id flight, Visit visit) {
-    if (flight.personal()) {
-      return new Audience(flight, 0);
+record RequestKind(Fetches.Id fetch, int cookieNames) {
+  static RequestKind of(Fetches.Id fetch, CacheRequest visit) {
+    if (fetch.personal()) {
+      return new RequestKind(fetch, 0);
     }
-    return new Audience(
-        flight,
+    return new RequestKind(
+        fetch,
         visit.request().headers("Cookie").stream()
             .flatMap(line -> Stream.of(line.split(";")))
             .mapToInt(cookie -> cookie.split("=", 2)[0].strip().hashCode())

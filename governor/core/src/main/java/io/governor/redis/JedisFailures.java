@@ -3,8 +3,8 @@ package io.governor.redis;
 import io.governor.core.conf.Failures;
 
 /** Words for an operator from Jedis's exceptions. */
-final class Reasons {
-  private Reasons() {}
+final class JedisFailures {
+  private JedisFailures() {}
 
   /** Jedis says only that it could not connect, and attaches the reason as suppressed. */
   static String of(Throwable failure) {

@@ -8,7 +8,7 @@ import org.springframework.context.event.ContextClosedEvent;
  * Answers the requests that wait, before Boot stops its server. A graceful shutdown waits only for
  * those that have reached the application.
  */
-record Dismissal(ApplicationContext context, Runnable dismissWaiting)
+record WaitingRequestsShutdown(ApplicationContext context, Runnable dismissWaiting)
     implements ApplicationListener<ContextClosedEvent> {
   @Override
   public void onApplicationEvent(ContextClosedEvent event) {
