@@ -8,6 +8,11 @@ import java.util.function.LongPredicate;
 /**
  * What this node last saw in sliding logs with long windows, to go on from when Redis is lost or
  * emptied. When it is full, it keeps the keys that come most often.
+ *
+ * <p>An empty Redis is told the first count that any node brings, and the higher counts of the
+ * others. What a node admitted alone is added when it next asks Redis about that key. So a window
+ * that holds an outage can admit too many: by what the others had admitted since a node last
+ * looked, and by what a node admitted alone and has not yet told.
  */
 final class LastCounts {
   private static final int MOST_KEYS = 20_000;

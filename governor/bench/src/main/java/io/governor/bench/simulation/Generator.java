@@ -7,7 +7,20 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.ToDoubleFunction;
 
-/** Draws a workload from a seed: an application, its calm traffic, and a fault in mid-run. */
+/**
+ * Draws a workload from a seed: an application, its calm traffic, and a fault in mid-run.
+ *
+ * <p>The application has a pool of 2 to 200, which one in ten hides from Governor, and 1 to 50
+ * routes. Queries take 0.2 ms to 10 s: constant, log-normal, two-peaked, or with a rare heavy one.
+ * Routes may compute, call outside, download or wait async.
+ *
+ * <p>Calm traffic uses 20 to 85% of the tightest resource, in an open or a closed loop, with or
+ * without retries. A client hangs up once its answer is 1 or 5 s later than its own work and the
+ * route's usual time explain.
+ *
+ * <p>The fault is a burst, a stall, a surge, a slow query, database or outside service, a hot row,
+ * costly clients, scripts, or a flood of work for the processors or the heap.
+ */
 final class Generator {
   /** Larger workloads are drawn again, so that a thousand can be judged in minutes. */
   private static final int MOST_CALM_REQUESTS = 20_000;
