@@ -73,12 +73,13 @@ final class AdminPages implements HttpHandler {
       case "/metrics" -> ok("text/plain; version=0.0.4; charset=utf-8", metrics());
       case "/status" ->
           ok("application/json", Json.bytes(Status.of(monitor.watch(), Instant.now())));
+      case "/history" -> ok("application/json", Json.bytes(monitor.past()));
       case "/" -> file("dashboard.html", "text/html");
       case "/dashboard.css" -> file("dashboard.css", "text/css");
       case "/icon.svg" -> file("icon.svg", "image/svg+xml");
-      case "/dashboard.js", "/chart.js", "/layers.js", "/tables.js", "/dom.js" ->
+      case "/dashboard.js", "/chart.js", "/layers.js", "/tables.js", "/day.js", "/dom.js" ->
           file(path.substring(1), "text/javascript");
-      default -> text(404, "There are /, /status, /metrics, /live and /ready.");
+      default -> text(404, "There are /, /status, /history, /metrics, /live and /ready.");
     };
   }
 

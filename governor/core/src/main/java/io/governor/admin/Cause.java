@@ -11,11 +11,21 @@ import io.governor.core.limit.LimitRule;
 import io.governor.core.policy.Policy;
 import io.governor.core.policy.Route;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What refusals are counted by. No part of it comes from a request, which bounds the labels. */
-record Cause(Layer layer, String rule, Reason reason, Mode mode) {
+record Cause(Layer layer, String rule, Reason reason, Mode mode, Refusal.@Nullable Detail detail) {
   static Cause of(Refusal refusal, Mode mode) {
-    return new Cause(refusal.layer(), refusal.rule(), refusal.reason(), mode);
+    return new Cause(refusal.layer(), refusal.rule(), refusal.reason(), mode, refusal.detail());
+  }
+
+  /** As the meters' labels tell it. */
+  Cause withoutDetail() {
+    return new Cause(layer, rule, reason, mode, null);
+  }
+
+  String refuser() {
+    return new Refusal(layer, rule, reason, 0, detail).refuser();
   }
 
   boolean isEnforced() {

@@ -1,7 +1,9 @@
 package io.governor.admin;
 
+import io.governor.core.admission.Gauge;
 import io.governor.core.conf.Origin;
 import io.governor.core.conf.Setting;
+import io.governor.core.limit.Quota.OfGroup;
 import io.governor.core.policy.Policy;
 import io.governor.core.policy.Route;
 import java.io.File;
@@ -17,15 +19,20 @@ import org.jspecify.annotations.Nullable;
  */
 final class ConfLines {
   /** A key or a route, and its place, such as {@code governor.conf:12}; null if it is left out. */
-  record Line(String key, @Nullable String place) {}
+  record Line(String key, @Nullable String place) {
+    /** Stands for a setting that is not in the conf at all. */
+    static final Line OF_CONTAINER = new Line("the container's own number of threads", null);
+  }
 
   private final Policy policy;
   private final Map<String, Setting> settings;
   private final String folder;
+  private final Optional<Gauge> threads;
 
   ConfLines(Observed system, Policy policy) {
     this.policy = policy;
     settings = system.conf().flattened();
+    threads = system.gauges().stream().filter(gauge -> gauge.name().equals("threads")).findFirst();
     String file = system.confStatus().file();
     folder = file.substring(0, file.lastIndexOf(File.separatorChar) + 1);
   }
@@ -43,11 +50,11 @@ final class ConfLines {
           };
       case LIMIT ->
           switch (cause.reason()) {
-            case TOO_MANY_AT_ONCE -> ofBlock("limits." + rule, "concurrent");
-            case BANNED -> ofBlock("limits." + rule, "ban.after");
+            case TOO_MANY_AT_ONCE -> ofQuota(cause, "concurrent");
+            case BANNED -> ofBan(rule);
             case BAD_FIELD -> ofBlock("limits." + rule, "key");
-            case NEVER_FITS -> ofBlock("limits." + rule, "burst", "rate");
-            default -> ofLimit(rule);
+            case NEVER_FITS -> ofQuota(cause, "burst", "rate");
+            default -> ofQuota(cause, "rate", "burst");
           };
       case ROUTE -> ofRoute(rule, "match");
       case SWITCH -> ofRoute(rule, "switched-off");
@@ -59,6 +66,10 @@ final class ConfLines {
 
   Line ofLimit(String name) {
     return ofBlock("limits." + name, "rate", "concurrent");
+  }
+
+  Line ofBan(String limit) {
+    return ofBlock("limits." + limit, "ban.after");
   }
 
   Line ofGate(String name) {
@@ -98,13 +109,36 @@ final class ConfLines {
 
   /** One of the server's gauges, or a key of the {@code server} block. */
   Line ofServer(String name) {
-    return ofKey(
-        switch (name) {
-          case "connections" -> "server.max-connections";
-          case "threads", "backlog" -> "server.max-threads";
-          case "uploads" -> "bulkheads.workers.max"; // They get a fixed part of the workers.
-          default -> "server." + name;
-        });
+    return switch (name) {
+      case "connections" -> ofKey("server.max-connections");
+      case "threads", "backlog" -> ofThreads();
+      case "uploads" -> ofKey("bulkheads.workers.max"); // They get a fixed part of the workers.
+      default -> ofKey("server." + name);
+    };
+  }
+
+  /** Under a filter the threads are the container's, and {@code server.max-threads} is not read. */
+  private Line ofThreads() {
+    return threads
+        .map(Gauge::origin)
+        .filter(origin -> !origin.equals(Gauge.CONTAINER))
+        .map(origin -> line("server.max-threads", origin))
+        .orElse(Line.OF_CONTAINER);
+  }
+
+  /** The first of these keys that applied: a group takes from its limit what it leaves out. */
+  private Line ofQuota(Cause cause, String... keys) {
+    String limit = "limits." + cause.rule();
+    String block = cause.detail() instanceof OfGroup own ? limit + ".for." + own.group() : limit;
+    return firstWritten(block, keys).orElseGet(() -> ofBlock(limit, keys));
+  }
+
+  private Optional<Line> firstWritten(String block, String... keys) {
+    return Arrays.stream(keys)
+        .map(key -> block + "." + key)
+        .filter(settings::containsKey)
+        .findFirst()
+        .map(this::ofKey);
   }
 
   /** The place as an operator in the conf's folder would name it; null if nothing is written. */
@@ -118,11 +152,7 @@ final class ConfLines {
 
   /** The first of these keys that the block writes; or else the block, by its first value. */
   private Line ofBlock(String block, String... keys) {
-    return Arrays.stream(keys)
-        .map(key -> block + "." + key)
-        .filter(settings::containsKey)
-        .findFirst()
-        .map(this::ofKey)
+    return firstWritten(block, keys)
         .or(
             () ->
                 settings.entrySet().stream()

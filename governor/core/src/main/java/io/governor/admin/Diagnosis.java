@@ -7,11 +7,14 @@ import io.governor.core.admission.Gauge;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
 import io.governor.core.bulkhead.ResourceKind;
+import io.governor.core.bulkhead.Shortage;
 import io.governor.core.http.Layer;
 import io.governor.core.pool.Pool;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.ToLongFunction;
@@ -38,26 +41,14 @@ final class Diagnosis {
   private final Snapshot now;
   private final Sentences sentences;
   private final Map<Spot, Obstacle> obstacles = new LinkedHashMap<>();
+  private final Map<List<Object>, Obstacle> byResource = new HashMap<>();
   private final Map<Spot, Harm> harms = new LinkedHashMap<>();
 
   Diagnosis(Snapshot now) {
     this.now = now;
     lines = new ConfLines(now.system(), now.enforcement().policy());
     sentences = new Sentences(now);
-    Totals present = now.present();
-    for (Cause cause : present.causes()) {
-      long count = present.refused(cause);
-      trace(cause, cause.isEnforced() ? new Harm(count, 0, 0, 0) : new Harm(0, count, 0, 0));
-    }
-    present
-        .delays()
-        .forEach(
-            (cause, count) -> {
-              if (cause.isEnforced()) {
-                trace(cause, new Harm(0, 0, count, 0));
-              }
-            });
-    present.abandonments().forEach((cause, count) -> trace(cause, new Harm(0, 0, 0, count)));
+    now.present().harms().forEach(this::trace);
   }
 
   /** What stands behind a cause: a bulkhead refuses only for want of something. */
@@ -67,9 +58,23 @@ final class Diagnosis {
     if (cause.layer() == Layer.POOL && pool != null && pool.outage() != null) {
       return Obstacle.ofOutage(rule, lines);
     }
-    return shortageOf(rule)
-        .filter(shortage -> cause.layer() == Layer.BULKHEAD && cause.reason().isOverload())
-        .orElseGet(() -> Obstacle.ofRule(cause, lines));
+    return cause.detail() instanceof Shortage shortage
+        ? obstacleOf(shortage, rule)
+        : Obstacle.ofRule(cause, lines);
+  }
+
+  /** The sentence that the obstacle would get as the bottleneck. */
+  String sentenceOf(Obstacle obstacle) {
+    return outages().anyMatch(obstacle::equals)
+        ? sentences.ofOutage(obstacle)
+        : findingOf(obstacle).sentence();
+  }
+
+  /** Those of the databases that are out of reach. */
+  Stream<Obstacle> outages() {
+    return now.enforcement().pools().values().stream()
+        .filter(pool -> pool.outage() != null)
+        .map(pool -> Obstacle.ofOutage(pool.rule().name(), lines));
   }
 
   /** Those that have done harm in the last few seconds, or would have but for a dry run. */
@@ -102,16 +107,35 @@ final class Diagnosis {
     harms.merge(obstacle.spot(), harm, Harm::plus);
   }
 
+  /**
+   * A resource may be full at one moment and keep a little back at the next. The first shortage
+   * that is traced is the one that most requests met, and it stands for the others.
+   */
+  private Obstacle obstacleOf(Shortage shortage, String home) {
+    return byResource.computeIfAbsent(
+        List.of(
+            shortage.kind(), shortage.kind() == ResourceKind.CONTENTION ? home : shortage.name()),
+        resource -> Obstacle.ofShortage(shortage, home, statusOf(shortage, home), lines));
+  }
+
+  /** Each flow has its own contention, so there may be several that fit. */
+  private @Nullable ResourceStatus statusOf(Shortage shortage, String home) {
+    return now.capacity().resources().stream()
+        .filter(status -> status.kind() == shortage.kind() && status.name().equals(shortage.name()))
+        .filter(
+            status ->
+                status.kind() != ResourceKind.CONTENTION
+                    || (status.heaviest() != null && status.heaviest().bulkhead().equals(home)))
+        .max(Shortages.HARM)
+        .orElse(null);
+  }
+
   private Optional<Obstacle> shortageOf(String bulkhead) {
-    return now.shortages().of(bulkhead).map(last -> Obstacle.ofResource(last, bulkhead, lines));
+    return now.shortages().of(bulkhead).map(last -> obstacleOf(last, bulkhead));
   }
 
   private Optional<Finding> outage() {
-    return now.enforcement().pools().values().stream()
-        .filter(pool -> pool.outage() != null)
-        .findFirst()
-        .map(pool -> Obstacle.ofOutage(pool.rule().name(), lines))
-        .map(down -> new Finding(Tone.DOWN, sentences.ofOutage(down), down));
+    return outages().findFirst().map(down -> new Finding(Tone.DOWN, sentenceOf(down), down));
   }
 
   /** An overloaded resource may refuse nobody itself, while degradation sheds on its behalf. */
@@ -179,12 +203,7 @@ final class Diagnosis {
   }
 
   private Finding findingOf(Gauge gauge) {
-    var full =
-        new Obstacle(
-            new Spot(Layer.CONNECTION, gauge.name()),
-            "The server is at its budget of %d for %s".formatted(gauge.budget(), gauge.name()),
-            lines.ofServer(gauge.name()),
-            null);
+    Obstacle full = Obstacle.ofFullServer(gauge, lines);
     return new Finding(Tone.BUSY, Sentences.of(full, ""), full);
   }
 
@@ -194,12 +213,7 @@ final class Diagnosis {
 
   private int waitingFor(Obstacle obstacle) {
     ResourceStatus resource = obstacle.resource();
-    return resource != null && isCurrent(resource) ? resource.waiting() : 0;
-  }
-
-  /** A shortage may be remembered from earlier. */
-  private boolean isCurrent(ResourceStatus resource) {
-    return now.capacity().resources().contains(resource);
+    return resource == null ? 0 : resource.waiting();
   }
 
   /** A route at its own max is the conf's wish. */
@@ -207,10 +221,10 @@ final class Diagnosis {
     ResourceStatus resource = shortage.resource();
     return resource != null
         && resource.kind() != ResourceKind.ROUTE_MAX
-        && (bulkhead.underPressure() || (resource.overloaded() && isCurrent(resource)));
+        && (bulkhead.underPressure() || resource.overloaded());
   }
 
   private static boolean isCapacity(Obstacle obstacle) {
-    return obstacle.resource() != null || obstacle.spot().layer() == Layer.POOL;
+    return obstacle.shortage() != null || obstacle.spot().layer() == Layer.POOL;
   }
 }

@@ -6,6 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
 import io.governor.core.client.Client;
 import io.governor.core.conf.Words;
+import io.governor.core.http.Request;
+import io.governor.core.learn.Template;
+import io.governor.core.policy.Plan;
+import io.governor.core.policy.Route;
 import org.jspecify.annotations.Nullable;
 
 /** Names a flow for an operator. */
@@ -32,6 +36,15 @@ final class FlowNames {
       case BUSY_CLIENTS -> requests + " from busy clients, such as " + client;
       case VERY_BUSY_CLIENTS -> requests + " from very busy clients, such as " + client;
     };
+  }
+
+  /** The request's first route that has no wildcard; or else its method and path, without ids. */
+  static String ofRoute(Request request, Plan plan) {
+    return plan.routes().stream()
+        .map(Route::name)
+        .filter(name -> !name.contains("*"))
+        .findFirst()
+        .orElseGet(() -> request.method() + " " + Template.withoutIds(request.path()));
   }
 
   /** A template is more exact than a route with a wildcard, unless it has one too. */

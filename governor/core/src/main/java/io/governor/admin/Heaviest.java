@@ -4,6 +4,7 @@ import io.governor.core.conf.Words;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The keys that make most of a stream. When its table is full it forgets the lighter half, so a
@@ -26,17 +27,18 @@ final class Heaviest {
     return sum;
   }
 
-  synchronized void add(String key, long weight) {
-    if (weights.size() == MOST_KEYS) {
-      heaviestFirst().stream().skip(MOST_KEYS / 2).forEach(light -> weights.remove(light.key()));
+  /** The key is null for an event that has none. */
+  synchronized void add(@Nullable String key, long weight) {
+    if (key != null) {
+      weigh(Words.printable(key, LONGEST_KEY), (double) weight);
     }
-    weights.merge(Words.printable(key, LONGEST_KEY), (double) weight, Double::sum);
     total += (double) weight;
   }
 
-  /** Counts an event that has no key. */
-  synchronized void addNobody(long weight) {
-    total += (double) weight;
+  /** Adds this stream to another, which only the calling thread uses, and starts afresh. */
+  synchronized void moveTo(Heaviest sum) {
+    addTo(sum);
+    fade(0);
   }
 
   /** Lets the past count for less, by a factor below 1. */
@@ -51,8 +53,15 @@ final class Heaviest {
   }
 
   private synchronized void addTo(Heaviest sum) {
-    weights.forEach((key, weight) -> sum.weights.merge(key, weight, Double::sum));
+    weights.forEach(sum::weigh);
     sum.total += total;
+  }
+
+  private void weigh(String key, double weight) {
+    if (weights.size() == MOST_KEYS) {
+      heaviestFirst().stream().skip(MOST_KEYS / 2).forEach(light -> weights.remove(light.key()));
+    }
+    weights.merge(key, weight, Double::sum);
   }
 
   private List<Share> heaviestFirst() {

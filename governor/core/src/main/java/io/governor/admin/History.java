@@ -18,8 +18,10 @@ final class History {
     latest.add(atStart);
   }
 
-  synchronized void add(long atMillis, Totals now, int waiting) {
-    moments.add(Moment.of(atMillis, now.since(latest.getLast()), waiting));
+  /** Returns what was counted since the last call. */
+  synchronized Totals add(long atMillis, Totals now, int waiting) {
+    Totals second = now.since(latest.getLast());
+    moments.add(Moment.of(atMillis, second, waiting));
     latest.add(now);
     if (moments.size() > MOMENTS) {
       moments.removeFirst();
@@ -27,6 +29,7 @@ final class History {
     if (latest.size() > PRESENT) {
       latest.removeFirst();
     }
+    return second;
   }
 
   /** What was counted in the few seconds up to these totals. */

@@ -42,7 +42,14 @@ public final class Meters implements Observer {
   /** The requests that a bulkhead served, and the sum of their latencies. */
   record Work(LongAdder requests, LongAdder nanos) {}
 
-  private record Tally(LongAdder count, Sampler sampler, RefusedClients whom) {}
+  /** The clients and the routes of refusals. */
+  record Sample(Heaviest clients, Heaviest routes) {
+    Sample() {
+      this(new Heaviest(), new Heaviest());
+    }
+  }
+
+  private record Tally(LongAdder count, Sampler sampler, RefusedClients whom, Sample untaken) {}
 
   final LongAdder offered = new LongAdder();
   final Map<String, Work> work = new ConcurrentHashMap<>();
@@ -71,11 +78,7 @@ public final class Meters implements Observer {
     long weight = arrivals.weigh();
     if (weight > 0) {
       addresses.add(client.address().key(), weight);
-      if (client.account() == null) {
-        accounts.addNobody(weight);
-      } else {
-        accounts.add(client.account(), weight);
-      }
+      accounts.add(client.account(), weight);
     }
   }
 
@@ -86,18 +89,18 @@ public final class Meters implements Observer {
 
   @Override
   public void refused(Refusal refusal, boolean dryRun, Supplier<String> key) {
-    Tally tally = tally(Cause.of(refusal, mode(dryRun)));
-    tally.count().increment();
-    long weight = tally.sampler().weigh();
-    if (weight > 0) {
-      tally.whom().add(key.get(), weight);
-    }
+    count(refusal, dryRun, key, () -> null);
   }
 
   @Override
-  public void delayed(String limit, boolean dryRun) {
-    var cause = new Cause(Layer.LIMIT, limit, Reason.OVER_RATE, mode(dryRun));
-    entry(delays, cause, LongAdder::new).increment();
+  public void refused(
+      Refusal refusal, boolean dryRun, Supplier<String> key, Request request, Plan plan) {
+    count(refusal, dryRun, key, () -> FlowNames.ofRoute(request, plan));
+  }
+
+  @Override
+  public void delayed(Refusal otherwise, boolean dryRun) {
+    entry(delays, Cause.of(otherwise, mode(dryRun)), LongAdder::new).increment();
   }
 
   @Override
@@ -148,10 +151,18 @@ public final class Meters implements Observer {
         .findFirst();
   }
 
+  /** Moves what has been seen of the cause's refusals since the last call. */
+  void moveSample(Cause cause, Sample to) {
+    Tally tally = refusals.get(cause);
+    if (tally != null) {
+      tally.untaken().clients().moveTo(to.clients());
+      tally.untaken().routes().moveTo(to.routes());
+    }
+  }
+
   /** Call this once a second. */
   void age() {
     arrivals.relax();
-
     addresses.fade(CLIENTS_FADE);
     accounts.fade(CLIENTS_FADE);
     for (Tally tally : refusals.values()) {
@@ -163,11 +174,13 @@ public final class Meters implements Observer {
   /** Starts the usual counts at zero: Prometheus cannot see the rise of one that starts above. */
   void expect(Policy policy) {
     for (var limit : policy.limits().values()) {
-      tally(new Cause(Layer.LIMIT, limit.name(), Reason.OVER_RATE, limit.mode()));
+      tally(new Cause(Layer.LIMIT, limit.name(), Reason.OVER_RATE, limit.mode(), null));
     }
     for (var bulkhead : policy.bulkheads().values()) {
-      tally(new Cause(Layer.BULKHEAD, bulkhead.name(), Reason.QUEUE_FULL, bulkhead.mode()));
-      tally(new Cause(Layer.BULKHEAD, bulkhead.name(), Reason.WAITED_TOO_LONG, bulkhead.mode()));
+      tally(new Cause(Layer.BULKHEAD, bulkhead.name(), Reason.QUEUE_FULL, bulkhead.mode(), null));
+      tally(
+          new Cause(
+              Layer.BULKHEAD, bulkhead.name(), Reason.WAITED_TOO_LONG, bulkhead.mode(), null));
       workOf(bulkhead.name());
     }
   }
@@ -180,11 +193,24 @@ public final class Meters implements Observer {
     work.keySet().removeIf(name -> !name.equals(NO_BULKHEAD) && !now.bulkheads().containsKey(name));
   }
 
+  private void count(
+      Refusal refusal, boolean dryRun, Supplier<String> key, Supplier<@Nullable String> route) {
+    Tally tally = tally(Cause.of(refusal, mode(dryRun)));
+    tally.count().increment();
+    long weight = tally.sampler().weigh();
+    if (weight > 0) {
+      String whom = key.get();
+      tally.whom().add(whom, weight);
+      tally.untaken().clients().add(NOBODY_IN_PARTICULAR.contains(whom) ? null : whom, weight);
+      tally.untaken().routes().add(route.get(), weight);
+    }
+  }
+
   private Tally tally(Cause cause) {
     return entry(
         refusals,
         cause,
-        () -> new Tally(new LongAdder(), new Sampler(chance), new RefusedClients()));
+        () -> new Tally(new LongAdder(), new Sampler(chance), new RefusedClients(), new Sample()));
   }
 
   private Work workOf(String bulkhead) {

@@ -7,9 +7,12 @@ import io.governor.admin.Diagnosis.Tone;
 import io.governor.core.admission.Enforcement;
 import io.governor.core.policy.Policy;
 import io.governor.core.time.SystemScheduler;
+import java.time.Instant;
+import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,30 +25,41 @@ public final class Monitor implements AutoCloseable {
   private static final int SECONDS_BETWEEN_FINDINGS = 10;
   private static final long NANOS_BETWEEN_PROBES = SECONDS.toNanos(5);
 
+  /** What {@code /history} answers. */
+  record Past(List<Moment> minutes, List<Incident> incidents) {}
+
   private final SystemScheduler timer = new SystemScheduler("monitor");
   private final List<Publication> publications = new ArrayList<>();
   private final Meters meters;
   private final Observed system;
   private final History history;
+  private final Day day;
+  private final Incidents incidents;
+  private final Consumer<String> log;
   private final RefusalSummary summary;
+  private final InstantSource date;
   private Policy followed;
   private Shortages shortages = Shortages.NONE;
   private int troubledSeconds;
   private long probedAt;
 
-  Monitor(Meters meters, Observed system) {
+  Monitor(Meters meters, Observed system, InstantSource date, Consumer<String> log) {
+    this.log = log;
+    incidents = new Incidents(log);
+    this.date = date;
     this.meters = meters;
     this.system = system;
     followed = system.enforcement().policy();
     meters.expect(followed);
     Totals atStart = meters.totals(system.enforcement().clock().nanos());
     history = new History(atStart);
+    day = new Day(date.millis(), atStart);
     probedAt = atStart.nanos();
-    summary = new RefusalSummary(meters, atStart, LOG::warn);
+    summary = new RefusalSummary(meters, atStart, log);
   }
 
   public static Monitor start(Meters meters, Observed system) {
-    var monitor = new Monitor(meters, system);
+    var monitor = new Monitor(meters, system, InstantSource.system(), LOG::warn);
     monitor.timer.every(SECONDS.toNanos(1), monitor::tick);
     return monitor;
   }
@@ -62,6 +76,7 @@ public final class Monitor implements AutoCloseable {
     timer.close();
     synchronized (this) {
       summary.flush(meters.totals(system.enforcement().clock().nanos()));
+      incidents.endAll();
       publications.forEach(publication -> publication.show(Map.of()));
       publications.clear();
     }
@@ -94,6 +109,10 @@ public final class Monitor implements AutoCloseable {
     return now;
   }
 
+  synchronized Past past() {
+    return new Past(day.minutes(), incidents.latestFirst());
+  }
+
   boolean isReady() {
     return system.isReady();
   }
@@ -101,12 +120,17 @@ public final class Monitor implements AutoCloseable {
   synchronized void tick() {
     Enforcement enforcement = system.enforcement();
     Snapshot snapshot = snapshot();
-    history.add(System.currentTimeMillis(), snapshot.totals(), enforcement.waitSlots().taken());
+    Instant time = date.instant();
+    int waiting = enforcement.waitSlots().taken();
+    Totals second = history.add(time.toEpochMilli(), snapshot.totals(), waiting);
+    day.add(time.toEpochMilli(), snapshot.totals(), waiting);
     summary.update(snapshot.totals());
-    tellOf(new Diagnosis(snapshot).finding());
+    var diagnosis = new Diagnosis(snapshot);
+    tellOf(diagnosis.finding());
+    incidents.add(time, second, snapshot, diagnosis);
     meters.age();
     publications.forEach(publication -> publication.show(Readings.of(snapshot)));
-    meters.notices.tick(enforcement, LOG::warn);
+    meters.notices.tick(enforcement, log);
   }
 
   /** While requests keep being lost, the log has the dashboard's sentence now and then. */
@@ -114,7 +138,7 @@ public final class Monitor implements AutoCloseable {
     troubledSeconds = finding.tone() == Tone.REFUSING ? troubledSeconds + 1 : 0;
     // One refusal stays in the present for some seconds, and is not worth a second line.
     if (troubledSeconds % SECONDS_BETWEEN_FINDINGS == History.PRESENT + 1) {
-      LOG.warn("{}", finding.sentence());
+      log.accept(finding.sentence());
     }
   }
 

@@ -1,16 +1,12 @@
 package io.governor.admin;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.governor.core.admission.Enforcement;
 import io.governor.core.cache.CacheRule;
 import io.governor.core.cache.MissCause;
 import io.governor.core.client.Client;
-import io.governor.core.conf.Mode;
 import io.governor.core.http.Request;
-import io.governor.core.limit.Bans;
-import io.governor.core.limit.Limiter;
 import io.governor.core.policy.Plan;
 import io.governor.core.policy.Policy;
 import io.governor.core.policy.Route;
@@ -19,7 +15,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
@@ -28,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 /** What the traffic shows to be amiss in a conf that is valid, each with its cure. Thread-safe. */
 final class Notices {
   private static final int MOST_LOGGED = 100;
-  private static final int MOST_BANS_NAMED = 10;
 
   /** What has been seen under one policy. An edit may be the cure, so it starts afresh. */
   private record Watch(
@@ -51,14 +45,7 @@ final class Notices {
     }
   }
 
-  /** For the dashboard: the notices, and who is banned. */
   List<String> under(Enforcement enforcement) {
-    var all = new ArrayList<>(mistakes(enforcement));
-    enforcement.limiters().values().forEach(limiter -> bansOf(limiter).ifPresent(all::add));
-    return all;
-  }
-
-  private List<String> mistakes(Enforcement enforcement) {
     Watch current = watchUnder(enforcement.policy());
     var notices = new ArrayList<String>();
     current.proxy().notice().ifPresent(notices::add);
@@ -72,7 +59,7 @@ final class Notices {
   void tick(Enforcement enforcement, Consumer<String> log) {
     sampler.relax();
     Set<String> logged = watchUnder(enforcement.policy()).logged();
-    for (String notice : mistakes(enforcement)) {
+    for (String notice : under(enforcement)) {
       if (logged.size() < MOST_LOGGED && logged.add(notice)) {
         log.accept(notice);
       }
@@ -94,33 +81,6 @@ final class Notices {
       routes.follow(policy);
     }
     return current;
-  }
-
-  private static Optional<String> bansOf(Limiter limiter) {
-    Bans bans = limiter.bans();
-    List<Bans.Shown> inForce = bans == null ? List.of() : bans.inForce();
-    if (inForce.isEmpty()) {
-      return Optional.empty();
-    }
-    String name = limiter.rule().name();
-    return Optional.of(
-        "%s %d now: %s%s. To lift a ban, put its client in a group that limits.%s.ban.except names."
-            .formatted(
-                limiter.rule().mode() == Mode.ENFORCE
-                    ? "Limit " + name + " bans"
-                    : "Dry run: limit " + name + " would ban",
-                inForce.size(),
-                inForce.stream()
-                    .limit(MOST_BANS_NAMED)
-                    .map(
-                        ban ->
-                            ban.whom()
-                                + " for "
-                                + (ban.left().minusNanos(1).toMinutes() + 1)
-                                + " min")
-                    .collect(joining(", ")),
-                inForce.size() > MOST_BANS_NAMED ? ", and others" : "",
-                name));
   }
 
   private static List<String> unsharedRoutes(Enforcement enforcement) {

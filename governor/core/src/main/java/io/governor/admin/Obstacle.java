@@ -1,7 +1,11 @@
 package io.governor.admin;
 
 import io.governor.admin.ConfLines.Line;
+import io.governor.core.admission.Gauge;
+import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
 import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
+import io.governor.core.bulkhead.ResourceKind;
+import io.governor.core.bulkhead.Shortage;
 import io.governor.core.http.Layer;
 import org.jspecify.annotations.Nullable;
 
@@ -9,12 +13,20 @@ import org.jspecify.annotations.Nullable;
  * A rule or a resource that holds requests back, in words.
  *
  * @param spot the card that stands for it
+ * @param name as the tables and the logs give it, such as {@code pool main}
  * @param subject the start of a sentence, such as {@code Limit api} or {@code Pool main is full
  *     and}
  * @param line what in the conf would change it; null if nothing would
- * @param resource null for a rule
+ * @param shortage null for a rule
+ * @param resource how what is short stands now; null for a rule, or if it is no longer in force
  */
-record Obstacle(Spot spot, String subject, @Nullable Line line, @Nullable ResourceStatus resource) {
+record Obstacle(
+    Spot spot,
+    String name,
+    String subject,
+    @Nullable Line line,
+    @Nullable Shortage shortage,
+    @Nullable ResourceStatus resource) {
   /** One rule of one layer. What the server as a whole has counts as {@code CONNECTION}. */
   record Spot(Layer layer, String rule) {}
 
@@ -32,58 +44,91 @@ record Obstacle(Spot spot, String subject, @Nullable Line line, @Nullable Resour
           case BULKHEAD -> "Bulkhead " + cause.rule();
           case POOL -> "Pool " + cause.rule();
         };
-    return new Obstacle(new Spot(cause.layer(), cause.rule()), subject, lines.of(cause), null);
+    var spot = new Spot(cause.layer(), cause.rule());
+    return new Obstacle(spot, cause.refuser(), subject, lines.of(cause), null, null);
   }
 
   static Obstacle ofOutage(String database, ConfLines lines) {
     String subject = "Database " + database + " is out of reach";
-    return new Obstacle(new Spot(Layer.POOL, database), subject, lines.ofDatabase(database), null);
+    var spot = new Spot(Layer.POOL, database);
+    return new Obstacle(
+        spot, "database " + database, subject, lines.ofDatabase(database), null, null);
   }
 
-  /** The resource's obstacle. Its home is the bulkhead whose requests it holds back. */
-  static Obstacle ofResource(ResourceStatus resource, String home, ConfLines lines) {
-    String name = resource.name();
-    String reservedFor = resource.reservedFor();
+  static Obstacle ofFullServer(Gauge gauge, ConfLines lines) {
+    String name = gauge.name();
+    String subject = "The server is at its budget of %d for %s".formatted(gauge.budget(), name);
+    return new Obstacle(
+        new Spot(Layer.CONNECTION, name), name, subject, lines.ofServer(name), null, null);
+  }
+
+  /** The shortage's obstacle. Its home is the bulkhead whose requests it holds back. */
+  static Obstacle ofShortage(
+      Shortage shortage, String home, @Nullable ResourceStatus resource, ConfLines lines) {
+    String name = shortage.name();
+    String refuser = shortage.refuser(home);
+    String reservedFor = shortage.reservedFor();
     if (reservedFor != null) {
       return new Obstacle(
           new Spot(Layer.ROUTE, reservedFor),
-          "Bulkhead " + home + " is full but for a reserve, and",
+          refuser,
+          (lines.isDatabase(home) ? "Pool " : "Bulkhead ")
+              + home
+              + " is full but for a reserve, and",
           lines.ofRoute(reservedFor, "reserve"),
+          shortage,
           resource);
     }
     Spot spot =
-        switch (resource.kind()) {
+        switch (shortage.kind()) {
           case ROUTE_MAX -> new Spot(Layer.ROUTE, name);
           case BULKHEAD -> new Spot(Layer.BULKHEAD, name);
           case POOL -> new Spot(Layer.POOL, name);
           case THREADS, PROCESSORS, HEAP -> new Spot(Layer.CONNECTION, name);
           case CONTENTION -> new Spot(lines.isDatabase(home) ? Layer.POOL : Layer.BULKHEAD, home);
         };
-    String subject =
-        switch (resource.kind()) {
-          case ROUTE_MAX -> "A route is at its max and";
-          case BULKHEAD -> "Bulkhead " + name + " is full and";
-          case POOL -> "Pool " + name + " is full and";
-          case THREADS -> "The server is out of threads and";
-          case PROCESSORS -> "The server is out of processor time and";
-          case HEAP -> "The server is short of heap and";
-          case CONTENTION ->
-              lines.isDatabase(home)
-                  ? "Database " + home + " serves no more with more connections, so Governor"
-                  : "The application serves no more with more threads, so Governor";
-        };
     Line line =
-        switch (resource.kind()) {
-          case ROUTE_MAX -> lines.ofRoute(name, "max");
+        switch (shortage.kind()) {
+          case ROUTE_MAX -> new Line("its max", lines.ofRoute(name, "max").place());
           case BULKHEAD, POOL -> lines.ofBulkhead(name);
           case THREADS -> lines.ofServer(name);
           case PROCESSORS, HEAP, CONTENTION -> null;
         };
-    return new Obstacle(spot, subject, line, resource);
+    String subject = subjectOf(shortage, home, lines);
+    return new Obstacle(spot, refuser, subject, line, shortage, resource);
   }
 
   /** Where its line stands; null if it has none, or that is left to its default. */
   @Nullable String place() {
     return line == null ? null : line.place();
+  }
+
+  /** The flow that asks for most of what is short. A route's max has only that route's. */
+  @Nullable FlowStatus culprit() {
+    return resource == null || resource.kind() == ResourceKind.ROUTE_MAX
+        ? null
+        : resource.heaviest();
+  }
+
+  private static String subjectOf(Shortage shortage, String home, ConfLines lines) {
+    String name = shortage.name();
+    return switch (shortage.kind()) {
+      case ROUTE_MAX -> "Route " + name + state(shortage, "is full", "permits");
+      case BULKHEAD -> "Bulkhead " + name + state(shortage, "is full", "permits");
+      case POOL -> "Pool " + name + state(shortage, "is full", "connections");
+      case THREADS -> "The server" + state(shortage, "is out of threads", "threads");
+      case PROCESSORS -> "The server is out of processor time and";
+      case HEAP -> "The server is short of heap and";
+      case CONTENTION ->
+          lines.isDatabase(home)
+              ? "Database " + home + " serves no more with more connections, so Governor"
+              : "The application serves no more with more threads, so Governor";
+    };
+  }
+
+  private static String state(Shortage shortage, String full, String units) {
+    return shortage.partlyFree()
+        ? " keeps its last " + units + " for quicker requests, and"
+        : " " + full + " and";
   }
 }

@@ -8,6 +8,8 @@ import io.governor.core.bulkhead.ResourceKind;
 import io.governor.core.cache.ResponseCache;
 import io.governor.core.conf.ConfStatus;
 import io.governor.core.conf.Words;
+import io.governor.core.limit.Bans;
+import io.governor.core.limit.Limiter;
 import io.governor.core.pool.Pool;
 import io.micrometer.core.instrument.Tags;
 import java.util.LinkedHashMap;
@@ -61,17 +63,16 @@ final class Readings {
   }
 
   private void refusals(Snapshot now) {
-    for (Cause cause : now.totals().causes()) {
-      labelled("layer", Words.of(cause.layer()), "rule", cause.rule())
-          .and("reason", Words.of(cause.reason()), "mode", Words.of(cause.mode()))
-          .counter("refusals", "Refusals, made or only counted", now.totals().refused(cause));
-    }
-    now.totals()
-        .delays()
+    Totals.sumBy(now.totals().refusals(), Cause::withoutDetail)
         .forEach(
-            (delay, count) ->
-                labelled("limit", delay.rule(), "mode", Words.of(delay.mode()))
-                    .counter("delays", "Requests that a limit held back", count));
+            (cause, count) ->
+                labelled("layer", Words.of(cause.layer()), "rule", cause.rule())
+                    .and("reason", Words.of(cause.reason()), "mode", Words.of(cause.mode()))
+                    .counter("refusals", "Refusals, made or only counted", count));
+    for (Status.Delayed delayed : Status.delays(now.totals())) {
+      labelled("limit", delayed.limit(), "mode", delayed.mode())
+          .counter("delays", "Requests that a limit held back", delayed.total());
+    }
   }
 
   private void server(Gauge gauge) {
@@ -85,11 +86,14 @@ final class Readings {
         .gauge("waiting", "Requests that wait, for whatever", enforcement.waitSlots().taken())
         .gauge("waiting.budget", "The most that may wait", enforcement.waitSlots().places())
         .flag("pressure", "1 while degradation acts", enforcement.pressure().isOn());
-    enforcement
-        .limiters()
-        .forEach(
-            (name, limiter) ->
-                labelled("limit", name).gauge("limit.keys", "Keys in use", limiter.keys()));
+    enforcement.limiters().forEach(this::limit);
+  }
+
+  private void limit(String name, Limiter limiter) {
+    Bans bans = limiter.bans();
+    labelled("limit", name)
+        .gauge("limit.keys", "Keys in use", limiter.keys())
+        .gauge("limit.bans", "Clients that it bans", bans == null ? 0 : bans.count());
   }
 
   private void bulkhead(BulkheadStatus status) {

@@ -1,9 +1,13 @@
 package io.governor.admin;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toList;
 
 import io.governor.core.conf.Words;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -40,7 +44,12 @@ final class RefusalSummary {
   }
 
   private void tell(String opening, Totals span, Predicate<Cause> which) {
-    List<Cause> causes = span.causes().stream().filter(which).toList();
+    Collection<List<Cause>> causes =
+        span.causes().stream()
+            .filter(which)
+            .collect(
+                groupingBy(c -> List.of(c.refuser(), c.reason()), LinkedHashMap::new, toList()))
+            .values();
     if (!causes.isEmpty()) {
       log.accept(
           "%s %d in the last %d s%s: %s%s"
@@ -52,7 +61,7 @@ final class RefusalSummary {
                   span.offered() + span.served() == 0 ? "" : ", and served " + span.served(),
                   causes.stream()
                       .limit(MOST_CAUSES)
-                      .map(cause -> describe(cause, span.refused(cause)))
+                      .map(alike -> describe(alike.get(0), span.refused(alike::contains)))
                       .collect(joining("; ")),
                   causes.size() > MOST_CAUSES ? "; and others" : ""));
     }
@@ -60,7 +69,6 @@ final class RefusalSummary {
 
   private String describe(Cause cause, long count) {
     String whom = meters.culpritOf(cause).map(key -> ", mostly from \"" + key + "\"").orElse("");
-    return "%d by %s %s (%s%s)"
-        .formatted(count, Words.of(cause.layer()), cause.rule(), Words.of(cause.reason()), whom);
+    return "%d by %s (%s%s)".formatted(count, cause.refuser(), Words.of(cause.reason()), whom);
   }
 }

@@ -5,8 +5,8 @@ import static java.util.Comparator.comparingDouble;
 import io.governor.admin.ConfLines.Line;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
-import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
 import io.governor.core.pool.Pool;
+import java.text.NumberFormat;
 import java.util.ArrayList;
 import java.util.Locale;
 import java.util.Optional;
@@ -22,11 +22,10 @@ final class Sentences {
     present = now.present();
   }
 
-  /** The obstacle, what it does, who asks for most of it, and its line. */
+  /** The obstacle, what it does, its heaviest load, and its line. */
   static String of(Obstacle obstacle, String what) {
-    ResourceStatus resource = obstacle.resource();
-    FlowStatus flow = resource == null ? null : resource.heaviest();
-    String culprit = flow == null ? "" : "; most of it is asked for by " + FlowNames.of(flow);
+    FlowStatus flow = obstacle.culprit();
+    String culprit = flow == null ? "" : "; the heaviest load is " + FlowNames.of(flow);
     return governed(obstacle.subject() + what + culprit, obstacle.line());
   }
 
@@ -40,13 +39,15 @@ final class Sentences {
 
   String ofDryRun(Obstacle obstacle, Harm harm, Optional<String> client) {
     return "Dry run: "
-        + of(obstacle, " would refuse " + partOfTraffic(harm.wouldRefuse()) + from(client));
+        + of(
+            obstacle,
+            " would refuse " + partOfTraffic(harm.wouldRefuse()) + from(client, obstacle));
   }
 
   String ofHarm(Obstacle obstacle, Harm harm, int waiting, Optional<String> client) {
     var clauses = new ArrayList<String>();
     if (harm.refused() > 0) {
-      clauses.add("refuses " + partOfTraffic(harm.refused()) + from(client));
+      clauses.add("refuses " + partOfTraffic(harm.refused()) + from(client, obstacle));
     }
     if (harm.delayed() > 0) {
       clauses.add("delays " + partOfTraffic(harm.delayed()));
@@ -66,8 +67,8 @@ final class Sentences {
     String traffic =
         present.offered() + present.served() + present.failed() == 0
             ? "No requests are arriving"
-            : "Serving %s requests a second%s, and refusing none"
-                .formatted(rate(present.served()), failures);
+            : "Serving %s%s, and refusing none"
+                .formatted(requestsASecond(present.served()), failures);
     return now.capacity().bulkheads().stream()
         .filter(bulkhead -> bulkhead.running() > 0)
         .max(comparingDouble(this::usedShare))
@@ -84,13 +85,19 @@ final class Sentences {
 
   /** The Java API's calls are not offered, and a request may end long after it came. */
   private String partOfTraffic(long count) {
-    return "%s of %s requests a second"
-        .formatted(rate(count), rate(Math.max(count, present.offered())));
+    return rate(count) + " of " + requestsASecond(Math.max(count, present.offered()));
+  }
+
+  private String requestsASecond(long count) {
+    String rate = rate(count);
+    return rate + (rate.equals("1") ? " request" : " requests") + " a second";
   }
 
   private String rate(long count) {
     double perSecond = present.perSecond(count);
-    return String.format(Locale.ROOT, perSecond < 10 ? "%.1f" : "%,.0f", perSecond);
+    NumberFormat format = NumberFormat.getInstance(Locale.ROOT);
+    format.setMaximumFractionDigits(perSecond < 10 ? 1 : 0);
+    return format.format(perSecond);
   }
 
   private double usedShare(BulkheadStatus bulkhead) {
@@ -98,15 +105,21 @@ final class Sentences {
     return (double) (pool == null ? bulkhead.running() : pool.inUse()) / bulkhead.budget();
   }
 
-  private static String from(Optional<String> client) {
-    return client.map(key -> ", mostly from " + key).orElse("");
+  /** The sentence names one client at most, and the culprit's comes first. */
+  private static String from(Optional<String> client, Obstacle obstacle) {
+    FlowStatus culprit = obstacle.culprit();
+    return client
+        .filter(key -> culprit == null || !culprit.outlier().isGreedy())
+        .map(key -> ", mostly from " + key)
+        .orElse("");
   }
 
   private static String governed(String text, @Nullable Line line) {
     if (line == null) {
       return text + ".";
     }
-    String where = line.place() == null ? ", which is left to its default," : " at " + line.place();
+    String unwritten = line.equals(Line.OF_CONTAINER) ? "" : ", which is left to its default,";
+    String where = line.place() == null ? unwritten : " at " + line.place();
     return "%s; %s%s governs it.".formatted(text, line.key(), where);
   }
 }

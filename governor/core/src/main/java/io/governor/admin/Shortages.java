@@ -6,39 +6,41 @@ import io.governor.core.bulkhead.CapacityStatus;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
 import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
+import io.governor.core.bulkhead.Shortage;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /**
- * For each bulkhead, the resource that last held its requests back. Refusals are counted under a
- * bulkhead's name, and this tells what was in fact short, also once the shortage is over.
+ * For each bulkhead, the resource that last held its requests back. A refusal tells that itself;
+ * this is for when requests only wait, or degradation refuses on a bulkhead's behalf.
  */
-record Shortages(Map<String, ResourceStatus> byBulkhead) {
+record Shortages(Map<String, Shortage> byBulkhead) {
   static final Shortages NONE = new Shortages(Map.of());
 
   /** The worst is the one for want of which most are refused, or else most wait. */
-  private static final Comparator<ResourceStatus> HARM =
+  static final Comparator<ResourceStatus> HARM =
       comparingDouble((ResourceStatus resource) -> Math.rint(resource.refusedPerSecond()))
           .thenComparingInt(ResourceStatus::waiting)
           .thenComparingDouble(ResourceStatus::refusedPerSecond);
 
   /** These shortages, brought up to date. */
   Shortages after(CapacityStatus now) {
-    var latest = new HashMap<String, ResourceStatus>();
+    var latest = new HashMap<String, Shortage>();
     for (BulkheadStatus bulkhead : now.bulkheads()) {
       String name = bulkhead.rule().name();
       now.resources().stream()
           .filter(resource -> now.flows().stream().anyMatch(flow -> holds(resource, flow, name)))
           .max(HARM)
+          .map(r -> Shortage.of(r.kind(), r.name(), r.reservedFor(), r.load(), r.capacity()))
           .or(() -> of(name))
           .ifPresent(resource -> latest.put(name, resource));
     }
     return new Shortages(latest);
   }
 
-  Optional<ResourceStatus> of(String bulkhead) {
+  Optional<Shortage> of(String bulkhead) {
     return Optional.ofNullable(byBulkhead.get(bulkhead));
   }
 

@@ -7,6 +7,7 @@ import io.governor.core.admission.Gauge;
 import io.governor.core.bulkhead.BulkheadRule;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
+import io.governor.core.bulkhead.Shortage;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Words;
 import io.governor.core.http.Layer;
@@ -112,13 +113,13 @@ final class Stations {
         listed != null
             ? listed
             : resource != null
-                ? entryOf(resource)
+                ? entryOf(resource, obstacle.shortage())
                 : new Entry(null, Words.of(obstacle.spot().layer()), null);
     entries.put(obstacle.spot(), new Entry(entry.use(), entry.rule(), obstacle.place()));
   }
 
-  private static Entry entryOf(ResourceStatus resource) {
-    if (resource.reservedFor() != null) {
+  private static Entry entryOf(ResourceStatus resource, @Nullable Shortage shortage) {
+    if (shortage != null && shortage.reservedFor() != null) {
       return new Entry(null, "its reserve is kept free", null);
     }
     long load = Math.round(resource.load());

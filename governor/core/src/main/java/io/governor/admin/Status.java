@@ -1,8 +1,5 @@
 package io.governor.admin;
 
-import static java.util.Comparator.comparingDouble;
-
-import io.governor.admin.Heaviest.Share;
 import io.governor.admin.Stations.Station;
 import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
 import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
@@ -18,7 +15,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What {@code /status} answers, and all that the dashboard shows. Null is left out of the JSON. */
+/**
+ * What {@code /status} answers: all that the dashboard shows of the present. Null is left out of
+ * the JSON.
+ */
 record Status(
     boolean ready,
     String mode,
@@ -30,6 +30,7 @@ record Status(
     Moment now,
     List<Station> layers,
     List<Refused> refusals,
+    List<Banned> bans,
     List<Delayed> delays,
     List<Heavy> addresses,
     List<Heavy> accounts,
@@ -42,7 +43,6 @@ record Status(
     ResponseCache.@Nullable Statistics cache,
     List<Moment> history) {
   private static final int MOST_CLIENTS = 6;
-  private static final int MOST_REFUSED_CLIENTS = 6;
 
   record Conf(
       String file,
@@ -50,16 +50,6 @@ record Status(
       String appliedAt,
       @Nullable String rejected,
       List<String> needRestart) {}
-
-  record Refused(
-      String layer,
-      String rule,
-      String reason,
-      String mode,
-      long total,
-      double perSecond,
-      List<Share> whom,
-      @Nullable String line) {}
 
   record Delayed(String limit, String mode, long total) {}
 
@@ -106,7 +96,8 @@ record Status(
         warnings(now),
         moment,
         Stations.of(now, diagnosis, finding.bottleneck()),
-        refusals(now, diagnosis),
+        Refused.in(now, diagnosis),
+        Banned.in(now.enforcement(), lines, time),
         delays(now.totals()),
         heaviest(now.meters().addresses, moment),
         heaviest(now.meters().accounts, moment),
@@ -148,28 +139,11 @@ record Status(
     return now.system().redis().filter(redis -> !redis.connected()).isPresent();
   }
 
-  /** Those that refuse most now come first; then those that have refused most. */
-  private static List<Refused> refusals(Snapshot now, Diagnosis diagnosis) {
-    return now.totals().causes().stream()
-        .filter(cause -> now.totals().refused(cause) > 0)
-        .map(
-            cause ->
-                new Refused(
-                    Words.of(cause.layer()),
-                    cause.rule(),
-                    Words.of(cause.reason()),
-                    Words.of(cause.mode()),
-                    now.totals().refused(cause),
-                    Moment.round(now.present().perSecond(now.present().refused(cause))),
-                    now.meters().mostRefusedBy(cause, MOST_REFUSED_CLIENTS),
-                    diagnosis.obstacleOf(cause).place()))
-        .sorted(comparingDouble(Refused::perSecond).reversed())
-        .toList();
-  }
-
-  private static List<Delayed> delays(Totals totals) {
-    return totals.delays().entrySet().stream()
-        .map(e -> new Delayed(e.getKey().rule(), Words.of(e.getKey().mode()), e.getValue()))
+  static List<Delayed> delays(Totals totals) {
+    return Totals.sumBy(totals.delays(), cause -> List.of(cause.rule(), Words.of(cause.mode())))
+        .entrySet()
+        .stream()
+        .map(e -> new Delayed(e.getKey().get(0), e.getKey().get(1), e.getValue()))
         .toList();
   }
 

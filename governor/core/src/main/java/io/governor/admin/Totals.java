@@ -1,8 +1,11 @@
 package io.governor.admin;
 
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
@@ -45,6 +48,12 @@ record Totals(
         .sum();
   }
 
+  static <K> Map<K, Long> sumBy(Map<Cause, Long> counts, Function<Cause, K> key) {
+    var sums = new HashMap<K, Long>();
+    counts.forEach((cause, count) -> sums.merge(key.apply(cause), count, Long::sum));
+    return sums;
+  }
+
   long served() {
     return latencies.stream().mapToLong(Long::longValue).sum();
   }
@@ -63,6 +72,30 @@ record Totals(
         .sorted(Map.Entry.<Cause, Long>comparingByValue().reversed())
         .map(Map.Entry::getKey)
         .toList();
+  }
+
+  /** What each cause did to requests, with the one that most felt first. */
+  Map<Cause, Harm> harms() {
+    var harms = new HashMap<Cause, Harm>();
+    refusals.forEach(
+        (cause, n) ->
+            harms.put(cause, cause.isEnforced() ? new Harm(n, 0, 0, 0) : new Harm(0, n, 0, 0)));
+    delays.forEach(
+        (cause, n) -> {
+          if (cause.isEnforced()) {
+            harms.merge(cause, new Harm(0, 0, n, 0), Harm::plus);
+          }
+        });
+    abandonments.forEach((cause, n) -> harms.merge(cause, new Harm(0, 0, 0, n), Harm::plus));
+    var sorted = new LinkedHashMap<Cause, Harm>();
+    harms.entrySet().stream()
+        .sorted(
+            Map.Entry.comparingByValue(
+                Comparator.comparingLong(Harm::felt)
+                    .thenComparingLong(Harm::wouldRefuse)
+                    .reversed()))
+        .forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
+    return sorted;
   }
 
   double perSecond(long count) {

@@ -12,6 +12,9 @@ final class SharedBans implements BanFeed {
   /** Each is a round trip, and the next heartbeat must not be late for them. */
   private static final long LONGEST_READING_NANOS = Cluster.BEAT_NANOS / 4;
 
+  /** A lifting is stored like a ban, with this added to its id. A double holds the sum exactly. */
+  private static final long LIFTED = 1L << 52;
+
   private final ClusterNode node;
   private final String key;
   private final Listener listener;
@@ -32,6 +35,11 @@ final class SharedBans implements BanFeed {
   }
 
   @Override
+  public void lift(long id, long lengthNanos) {
+    announce(id + LIFTED, lengthNanos);
+  }
+
+  @Override
   public void dropOlderThan(long ageNanos) {
     node.redis().tell(new Call("drop_bans", key, Call.micros(ageNanos)));
   }
@@ -46,7 +54,11 @@ final class SharedBans implements BanFeed {
       if (next == null || !next.admitted()) {
         return;
       }
-      listener.banned(next.remaining(), next.waitNanos());
+      if (next.remaining() >= LIFTED) {
+        listener.lifted(next.remaining() - LIFTED);
+      } else {
+        listener.banned(next.remaining(), next.waitNanos());
+      }
       readUpTo = next.mark();
     }
   }

@@ -109,6 +109,7 @@ public final class NodeState implements AutoCloseable {
     bulkheads.configure(
         policy.bulkheads().values(), policy.routeBounds(), fit.threads(), policy.mode());
     Map<String, Limiter> limitersInUse = limiters.adopt(policy.limits().values());
+    limitersInUse.values().forEach(limiter -> limiter.liftBans(policy.clients()));
     queues.adopt(
         conf.queues(),
         name -> requireNonNull(pools.get(name)),

@@ -1,27 +1,25 @@
-import { chart } from './chart.js';
-import { el, onFold, show } from './dom.js';
+import { chart, LATENCY, TRAFFIC } from './chart.js';
+import { drawDay } from './day.js';
+import { clock, el, onFold, show } from './dom.js';
 import { drawLayers } from './layers.js';
 import { drawTables } from './tables.js';
 
 const PAUSE_MILLIS = 1000;
+const ROUNDS_PER_HISTORY = 5;
 const PATIENCE_MILLIS = 5000;
 
 const byId = (id) => document.getElementById(id);
 
+const LAST_MINUTES = {
+  spans: [30, 60, 120, 300],
+  ticks: (end, span) => [[end - span * 1000, span < 120 ? `${span} s ago` : `${span / 60} min ago`], [end, 'now']],
+  caption: ({ at }, pointed) => pointed && clock(at),
+};
+
 const charts = [
-  chart(byId('traffic'), [
-    { field: 'offered', label: 'offered' },
-    { field: 'served', label: 'served' },
-    { field: 'refused', label: 'refused' },
-    { field: 'failed', label: 'failed', optional: true },
-    { field: 'abandoned', label: 'abandoned', optional: true },
-    { field: 'wouldRefuse', label: 'would refuse', optional: true },
-  ]),
-  chart(byId('waiting'), [{ field: 'waiting', label: 'requests' }]),
-  chart(byId('latency'), [
-    { field: 'p50Millis', label: 'median' },
-    { field: 'p99Millis', label: '99th percentile' },
-  ]),
+  chart(byId('traffic'), TRAFFIC, LAST_MINUTES),
+  chart(byId('waiting'), [{ field: 'waiting', label: 'waiting' }], LAST_MINUTES),
+  chart(byId('latency'), LATENCY, LAST_MINUTES),
 ];
 
 function drawState(status) {
@@ -35,9 +33,8 @@ function drawState(status) {
 
 function drawFigures(status) {
   const { conf } = status;
-  const applied = new Date(conf.appliedAt).toLocaleTimeString();
   byId('conf').title = conf.file;
-  show(byId('conf'), `${conf.file.split(/[/\\]/).at(-1)}, version ${conf.version}, since ${applied}`);
+  show(byId('conf'), `${conf.file.split(/[/\\]/).at(-1)}, version ${conf.version}, since ${clock(conf.appliedAt)}`);
   show(byId('notices'),
     conf.rejected && notice('bad', 'The last edit was not applied. ', conf.rejected),
     conf.needRestart.length > 0 && notice('', 'These keys need a restart: ', conf.needRestart.join(', ')),
@@ -52,9 +49,9 @@ function notice(classes, title, text) {
   return el('p', `notice ${classes}`, el('b', '', title), text);
 }
 
-async function fetchStatus() {
+async function ask(page) {
   // A browser refuses to fetch a URL with a login in it, which a relative one would inherit.
-  const url = new URL('status', location.origin + location.pathname);
+  const url = new URL(page, location.origin + location.pathname);
   const response = await fetch(url, { signal: AbortSignal.timeout(PATIENCE_MILLIS) });
   if (!response.ok) {
     throw new Error(`status ${response.status}`);
@@ -70,14 +67,25 @@ function markLost(error) {
   show(byId('lost'), `Governor does not answer (${error.message}). What is shown is out of date.`);
 }
 
-let latest;
-onFold(() => drawFigures(latest));
-for (;;) {
-  const status = await fetchStatus().catch(markLost);
-  if (status) {
-    latest = status;
+let status;
+let history;
+
+async function refresh(round) {
+  const answers = [ask('status'), round % ROUNDS_PER_HISTORY === 0 || !history ? ask('history') : history];
+  [status, history] = await Promise.all(answers);
+  return true;
+}
+
+function draw() {
+  drawFigures(status);
+  drawDay(history);
+}
+
+onFold(draw);
+for (let round = 0; ; round++) {
+  if (await refresh(round).catch(markLost)) {
     drawState(status);
-    drawFigures(status);
+    draw();
   }
   await new Promise((resume) => setTimeout(resume, PAUSE_MILLIS));
 }

@@ -62,3 +62,23 @@ export function bar(share, classes) {
 export function number(value) {
   return value.toLocaleString('en', { maximumFractionDigits: value < 10 ? 1 : 0 });
 }
+
+/** A time on the reader's own clock, with its date unless that is today's. */
+export function clock(time, { seconds = true, day = true } = {}) {
+  const date = new Date(time);
+  const dated = day && date.toDateString() !== new Date().toDateString();
+  return date.toLocaleString('en', {
+    hourCycle: 'h23', hour: '2-digit', minute: '2-digit',
+    ...(seconds && { second: '2-digit' }),
+    ...(dated && { month: 'short', day: 'numeric' }),
+  });
+}
+
+export function duration(millis) {
+  const seconds = Math.round(millis / 1000);
+  const minutes = Math.round(seconds / 60);
+  if (seconds < 100) {
+    return `${seconds} s`;
+  }
+  return minutes < 100 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
+}

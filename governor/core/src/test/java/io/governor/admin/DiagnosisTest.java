@@ -87,7 +87,12 @@ class DiagnosisTest {
       reports.forEach(Admission::close);
 
       soon(() -> assertThat(port.status()).containsEntry("tone", "calm"));
-      assertThat(port.rows("refusals")).extracting("line").containsExactly("governor.conf:4");
+      assertThat(port.rows("refusals"))
+          .extracting("by", "line")
+          .containsExactly(tuple("route /report", "governor.conf:4"));
+      assertThat(port.body("/metrics"))
+          .contains(
+              "{layer=\"bulkhead\",mode=\"enforce\",reason=\"queue-full\",rule=\"main\"} 3.0");
     }
   }
 
@@ -193,6 +198,7 @@ class DiagnosisTest {
       database.stop();
       soon(() -> assertThat(port.status()).containsEntry("tone", "down"));
       assertFlagged(port.status(), "pool", "main", "governor.conf:2");
+      soon(() -> assertThat(port.body("/history")).contains("\"by\":\"database main\""));
 
       try (Admission refused = site.hold("/")) {
         Borrower before = site.node.borrowAs(refused.borrower());

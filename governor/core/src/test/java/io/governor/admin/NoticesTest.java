@@ -90,52 +90,6 @@ class NoticesTest {
     }
   }
 
-  @ParameterizedTest
-  @CsvSource({"enforce, Limit pages bans", "dry-run, Dry run: limit pages would ban"})
-  void bansAreShownWithSecretsMaskedAndGoWithTheirBlock(String mode, String opening) {
-    String conf =
-        PROXIED
-            + """
-            limits.pages { key = "header:X-Key", rate = "1/day", mode = %s }
-            routes = [{ match = "/", limits = [pages] }]
-            """
-                .formatted(mode);
-    try (var site = new Site(conf + "limits.pages.ban { after = \"2/min\", for = 1h }")) {
-      assertThat(noticesAfter(site, 3, i -> HOME.with("X-Key", "0123456789abcdef")))
-          .contains(opening + " 1 now: …cdef for 60 min.", "limits.pages.ban.except");
-
-      site.edit(conf);
-      assertThat(noticesAfter(site, 0, i -> HOME)).isEqualTo("[]");
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(
-      strings = {
-        "groups.pardoned { key = address, values = \"192.0.2.0/24\" }, limits.pages.ban.except = pardoned",
-        "clients.unlimited = \"192.0.2.1\"",
-        "limits.pages.ban.for = 0.001ms",
-        "limits.pages.mode = dry-run"
-      })
-  void banOutlastsAReloadUnlessTheEditLiftsIt(String edit) {
-    String conf =
-        PROXIED
-            + """
-            limits.pages { key = address, rate = "1/day", ban { after = "1/min", for = 1h } }
-            routes = [{ match = "/", limits = [pages] }]
-            """;
-    var elsewhere = PlainRequest.of("GET", "/other").from("192.0.2.1");
-    try (var site = new Site(conf)) {
-      noticesAfter(site, 2, i -> HOME.from("192.0.2.1"));
-      site.edit(conf + "# a comment");
-      assertThat(site.send(elsewhere)).isEqualTo(429);
-
-      site.edit(conf + edit);
-      assertThat(site.send(elsewhere)).isEqualTo(200);
-      assertThat(noticesAfter(site, 0, i -> HOME)).isEqualTo("[]");
-    }
-  }
-
   private static String noticesAfter(Site site, int requests, IntFunction<PlainRequest> request) {
     IntStream.range(0, requests).mapToObj(request).forEach(site::send);
     return new Port(site).status().get("warnings").toString();

@@ -79,7 +79,7 @@ class StatusTest {
       var port = new Port(site);
       site.hold("/report");
       assertThat(site.get("/report")).isEqualTo(503);
-      assertThat(port.sentence()).endsWith("the route \"/report\" at governor.conf:4 governs it.");
+      assertThat(port.sentence()).endsWith("its max at governor.conf:4 governs it.");
 
       List<Admission> orders = Stream.generate(() -> site.hold("/order")).limit(300).toList();
       assertThat(port.sentence())
@@ -88,6 +88,7 @@ class StatusTest {
       assertThat(port.rows("layers"))
           .extracting("layer", "name", "bottleneck")
           .containsExactly(
+              tuple("route", "/report", false),
               tuple("bulkhead", "workers", false),
               tuple("bulkhead", "main", false),
               tuple("pool", "main", true));

@@ -7,6 +7,7 @@ import io.governor.core.conf.ConfFile;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Refusal;
 import io.governor.core.limit.Bans;
+import io.governor.core.limit.Limiter;
 import io.governor.testing.Redis;
 import java.time.Duration;
 import java.util.List;
@@ -66,6 +67,50 @@ class SharedBansTest {
 
       assertThat(check(restored, "192.0.2.1")).isNull();
       assertThat(check(late, "192.0.2.1")).isNull();
+    }
+  }
+
+  @Test
+  void liftedBanComesBackOnNoNodeUntilTheNextOffence() {
+    try (var cluster = new ManualCluster(server)) {
+      var node = cluster.start(3);
+      Limiter one = node.limit(LIMIT);
+      Bans other = cluster.start(3).limit(LIMIT).bans();
+      offend("192.0.2.1", one.bans(), one.bans(), one.bans(), one.bans());
+      offend("192.0.2.2", one.bans(), one.bans(), one.bans(), one.bans());
+      node.flush();
+      cluster.advance(Duration.ofSeconds(5));
+
+      one.liftBans(Clients.read(ConfFile.parse("unlimited = \"192.0.2.1\"")));
+      node.flush();
+      Bans late = cluster.start(3).limit(LIMIT).bans();
+      cluster.advance(Duration.ofSeconds(5));
+      for (Bans bans : List.of(one.bans(), other, late)) {
+        assertThat(check(bans, "192.0.2.1")).isNull();
+        assertThat(check(bans, "192.0.2.2")).isNotNull();
+      }
+
+      offend("192.0.2.1", one.bans(), one.bans(), one.bans(), one.bans());
+      node.flush();
+      cluster.advance(Duration.ofSeconds(5));
+      assertThat(List.of(one.bans(), other, late)).allMatch(b -> check(b, "192.0.2.1") != null);
+    }
+  }
+
+  @Test
+  void bansOfARemovedBlockDoNotComeBackWithIt() {
+    try (var cluster = new ManualCluster(server)) {
+      var node = cluster.start(3);
+      Bans one = node.limit(LIMIT).bans();
+      offend("192.0.2.1", one, one, one, one);
+      cluster.advance(Duration.ofSeconds(5));
+
+      node.limit("key = address, rate = \"1/day\"");
+      node.flush();
+      Bans restored = node.limit(LIMIT).bans();
+      cluster.advance(Duration.ofSeconds(5));
+
+      assertThat(check(restored, "192.0.2.1")).isNull();
     }
   }
 

@@ -6,7 +6,6 @@ import io.governor.core.admission.Enforcement;
 import io.governor.core.admission.Gauge;
 import io.governor.core.bulkhead.ThreadLimit;
 import io.governor.core.conf.ConfException;
-import io.governor.core.conf.Origin;
 import io.governor.core.time.JvmVitals;
 import io.governor.runtime.Conf;
 import io.governor.runtime.Host;
@@ -35,7 +34,6 @@ import org.slf4j.LoggerFactory;
 public final class ContainerHost implements Host {
   private static final Logger LOG = LoggerFactory.getLogger(ContainerHost.class);
   private static final long SAMPLE_NANOS = MILLISECONDS.toNanos(10);
-  private static final Origin CONTAINER = new Origin("the container", 0);
 
   /** One thread in so many runs no application, so that Governor can see that threads are short. */
   private static final int THREADS_PER_SPARE = 20;
@@ -78,12 +76,12 @@ public final class ContainerHost implements Host {
         auto ? 2 * all : conf.mostBlocked(), // One line never gets the last places of the room.
         auto ? all : conf.mostBlocked(),
         List.of(
-            new Gauge("threads", this::occupied, all, CONTAINER),
+            new Gauge("threads", this::occupied, all, Gauge.CONTAINER),
             new Gauge(
                 "backlog",
                 () -> backlogs.values().stream().mapToInt(Backlog::length).sum(),
                 all,
-                CONTAINER)),
+                Gauge.CONTAINER)),
         () -> automatic = auto);
   }
 

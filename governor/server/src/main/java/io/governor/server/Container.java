@@ -7,6 +7,7 @@ import io.governor.tomcat.budget.ServerBlock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.apache.catalina.UserDatabase;
 import org.apache.catalina.realm.LockOutRealm;
 import org.apache.catalina.realm.UserDatabaseRealm;
@@ -20,9 +21,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the {@code server} block says of Tomcat behind the connector.
  *
+ * @param logFormat a pattern of Tomcat's access log
  * @param users a file like {@code tomcat-users.xml}
  */
-record Container(@Nullable Path accessLog, @Nullable Path users, Duration drainTimeout) {
+record Container(
+    @Nullable Path accessLog, String logFormat, @Nullable Path users, Duration drainTimeout) {
   /** Kubernetes sends SIGKILL after 30 seconds, and stopping the applications takes some too. */
   private static final Duration DRAIN_TIMEOUT = Duration.ofSeconds(20);
 
@@ -30,6 +33,10 @@ record Container(@Nullable Path accessLog, @Nullable Path users, Duration drainT
     Block server = ServerBlock.of(conf);
     return new Container(
         server.find("access-log").map(Container::writable).orElse(null),
+        server
+            .find("access-log-format")
+            .map(format -> logFormat(format, server))
+            .orElse("combined"),
         server.find("users").map(Listener::readable).orElse(null),
         server.find("drain-timeout").map(Setting::duration).orElse(DRAIN_TIMEOUT));
   }
@@ -45,7 +52,7 @@ record Container(@Nullable Path accessLog, @Nullable Path users, Duration drainT
       log.setPrefix(accessLog.getFileName().toString());
       log.setRotatable(false);
       log.setCheckExists(true); // For logrotate, which moves the file away.
-      log.setPattern("combined");
+      log.setPattern(logFormat);
       tomcat.getEngine().getPipeline().addValve(log);
       tomcat.getEngine().setBackgroundProcessorDelay(1); // That is what flushes the log.
     }
@@ -61,6 +68,19 @@ record Container(@Nullable Path accessLog, @Nullable Path users, Duration drainT
       tomcat.getEngine().setBackgroundProcessorDelay(1); // That is what reads the file when saved.
       tomcat.getEngine().setRealm(realm);
     }
+  }
+
+  /** Tomcat would write any other text as it is, once for each request. */
+  private static String logFormat(Setting format, Block server) {
+    if (server.find("access-log").isEmpty()) {
+      throw format.mistake("has no meaning without \"access-log\"");
+    }
+    String pattern = format.text();
+    if (!pattern.contains("%") && !List.of("common", "combined").contains(pattern)) {
+      throw format.mistake(
+          "expected common, combined, or a pattern of Tomcat's such as \"%h %t %s\"");
+    }
+    return pattern;
   }
 
   /** Tomcat would only log that it cannot, and serve on. It makes the folders that are missing. */

@@ -44,6 +44,8 @@ class LaunchTest {
           server.connector.maxThreads = 5 | server.max-threads
           server.connector.connectionTimeout = soon | does not take this value
           server.access-log = other | cannot write
+          server.access-log-format = common | has no meaning without
+          server { access-log = log, access-log-format = "$remote_addr" } | a pattern of Tomcat's
           server.access-log = "cert.pem/log" | cannot write
           server.users = none.xml | cannot read
           server.tls { certificate = key.pem, key = key.pem } | holds no certificate

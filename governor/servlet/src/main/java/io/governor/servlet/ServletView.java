@@ -1,5 +1,7 @@
 package io.governor.servlet;
 
+import io.governor.core.conf.Words;
+import io.governor.core.http.Refusal;
 import io.governor.core.http.Request;
 import io.governor.core.http.RequestPaths;
 import jakarta.servlet.http.HttpServletRequest;
@@ -14,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A servlet request as core sees it. It never asks for parameters, which would consume a form. */
 public final class ServletView implements Request {
+  /** The request attribute from which an access log can tell what refused. */
+  private static final String REFUSAL_ATTRIBUTE = "governor.refusal";
+
   private final HttpServletRequest request;
   private final String rawPath;
   private final String path;
@@ -24,6 +29,15 @@ public final class ServletView implements Request {
   /** Opens the body in a way that lets the adapter give back what was read. */
   public interface BodySource {
     InputStream open() throws IOException;
+  }
+
+  /** Is put into words only if a log asks. They hold no quote, so that a log can quote them. */
+  private record LoggedRefusal(Refusal refusal, boolean dryRun) {
+    @Override
+    public String toString() {
+      String words = refusal.refuser().replace('"', '\'') + " " + Words.of(refusal.reason());
+      return dryRun ? "dry-run " + words : words;
+    }
   }
 
   /** The supplier tells whether a security constraint covers the request. */
@@ -90,6 +104,11 @@ public final class ServletView implements Request {
   @Override
   public boolean isGuarded() {
     return guarded.getAsBoolean();
+  }
+
+  @Override
+  public void noteRefusal(Refusal refusal, boolean dryRun) {
+    request.setAttribute(REFUSAL_ATTRIBUTE, new LoggedRefusal(refusal, dryRun));
   }
 
   @Override

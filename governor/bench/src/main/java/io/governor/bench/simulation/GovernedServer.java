@@ -32,7 +32,7 @@ final class GovernedServer implements Consumer<Call> {
   private static final String POOL = "main";
 
   private final Machine machine;
-  private final Enforcement enforcement;
+  final Enforcement enforcement;
   private final @Nullable PoolTurns turns;
 
   GovernedServer(Machine machine) {

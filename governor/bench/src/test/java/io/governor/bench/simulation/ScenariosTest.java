@@ -1,14 +1,9 @@
 package io.governor.bench.simulation;
 
-import static java.util.Comparator.comparingDouble;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.admin.SimulatedDashboard;
 import io.governor.bench.simulation.Source.Ask;
-import io.governor.core.bulkhead.CapacityStatus;
-import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
-import io.governor.core.bulkhead.ResourceKind;
-import io.governor.core.learn.Outlier;
-import java.util.Collections;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -19,6 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The bench's scenarios on a virtual clock, with no routes, on pools and queries of three sizes.
+ * Each also checks what the dashboard says of it.
  */
 @ParameterizedClass
 @CsvSource({"20, 0.010", "8, 0.025", "50, 0.040"})
@@ -27,12 +23,30 @@ class ScenariosTest {
   private static final double SETTLED = ONSET + 3;
   private static final double END = SETTLED + 5;
 
+  private enum Blamed {
+    POOL("pool main", "Pool main (is full|keeps its last connections for quicker requests)"),
+    THREADS("threads", "The server (is out of threads|keeps its last threads)"),
+    PROCESSORS("processors", "The server is out of processor time"),
+    HEAP("heap", "The server is short of heap"),
+    DATABASE("contention main", "Database main serves no more with more connections"),
+    APPLICATION("contention workers", "The application serves no more with more threads");
+
+    final String incident;
+    final String sentence;
+
+    Blamed(String incident, String sentence) {
+      this.incident = incident;
+      this.sentence = sentence;
+    }
+  }
+
   private final int pool;
   private final double query;
   private final double capacity;
   private final Workload workload;
   private Run run;
-  private CapacityStatus atTheEnd;
+  private String sentence;
+  private List<String> incidents;
 
   ScenariosTest(int pool, double query) {
     this.pool = pool;
@@ -50,7 +64,7 @@ class ScenariosTest {
 
     assertThat(perSecond(surge)).isGreaterThan(0.95 * capacity);
     assertThat(p99(surge, SETTLED)).isLessThan(3 * query);
-    assertShortOf(ResourceKind.POOL, "GET /order");
+    assertBlames(Blamed.POOL, "GET /order");
   }
 
   @Test
@@ -60,6 +74,8 @@ class ScenariosTest {
     run();
 
     assertThat(share(calm, SETTLED + 2)).isEqualTo(1);
+    assertThat(sentence).startsWith("Serving ");
+    assertThat(incidents).containsExactly("pool main");
   }
 
   @Test
@@ -69,6 +85,7 @@ class ScenariosTest {
     run();
 
     assertThat(share(burst, 0)).isEqualTo(1);
+    assertThat(incidents).isEmpty();
   }
 
   @Test
@@ -79,6 +96,7 @@ class ScenariosTest {
 
     assertThat(share(people, SETTLED)).isGreaterThan(0.995);
     assertThat(perSecond(people) + perSecond(scripts)).isGreaterThan(0.95 * capacity);
+    assertBlames(Blamed.POOL, "GET /order from very busy clients, such as 10.1.");
   }
 
   @Test
@@ -90,7 +108,8 @@ class ScenariosTest {
     assertThat(share(orders, 0)).isEqualTo(1);
     assertThat(p99(orders, SETTLED)).isLessThan(3 * query);
     assertThat(perSecond(reports)).isGreaterThan(0.8 * pool);
-    assertShortOf(ResourceKind.POOL, "GET /report");
+    assertBlames(Blamed.POOL, "GET /report");
+    assertThat(sentence).startsWith("Pool main keeps its last connections for quicker requests");
   }
 
   @Test
@@ -102,6 +121,7 @@ class ScenariosTest {
     run();
 
     assertThat(List.of(before, after, downloads, polls)).allMatch(source -> share(source, 0) == 1);
+    assertThat(incidents).isEmpty();
   }
 
   @Test
@@ -110,6 +130,7 @@ class ScenariosTest {
     run();
 
     assertThat(share(users, 0)).isEqualTo(1);
+    assertThat(incidents).isEmpty();
   }
 
   @Test
@@ -129,6 +150,7 @@ class ScenariosTest {
     run();
 
     assertThat(share(orders, 0)).isEqualTo(1);
+    assertThat(incidents).isEmpty();
   }
 
   @Test
@@ -138,6 +160,7 @@ class ScenariosTest {
     run();
 
     assertThat(share(calls, 0)).isEqualTo(1);
+    assertThat(incidents).isEmpty();
   }
 
   @Test
@@ -148,7 +171,7 @@ class ScenariosTest {
 
     assertThat(share(orders, 0)).isEqualTo(1);
     assertThat(p99(orders, ONSET)).isLessThan(3 * query);
-    assertShortOf(ResourceKind.THREADS, "GET /call");
+    assertBlames(Blamed.THREADS, "GET /call");
   }
 
   @Test
@@ -159,7 +182,7 @@ class ScenariosTest {
 
     assertThat(share(orders, 0)).isEqualTo(1);
     assertThat(p99(orders, ONSET)).isLessThan(5 * query);
-    assertShortOf(ResourceKind.POOL, "GET /report");
+    assertBlames(Blamed.POOL, "GET /report");
   }
 
   @Test
@@ -180,6 +203,7 @@ class ScenariosTest {
     assertThat(share(orders, 0)).isEqualTo(1);
     assertThat(p99(orders, ONSET)).isLessThan(10 * query);
     assertThat(perSecond(lists)).isGreaterThan(0.8 * pool);
+    assertBlames(Blamed.POOL, "GET /list");
   }
 
   @Test
@@ -202,7 +226,7 @@ class ScenariosTest {
     assertThat(share(others, 0)).isEqualTo(1);
     assertThat(p99(others, SETTLED)).isLessThan(5 * query);
     assertThat(perSecond(hot)).isGreaterThan(0.85 / buy.query());
-    assertThat(shortest().heaviest().outlier().path()).isEqualTo("/items/77/buy");
+    assertBlames(Blamed.DATABASE, "the path /items/77/buy");
   }
 
   @Test
@@ -214,7 +238,7 @@ class ScenariosTest {
 
     assertThat(share(people, END - 2)).isGreaterThan(0.98);
     assertThat(perSecond(hogs)).isGreaterThan(0.35 * pool);
-    assertThat(shortest().heaviest().outlier().kind()).isEqualTo(Outlier.Kind.SLOW);
+    assertBlames(Blamed.POOL, "GET /search from slow paths or clients, such as /search from 10.1.");
   }
 
   @Test
@@ -227,7 +251,7 @@ class ScenariosTest {
     assertThat(share(pages, 0)).isEqualTo(1);
     assertThat(p99(pages, SETTLED)).isLessThan(0.1);
     assertThat(perSecond(renders)).isGreaterThan(0.8 * workload.cores / (7.5 * query));
-    assertShortOf(ResourceKind.PROCESSORS, "GET /render");
+    assertBlames(Blamed.PROCESSORS, "GET /render");
   }
 
   @Test
@@ -242,7 +266,7 @@ class ScenariosTest {
     assertThat(share(pages, 0)).isEqualTo(1);
     assertThat(p99(pages, ONSET)).isLessThan(0.2);
     assertThat(perSecond(exports)).isGreaterThan(7);
-    assertShortOf(ResourceKind.HEAP, "GET /export");
+    assertBlames(Blamed.HEAP, "GET /export");
   }
 
   @Test
@@ -254,6 +278,7 @@ class ScenariosTest {
 
     assertThat(perSecond(counts)).isGreaterThan(0.9 * 500);
     assertThat(p99(counts, SETTLED)).isLessThan(0.05);
+    assertBlames(Blamed.DATABASE, "GET /count");
   }
 
   @Test
@@ -265,7 +290,7 @@ class ScenariosTest {
 
     assertThat(perSecond(surge)).isGreaterThan(0.9 * capacity);
     assertThat(p99(surge, END - 2)).isLessThan(4 * query);
-    assertShortOf(ResourceKind.CONTENTION, "GET /order");
+    assertBlames(Blamed.APPLICATION, "GET /order");
   }
 
   @Test
@@ -279,6 +304,7 @@ class ScenariosTest {
     assertThat(share(paying, 0)).isEqualTo(1);
     assertThat(perSecond(paying) + perSecond(others)).isGreaterThan(0.95 * capacity);
     assertThat(served(others, END - 1).count()).isGreaterThan((long) (0.9 * capacity));
+    assertBlames(Blamed.POOL, "GET /order");
   }
 
   @ParameterizedTest
@@ -294,6 +320,65 @@ class ScenariosTest {
     run();
 
     assertThat(share(orders, SETTLED)).isGreaterThan(0.99);
+    assertBlames(Blamed.POOL, "GET /");
+    assertThat(sentence).doesNotContain("/order");
+  }
+
+  @Test
+  void queryThatSlowsIsPutDownToThePool() {
+    turning("/order", Work.ofQuery(query), Work.ofQuery(4 * query), 0.7 * capacity);
+    run();
+
+    assertBlames(Blamed.POOL, "GET /order");
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {0, 3})
+  void surgeOnAColdServerIsPutDownToThePoolAlsoWithRetries(int retries) {
+    orders(2).retries(retries);
+    run();
+
+    assertBlames(Blamed.POOL, "GET /order");
+  }
+
+  @Test
+  void surgeBesideACriticalRouteIsPutDownToTheSurge() {
+    workload.conf = "routes += { match = \"/checkout\", priority = critical }";
+    add("/checkout", Work.ofQuery(query), 0.4 * capacity);
+    orders(4).between(ONSET, END);
+    run();
+
+    assertBlames(Blamed.POOL, "GET /order");
+  }
+
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 0.0002})
+  void surgeOfPagesThatComputeIsPutDownToTheProcessors(double quickQuery) {
+    Work page = Work.ofQuery(quickQuery).withCompute(query / 5);
+    add("/page", page, 3 * workload.cores / page.compute()).between(ONSET, END);
+    run();
+
+    assertBlames(Blamed.PROCESSORS, "GET /page");
+  }
+
+  @Test
+  void quickLoopHasNoIncident() {
+    add("/page", Work.ofQuery(0.0002).withCompute(0.001), 0).users(300).patience(5);
+    run();
+
+    assertThat(incidents).isEmpty();
+  }
+
+  @Test
+  void longTailsAndLongCallsGetNoBlame() {
+    var tail = new Route("GET", "/order", false, Work.ofQuery(query), Route.Spread.LOG_NORMAL, 0);
+    workload.add("tail", (at, random) -> tail.ask(random)).perSecond(0.5 * capacity);
+    add("/call", Work.NOTHING.withBefore(3), 120);
+    add("/page", Work.NOTHING.withBefore(0.1), 1300);
+    run();
+
+    assertThat(incidents).isEmpty();
+    assertThat(sentence).contains("refusing none");
   }
 
   private Source orders(double load) {
@@ -318,8 +403,13 @@ class ScenariosTest {
   private Machine run() {
     var machine = new Machine(workload);
     var server = new GovernedServer(machine);
-    machine.clock.sleep(END, () -> atTheEnd = server.status());
-    run = new Run(machine, server);
+    try (var dashboard = new SimulatedDashboard(server.enforcement)) {
+      for (int second = 1; second <= END; second++) {
+        machine.clock.sleep(second, () -> sentence = dashboard.look());
+      }
+      run = new Run(machine, server);
+      incidents = dashboard.incidents();
+    }
     assertThat(server.holdsNothing()).as("every permit is back").isTrue();
     return machine;
   }
@@ -345,13 +435,10 @@ class ScenariosTest {
     return seconds[seconds.length * 99 / 100];
   }
 
-  private ResourceStatus shortest() {
-    return Collections.max(atTheEnd.resources(), comparingDouble(ResourceStatus::refusedPerSecond));
-  }
-
-  private void assertShortOf(ResourceKind kind, String template) {
-    assertThat(shortest().kind()).isEqualTo(kind);
-    assertThat(shortest().heaviest().template()).isEqualTo(template);
+  /** The dashboard's last sentence, and its largest incident, name the true resource. */
+  private void assertBlames(Blamed resource, String culprit) {
+    assertThat(sentence).matches(resource.sentence + ".*").contains("heaviest load is " + culprit);
+    assertThat(incidents).first().isEqualTo(resource.incident);
   }
 
   private static String letters(int number) {

@@ -2,6 +2,7 @@ package io.governor.core.admission;
 
 import static java.util.Objects.requireNonNullElse;
 
+import io.governor.core.bulkhead.Shortage;
 import io.governor.core.bulkhead.Ticket;
 import io.governor.core.cache.Fill;
 import io.governor.core.client.Client;
@@ -60,7 +61,9 @@ public final class Admission implements AutoCloseable {
   private @Nullable CompletableFuture<?> pause;
   private boolean delayed;
 
-  /** Names the limit or the bulkhead that it last waited for. */
+  private boolean awaitsCapacity;
+
+  /** Names the rule that last paused it, unless it has queued since. */
   private @Nullable Refusal awaited;
 
   private boolean refusedByPool;
@@ -197,7 +200,7 @@ public final class Admission implements AutoCloseable {
       return null;
     }
     refusedByPool = true;
-    call.enforcement().observer().refused(refusal, false, client().address()::key);
+    call.observer().refused(refusal, false, client().address()::key);
     return replyTo(refusal).without(Pages.REFUSAL_HEADER);
   }
 
@@ -236,9 +239,10 @@ public final class Admission implements AutoCloseable {
     if (stage == Stage.RUNNING) {
       finish();
     } else if (stage != Stage.ENDED) {
+      Refusal lastAwaited = awaitsCapacity ? byBulkhead(Reason.WAITED_TOO_LONG) : awaited;
       withTicket(Ticket::abandon);
       giveAllBack();
-      call.enforcement().observer().abandoned(awaited);
+      call.enforcement().observer().abandoned(lastAwaited);
     }
   }
 
@@ -274,7 +278,9 @@ public final class Admission implements AutoCloseable {
   }
 
   private Refusal byBulkhead(Reason reason) {
-    return new Refusal(Layer.BULKHEAD, requireNonNullElse(bulkheadName(), "waiting"), reason, 0);
+    String name = requireNonNullElse(bulkheadName(), "waiting");
+    Shortage shortage = capacity != null && reason.isOverload() ? capacity.shortage() : null;
+    return new Refusal(Layer.BULKHEAD, name, reason, 0, shortage);
   }
 
   private void withTicket(Consumer<Ticket> action) {
@@ -285,15 +291,16 @@ public final class Admission implements AutoCloseable {
 
   private Step follow(Outcome outcome) {
     delayed = outcome instanceof Paused;
+    awaitsCapacity = outcome instanceof Step.Wait && stage == Stage.BULKHEAD;
     if (outcome instanceof Step.Wait queued) {
-      awaited = stage == Stage.BULKHEAD ? byBulkhead(Reason.WAITED_TOO_LONG) : null;
+      awaited = null;
       pause = queued.until();
       return queued;
     }
     if (outcome instanceof Paused paused) {
       // A wait for a place under "concurrent" is made of many pauses, and counts as one delay.
       if (awaited == null && paused.otherwise().reason() == Reason.TOO_MANY_AT_ONCE) {
-        call.enforcement().observer().delayed(paused.otherwise().rule(), false);
+        call.enforcement().observer().delayed(paused.otherwise(), false);
       }
       awaited = paused.otherwise();
       pause =
@@ -316,9 +323,7 @@ public final class Admission implements AutoCloseable {
     giveAllBack();
     Refusal refusal = refused.refusal();
     Supplier<String> key = refused.key();
-    call.enforcement()
-        .observer()
-        .refused(refusal, false, key != null ? key : client().address()::key);
+    call.observer().refused(refusal, false, key != null ? key : client().address()::key);
     Reply reply = replyTo(refusal);
     return refusal.layer() == Layer.LIMIT ? reply.with(limits.headers()) : reply;
   }

@@ -53,7 +53,11 @@ final class Barring {
               : null;
       Refusal banned = bans == null ? null : bans.check(request, client, policy.clients());
       if (banned != null
-          && !DryRun.waives(limit.mode(), banned, client.address()::key, enforcement.observer())) {
+          && !DryRun.waives(
+              limit.mode(),
+              banned,
+              client.address()::key,
+              new RequestObserver(enforcement.observer(), request, Policy.NO_ROUTES))) {
         return banned;
       }
     }

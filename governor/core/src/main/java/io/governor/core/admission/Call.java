@@ -43,12 +43,16 @@ record Call(
     return enforcement.policy();
   }
 
+  RuleObserver observer() {
+    return new RequestObserver(enforcement.observer(), request, plan);
+  }
+
   long waitedNanos() {
     return enforcement.clock().nanos() - arrivedAt;
   }
 
   /** Whether a dry run waives this refusal by a rule in this mode. */
   boolean isWaived(Refusal refusal, Mode mode) {
-    return DryRun.waives(mode, refusal, client.address()::key, enforcement.observer());
+    return DryRun.waives(mode, refusal, client.address()::key, observer());
   }
 }

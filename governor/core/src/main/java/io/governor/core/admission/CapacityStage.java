@@ -2,6 +2,7 @@ package io.governor.core.admission;
 
 import io.governor.core.bulkhead.Claim;
 import io.governor.core.bulkhead.Priority;
+import io.governor.core.bulkhead.Shortage;
 import io.governor.core.bulkhead.Standing;
 import io.governor.core.bulkhead.Ticket;
 import io.governor.core.conf.Mode;
@@ -117,6 +118,12 @@ final class CapacityStage {
   @Nullable String bulkheadName() {
     Ticket held = ticket;
     return held == null ? claim.lane().bulkhead() : held.bulkheadName();
+  }
+
+  /** What has last held back requests like this one. */
+  @Nullable Shortage shortage() {
+    Ticket held = ticket;
+    return held == null ? null : held.shortage();
   }
 
   boolean keepsOthersOut() {

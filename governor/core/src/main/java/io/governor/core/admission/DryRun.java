@@ -26,7 +26,7 @@ public final class DryRun {
    * Tells whether the refusal is waived, and counts it if so. The caller counts one that stands.
    */
   public static boolean waives(
-      Mode mode, Refusal refusal, Supplier<String> key, Observer observer) {
+      Mode mode, Refusal refusal, Supplier<String> key, RuleObserver observer) {
     if (appliesTo(mode)) {
       observer.refused(refusal, /* dryRun= */ true, key);
     }
@@ -34,8 +34,8 @@ public final class DryRun {
   }
 
   /** Counts a limit's delay, and tells whether it is waived. */
-  static boolean waivesDelay(Mode mode, String limit, Observer observer) {
-    observer.delayed(limit, appliesTo(mode));
+  static boolean waivesDelay(Mode mode, Refusal otherwise, RuleObserver observer) {
+    observer.delayed(otherwise, appliesTo(mode));
     return appliesTo(mode);
   }
 }

@@ -10,4 +10,7 @@ import java.util.function.LongSupplier;
  *     a thread
  * @param origin the conf line that sets the budget, if one does
  */
-public record Gauge(String name, LongSupplier used, long budget, Origin origin) {}
+public record Gauge(String name, LongSupplier used, long budget, Origin origin) {
+  /** The origin of a budget that the container's own settings give, and the conf cannot change. */
+  public static final Origin CONTAINER = new Origin("the container", 0);
+}

@@ -37,8 +37,7 @@ final class LimitStage {
   LimitStage(Call call) {
     this.call = call;
     client = call.client();
-    payments =
-        new Payments<>(call.enforcement().observer(), call.enforcement().clock(), call.arrivedAt());
+    payments = new Payments<>(call.observer(), call.enforcement().clock(), call.arrivedAt());
     mayBeBarredOnceSignedIn = Barring.awaitsLogin(call.enforcement());
     due = call.policy().limitsFor(call.plan(), call.request(), client);
     if (!due.isEmpty() && Origins.isPreflight(call.request())) {

@@ -12,23 +12,18 @@ import org.jspecify.annotations.Nullable;
  * Is told what becomes of each request: one that is offered ends as served, refused, failed or
  * abandoned, and as only one of them. It is called on the request's way, so it must be quick.
  */
-public interface Observer {
+public interface Observer extends RuleObserver {
 
   default void offered(Client client) {}
 
   /** A request's client and routes have been found. */
   default void arrived(Request request, Client client, Policy policy, Plan plan) {}
 
-  /**
-   * A request, or a call of the Java API, was refused.
-   *
-   * @param dryRun whether it was let through all the same
-   * @param key whom it was counted against, with secrets masked
-   */
-  default void refused(Refusal refusal, boolean dryRun, Supplier<String> key) {}
-
-  /** A limit held a request back, or in a dry run would have. */
-  default void delayed(String limit, boolean dryRun) {}
+  /** A request was refused that had come as far as the routes. */
+  default void refused(
+      Refusal refusal, boolean dryRun, Supplier<String> key, Request request, Plan plan) {
+    refused(refusal, dryRun, key);
+  }
 
   /**
    * A request's client left while it waited.

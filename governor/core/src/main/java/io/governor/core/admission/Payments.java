@@ -1,6 +1,5 @@
 package io.governor.core.admission;
 
-import io.governor.core.http.Layer;
 import io.governor.core.http.Outcome;
 import io.governor.core.http.Outcome.Paused;
 import io.governor.core.http.Outcome.Refused;
@@ -26,7 +25,7 @@ public final class Payments<D extends Demand> {
     }
   }
 
-  private final Observer observer;
+  private final RuleObserver observer;
   private final Ticker clock;
   private final long arrivedAt;
   private final List<Payment<D>> made = new ArrayList<>(2);
@@ -34,7 +33,7 @@ public final class Payments<D extends Demand> {
   private boolean hasWaited;
 
   /** A limit's {@code wait} runs from {@code arrivedAt}, a reading of the clock. */
-  public Payments(Observer observer, Ticker clock, long arrivedAt) {
+  public Payments(RuleObserver observer, Ticker clock, long arrivedAt) {
     this.observer = observer;
     this.clock = clock;
     this.arrivedAt = arrivedAt;
@@ -131,10 +130,10 @@ public final class Payments<D extends Demand> {
       if (refusal != null && DryRun.waives(demand.mode(), refusal, demand::shownKey, observer)) {
         demand.noteRefused();
       } else if (nanos > 0) {
-        String limit = demand.limiter().rule().name();
-        if (!DryRun.waivesDelay(demand.mode(), limit, observer)
+        Refusal otherwise = payment.charge().inPlaceOfDelay();
+        if (!DryRun.waivesDelay(demand.mode(), otherwise, observer)
             && (longest == null || nanos > longest.nanos())) {
-          longest = new Paused(nanos, new Refusal(Layer.LIMIT, limit, Reason.OVER_RATE, nanos));
+          longest = new Paused(nanos, otherwise);
         }
       }
     }

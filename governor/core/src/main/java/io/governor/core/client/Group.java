@@ -87,9 +87,14 @@ public final class Group {
     return priority;
   }
 
+  /** Whether the address alone makes a request one of the group's. */
+  public boolean includes(Address address) {
+    return addresses.contains(address);
+  }
+
   public boolean includes(Request request, Client client, String route) {
     if (key.kind() == KeyPart.Kind.ADDRESS) {
-      return addresses.contains(client.address());
+      return includes(client.address());
     }
     String value = key.valueIn(request, client, route);
     return value != null && values.contains(value);

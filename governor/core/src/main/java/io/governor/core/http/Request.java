@@ -75,6 +75,9 @@ public interface Request {
     return false;
   }
 
+  /** The request is refused, or in a dry run would be. A server keeps that for its access log. */
+  default void noteRefusal(Refusal refusal, boolean dryRun) {}
+
   default @Nullable String header(String name) {
     List<String> lines = headers(name);
     return lines.isEmpty() ? null : lines.get(0);

@@ -1,5 +1,7 @@
 package io.governor.core.learn;
 
+import java.util.Arrays;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Paths that look alike, such as {@code GET /items/{id}}. */
@@ -31,5 +33,12 @@ public final class Template {
   /** The template as a route's {@code match}. */
   public String match() {
     return match;
+  }
+
+  /** The path with {@code {id}} for each of its segments that is no name. */
+  public static String withoutIds(String path) {
+    return Arrays.stream(path.split("/", -1))
+        .map(part -> part.isEmpty() ? part : TemplateTree.segment(part, 0, part.length()))
+        .collect(Collectors.joining("/"));
   }
 }

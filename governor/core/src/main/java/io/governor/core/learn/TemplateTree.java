@@ -120,7 +120,7 @@ final class TemplateTree {
   }
 
   /** A name is short, plain, and has at most one digit, as in {@code v2}. The rest are ids. */
-  private static String segment(String path, int from, int end) {
+  static String segment(String path, int from, int end) {
     int digits = 0;
     for (int i = from; i < end; i++) {
       char c = path.charAt(i);

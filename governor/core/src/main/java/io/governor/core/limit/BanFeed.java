@@ -2,9 +2,13 @@ package io.governor.core.limit;
 
 /** Where the nodes of a cluster tell each other of one limit's bans. Whoever opens it closes it. */
 public interface BanFeed extends AutoCloseable {
-  /** Is told of each ban that a node has announced, on the cluster's own thread. */
+  /**
+   * Is told of each ban that a node has announced or lifted, in order, on the cluster's own thread.
+   */
   interface Listener {
     void banned(long id, long ageNanos);
+
+    void lifted(long id);
   }
 
   /**
@@ -13,6 +17,9 @@ public interface BanFeed extends AutoCloseable {
    * @param id below 2^52
    */
   void announce(long id, long lengthNanos);
+
+  /** Tells all nodes that a ban of at most this length is lifted, also those that start later. */
+  void lift(long id, long lengthNanos);
 
   /** Keeps the bans of this age or more from the nodes that have yet to hear of them. */
   void dropOlderThan(long ageNanos);

@@ -1,9 +1,11 @@
 package io.governor.core.limit;
 
+import io.governor.core.client.Address;
 import io.governor.core.client.Client;
 import io.governor.core.client.Clients;
 import io.governor.core.client.Group;
 import io.governor.core.client.Key;
+import io.governor.core.client.KeyPart;
 import io.governor.core.conf.Block;
 import io.governor.core.conf.Rate;
 import io.governor.core.conf.Setting;
@@ -45,6 +47,13 @@ public record BanRule(Rate after, Duration length, Key key, List<Group> except) 
         || (clients.trustedProxies().contains(client.address())
             && key.hasAddressOf(request, client))
         || excepts(request, client);
+  }
+
+  /** Whether every request from this address is spared. */
+  boolean spares(Address address, Clients clients) {
+    return clients.unlimited().contains(address)
+        || (clients.trustedProxies().contains(address) && key.has(KeyPart.Kind.ADDRESS))
+        || except.stream().anyMatch(group -> group.includes(address));
   }
 
   boolean excepts(Request request, Client client) {

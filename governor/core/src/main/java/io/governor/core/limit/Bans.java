@@ -1,11 +1,11 @@
 package io.governor.core.limit;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
+import io.governor.core.client.Address;
 import io.governor.core.client.Client;
 import io.governor.core.client.Clients;
 import io.governor.core.http.Layer;
@@ -36,8 +36,11 @@ public final class Bans {
   /** A ban as people read it. */
   public record Shown(String whom, Duration left) {}
 
-  /** The name is null for another node's ban, until its client comes here. */
-  private record Ban(long since, long lengthNanos, @Nullable String whom) {}
+  /** A client's key as people read it, and the address that it came from. */
+  private record Offender(String name, Address address) {}
+
+  /** The offender is null for another node's ban, until its client comes here. */
+  private record Ban(long since, long lengthNanos, @Nullable Offender whom) {}
 
   /** Whom a group holds can be told only from a request, which may come after the next edit. */
   private record FormerRule(BanRule rule, long until) {}
@@ -88,11 +91,11 @@ public final class Bans {
       return null;
     }
     if (rule.spares(request, client, clients) || wasExcepted(ban, request, client)) {
-      bans.invalidate(id); // An edit has lifted it.
+      lift(id);
       return null;
     }
     if (ban.whom() == null) {
-      bans.put(id, new Ban(ban.since(), ban.lengthNanos(), rule.key().shown(request, client, "")));
+      bans.put(id, new Ban(ban.since(), ban.lengthNanos(), offender(request, client)));
     }
     return new Refusal(Layer.LIMIT, limit, Reason.BANNED, left);
   }
@@ -110,7 +113,7 @@ public final class Bans {
     }
     offences.giveBack(key, now.offences(), now.offences().capacity());
     long id = idOf(key);
-    add(id, 0, rule.key().shown(request, client, ""));
+    add(id, 0, offender(request, client));
     BanFeed others = feed;
     if (others != null) {
       others.announce(id, rule.length().toNanos());
@@ -125,9 +128,26 @@ public final class Bans {
         .map(
             ban ->
                 new Shown(
-                    requireNonNullElse(ban.whom(), "a client of another node"),
+                    ban.whom() == null ? "a client of another node" : ban.whom().name(),
                     Duration.ofNanos(leftOf(ban))))
         .toList();
+  }
+
+  /** How many bans are in force, but for any that have ended in the last second or so. */
+  public long count() {
+    bans.cleanUp();
+    return bans.estimatedSize();
+  }
+
+  /** Lifts at once what an address can tell. Other groups are told when their client next comes. */
+  void liftSpared(Clients clients) {
+    bans.asMap()
+        .forEach(
+            (id, ban) -> {
+              if (ban.whom() != null && terms.rule().spares(ban.whom().address(), clients)) {
+                lift(id);
+              }
+            });
   }
 
   /** An edit can shorten or lift the bans in force, and no later edit undoes that. */
@@ -141,17 +161,43 @@ public final class Bans {
   }
 
   void share(SharedStore store) {
-    feed = store.bans(limit, (id, ageNanos) -> add(id, ageNanos, null));
+    feed =
+        store.bans(
+            limit,
+            new BanFeed.Listener() {
+              @Override
+              public void banned(long id, long ageNanos) {
+                add(id, ageNanos, null);
+              }
+
+              @Override
+              public void lifted(long id) {
+                bans.invalidate(id);
+              }
+            });
   }
 
+  /** An edit has ended all bans, so no node that starts later may hear of them. */
   void close() {
     BanFeed open = feed;
     if (open != null) {
+      open.dropOlderThan(0);
       open.close();
     }
   }
 
-  private void add(long id, long ageNanos, @Nullable String whom) {
+  private Offender offender(Request request, Client client) {
+    return new Offender(terms.rule().key().shown(request, client, ""), client.address());
+  }
+
+  private void lift(long id) {
+    BanFeed others = feed;
+    if (bans.asMap().remove(id) != null && others != null) {
+      others.lift(id, terms.rule().length().toNanos());
+    }
+  }
+
+  private void add(long id, long ageNanos, @Nullable Offender whom) {
     var ban = new Ban(ticker.nanos() - ageNanos, terms.rule().length().toNanos(), whom);
     // A node hears its own announcement too, which must not take the name away.
     bans.asMap().merge(id, ban, (old, fresh) -> whom == null && leftOf(old) > 0 ? old : fresh);

@@ -43,6 +43,11 @@ public final class Charge implements AutoCloseable {
     return refusal != null || cost == null ? 0 : cost.waitNanos();
   }
 
+  /** What a request gets that cannot sit out its delay. */
+  public Refusal inPlaceOfDelay() {
+    return quota.refusal(Refusal.Reason.OVER_RATE, delayNanos());
+  }
+
   /** What the key may still use of its rate, or of its permits if the limit has no rate. */
   public long remaining() {
     Reservation reservation = cost != null ? cost : permit;

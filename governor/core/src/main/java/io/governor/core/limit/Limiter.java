@@ -3,8 +3,8 @@ package io.governor.core.limit;
 import static java.util.Objects.requireNonNull;
 
 import io.governor.core.client.Address;
+import io.governor.core.client.Clients;
 import io.governor.core.conf.Mode;
-import io.governor.core.http.Layer;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.time.Ticker;
@@ -80,10 +80,10 @@ public final class Limiter {
   public @Nullable Refusal spend(String key, Quota quota, long cost) {
     Allowance allowance = requireNonNull(quota.allowance());
     if (cost > allowance.capacity()) {
-      return refusal(Reason.NEVER_FITS, 0);
+      return quota.refusal(Reason.NEVER_FITS, 0);
     }
     Reservation reservation = countsOf(quota).spend(key, allowance, cost);
-    return reservation.admitted() ? null : refusal(Reason.OVER_RATE, reservation.waitNanos());
+    return reservation.admitted() ? null : quota.refusal(Reason.OVER_RATE, reservation.waitNanos());
   }
 
   /** Gives back so much of what the key has used of its rate, or all if it has used less. */
@@ -109,7 +109,9 @@ public final class Limiter {
    */
   public @Nullable Refusal spendPreflight(Address address) {
     Reservation reservation = state.preflights().spend(address);
-    return reservation.admitted() ? null : refusal(Reason.OVER_RATE, reservation.waitNanos());
+    return reservation.admitted()
+        ? null
+        : rule().quota().refusal(Reason.OVER_RATE, reservation.waitNanos());
   }
 
   /** This limit as a queue's pace, under the empty key and whichever numbers are current. */
@@ -122,6 +124,14 @@ public final class Limiter {
     return state.groups().values().stream()
         .mapToLong(groupCounts -> groupCounts.local().keys())
         .sum();
+  }
+
+  /** Lifts the bans of the addresses that a new conf spares. */
+  public void liftBans(Clients clients) {
+    Bans bans = state.bans();
+    if (bans != null) {
+      bans.liftSpared(clients);
+    }
   }
 
   /** The conf no longer has this limit. */
@@ -143,12 +153,13 @@ public final class Limiter {
 
   private Charge claim(String key, Quota quota, long cost, long maxWaitNanos, boolean held) {
     if (cost > quota.capacity()) {
-      return new Charge(quota, refusal(Reason.NEVER_FITS, 0), null, null);
+      return new Charge(quota, quota.refusal(Reason.NEVER_FITS, 0), null, null);
     }
     Counts counts = countsOf(quota);
     Reservation permit = quota.concurrent() == 0 ? null : counts.enter(key, quota.concurrent());
     if (permit != null && !permit.admitted()) {
-      return new Charge(quota, refusal(Reason.TOO_MANY_AT_ONCE, permit.waitNanos()), permit, null);
+      return new Charge(
+          quota, quota.refusal(Reason.TOO_MANY_AT_ONCE, permit.waitNanos()), permit, null);
     }
     Allowance allowance = quota.allowance();
     if (allowance == null) {
@@ -170,7 +181,7 @@ public final class Limiter {
     }
     // A retry is admitted as soon as what is left of the wait is short enough to sit out.
     long retryNanos = Math.max(1, reservation.waitNanos() - waitNanos);
-    return new Charge(quota, refusal(Reason.OVER_RATE, retryNanos), null, reservation);
+    return new Charge(quota, quota.refusal(Reason.OVER_RATE, retryNanos), null, reservation);
   }
 
   private Counts countsOf(Quota quota) {
@@ -178,10 +189,6 @@ public final class Limiter {
     // A request that began before a reload may name a group that is gone.
     GroupCounts groupCounts = quota.group().isEmpty() ? null : current.groups().get(quota.group());
     return groupCounts == null ? current.ungrouped() : groupCounts.counts();
-  }
-
-  private Refusal refusal(Reason reason, long retryAfterNanos) {
-    return new Refusal(Layer.LIMIT, rule().name(), reason, retryAfterNanos);
   }
 
   private State stateFor(LimitRule rule, @Nullable State old) {

@@ -3,12 +3,23 @@ package io.governor.core.limit;
 import io.governor.core.conf.Rate;
 import io.governor.core.conf.Units;
 import io.governor.core.conf.Words;
+import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal;
 import java.time.Duration;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** The numbers that a limit gives to one group of clients, or to all the others. Immutable. */
 public final class Quota {
+  /** Tells of a refusal that a group's numbers applied, and not the limit's own. */
+  public record OfGroup(String group) implements Refusal.Detail {
+    @Override
+    public String refuser(String limit) {
+      return "limit " + limit + ".for." + group;
+    }
+  }
+
+  private final String limit;
   private final String group;
   private final @Nullable Allowance allowance;
   private final int concurrent;
@@ -16,6 +27,7 @@ public final class Quota {
   private final RateLimitFields fields;
 
   Quota(String limit, String group, @Nullable Allowance allowance, int concurrent, long waitNanos) {
+    this.limit = limit;
     this.group = group;
     this.allowance = allowance;
     this.concurrent = concurrent;
@@ -51,6 +63,11 @@ public final class Quota {
   /** This quota's items of the {@code RateLimit-Policy} header. */
   public String policyItems() {
     return fields.policyItems(/* inBytes= */ false);
+  }
+
+  Refusal refusal(Refusal.Reason reason, long retryAfterNanos) {
+    OfGroup detail = group.isEmpty() ? null : new OfGroup(group);
+    return new Refusal(Layer.LIMIT, limit, reason, retryAfterNanos, detail);
   }
 
   RateLimitFields fields() {

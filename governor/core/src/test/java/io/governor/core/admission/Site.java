@@ -134,8 +134,8 @@ final class Site implements Observer {
   }
 
   @Override
-  public void delayed(String limit, boolean dryRun) {
-    observed.add((dryRun ? "would delay " : "delayed ") + limit);
+  public void delayed(Refusal otherwise, boolean dryRun) {
+    observed.add((dryRun ? "would delay " : "delayed ") + otherwise.rule());
   }
 
   static final class Visit {

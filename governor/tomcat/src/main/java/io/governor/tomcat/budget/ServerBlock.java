@@ -33,6 +33,7 @@ public final class ServerBlock {
             "min-rate",
             "drain-timeout",
             "access-log",
+            "access-log-format",
             "connector");
   }
 

@@ -66,6 +66,7 @@ final class Upload {
     if (wait == null) {
       endpoint.uploads().noteWanted();
       Refusal refusal = Violation.TOO_MANY_UPLOADS.report(client, enforcement);
+      view.noteRefusal(refusal, /* dryRun= */ false);
       return new Step.Answer(
           enforcement.policy().pages().reply(refusal, view, enforcement.chance()));
     }

@@ -30,7 +30,7 @@ class DashboardTest {
       routes += { match = "/report", bulkhead = main, max = 1, queue = 0 }
       limits { login { key = address, rate = "1/day" }, search.rate = "50/s", export.rate = "5/s" }
       routes += { match = "/login", limits = [login, search, export] }
-      admin.token = %s
+      admin.token = %s, limits.login.ban { after = "5/min", for = 1h }
       """
           .formatted(TOKEN);
 
@@ -41,7 +41,7 @@ class DashboardTest {
   static void openWithTheTokenInTheUrl() {
     browser = new Browser();
     server = Launcher.serving(CONF);
-    browser.resize(1280, 1300);
+    browser.resize(1280, 2000);
     browser.open(server.admin().uri("/").toString().replace("//", "//anyone:" + TOKEN + "@"));
   }
 
@@ -78,6 +78,7 @@ class DashboardTest {
             server.http().status("/report") == 503
                 && List.of("#sentence", ".bottleneck", "#refusals").stream()
                     .allMatch(part -> textOf(part).contains("governor.conf:7")));
+    assertThat(textOf("#refusals")).contains("route /report").doesNotContain("bulkhead");
     server.http().get("/?release=report");
     held.join();
   }
@@ -95,6 +96,11 @@ class DashboardTest {
       browser.until(() -> textOf(".bottleneck").contains("2 of 2 connections"));
       browser.until(() -> heightOf("#traffic polyline.refused") > 20);
       server.process().awaitOutput("databases.main.pool at governor.conf:2 governs it.");
+      browser.until(
+          () -> textOf("#incidents").matches("(?s).*ongoing\\s+pool main.*GET /items/\\{id}.*"));
+      browser.until(
+          () ->
+              heightOf("#day-traffic polyline.refused") >= 0 && heightOf("#day-traffic rect") > 0);
       screenshots("dashboard");
 
       assertThat(surge.statuses()).containsOnlyKeys(200, 503);
@@ -123,13 +129,18 @@ class DashboardTest {
   @Test
   @Order(5)
   void aPhoneShowsEachRefusedAddressInFullAndABadEdit() {
-    browser.resize(360, 2600);
+    browser.resize(360, 6000);
     List<String> addresses = List.of("198.51.100.201", "198.51.100.202", "2001:db8:aaaa:bbbb::");
     browser.until(
         () -> {
           addresses.forEach(address -> server.http().get("/login", "X-Forwarded-For", address));
           String table = textOf("#refusals");
           return table.contains("100.201") && table.contains("100.202") && table.contains("db8:");
+        });
+    browser.until(
+        () -> {
+          server.http().get("/login", "X-Forwarded-For", "198.51.100.201");
+          return textOf("#bans").matches("(?s).*198.51.100.201\\s+limit login.* in (59|60) min.*");
         });
     server.save(CONF + "limits.trial.rate = \"" + MARKUP + "\"");
     browser.awaitText("governor.conf:11: limits.trial.rate: \"" + MARKUP);

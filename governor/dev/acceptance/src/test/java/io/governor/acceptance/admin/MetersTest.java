@@ -14,17 +14,24 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.json.Json;
 
-/** Keeps the docs' list of meters and the alert rules in step with what a server has. */
+/**
+ * Keeps the docs' list of meters, the alerts and the Grafana dashboard in step with what a server
+ * has.
+ */
 class MetersTest {
   private static final Path ALERTS = Project.root().resolve("conf/alerts.yml");
+  private static final Path GRAFANA = Project.root().resolve("conf/grafana.json");
 
   private static String scrape;
 
@@ -68,6 +75,47 @@ class MetersTest {
   }
 
   @Test
+  void grafanasQueriesUseOnlyMetersAndLabelsThatExist() throws IOException {
+    String labelsOnly = scrape.replaceAll("=\"[^\"]*\"", "");
+    assertThat(grafanasQueries())
+        .hasSizeGreaterThan(20)
+        .allSatisfy(
+            query -> {
+              Set<String> meters = all("governor_\\w+", query, MatchResult::group);
+              assertThat(meters)
+                  .isNotEmpty()
+                  .isSubsetOf(all("governor_\\w+", scrape, MatchResult::group));
+              String theirSeries =
+                  labelsOnly
+                      .lines()
+                      .filter(line -> meters.contains(line.split("[{ ]", 2)[0]))
+                      .collect(joining(" "));
+              assertThat(all("\\w+(?==~?\")|\\w+(?=[\\w, ]*\\) \\()", query, MatchResult::group))
+                  .isSubsetOf(all("\\w+", theirSeries + " instance", MatchResult::group));
+            });
+  }
+
+  @Test
+  void promtoolParsesGrafanasQueries(@TempDir Path folder) throws IOException {
+    List<Map<String, String>> rules =
+        grafanasQueries().stream()
+            .map(query -> query.replace("$__rate_interval", "1m").replace("$instance", ".*"))
+            .map(
+                query ->
+                    Map.of(
+                        "record", "panel" + Integer.toHexString(query.hashCode()), "expr", query))
+            .toList();
+    // JSON is YAML too.
+    String text =
+        new Json().toJson(Map.of("groups", List.of(Map.of("name", "grafana", "rules", rules))));
+    Path file = Files.writeString(folder.resolve("rules.yml"), text);
+
+    String promtool = Programs.require("promtool").toString();
+    assertThat(ChildProcess.run(List.of(promtool, "check", "rules", file.toString())))
+        .contains("SUCCESS: " + rules.size() + " rules found");
+  }
+
+  @Test
   void promtoolAcceptsTheMetersAndTheAlertsAndSeesAnOverloadFire(@TempDir Path folder)
       throws IOException {
     String promtool = Programs.require("promtool").toString();
@@ -99,6 +147,19 @@ class MetersTest {
     Path test = Files.writeString(folder.resolve("test.yml"), overload.formatted(ALERTS));
     assertThat(ChildProcess.run(List.of(promtool, "test", "rules", test.toString())))
         .contains("SUCCESS");
+  }
+
+  private static List<String> grafanasQueries() throws IOException {
+    Map<String, Object> dashboard = new Json().toType(Files.readString(GRAFANA), Json.MAP_TYPE);
+    return listIn(dashboard, "panels")
+        .flatMap(panel -> listIn(panel, "targets"))
+        .map(target -> (String) target.get("expr"))
+        .distinct()
+        .toList();
+  }
+
+  private static Stream<Map<?, ?>> listIn(Map<?, ?> object, String field) {
+    return ((List<?>) object.get(field)).stream().map(entry -> (Map<?, ?>) entry);
   }
 
   private static String withLabels(MatchResult meter) {

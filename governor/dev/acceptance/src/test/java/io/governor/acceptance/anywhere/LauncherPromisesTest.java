@@ -26,6 +26,7 @@ class LauncherPromisesTest extends Promises {
             "governor.conf",
             """
             server { port = %d, address = "127.0.0.1" }
+            server { access-log = refusals.log, access-log-format = "%%{governor.refusal}r" }
             apps = [{ path = "/app", war = app }, { path = "/by-hand", war = by-hand, own-conf = ignore }]
             routes += { match = "/by-hand/*", limits = [twice] }
             %s

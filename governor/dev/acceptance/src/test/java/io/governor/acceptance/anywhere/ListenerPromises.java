@@ -58,6 +58,9 @@ abstract class ListenerPromises extends Promises {
     tomcat.editServerXml(
         "</GlobalNamingResources>",
         POOL.formatted("jdbc/books", "books", 5, connectsAtOnce) + "$0");
+    tomcat.editServerXml(
+        "prefix=\"localhost_access_log\"[^>]*>",
+        "prefix='refusals' pattern='%{governor.refusal}r' buffered='false'/>");
     tomcat.editServerXml("</Engine>", "<Host name='other.example' appBase='other'/>$0");
     tomcat.write(
         "conf/tomcat-users.xml",

@@ -121,6 +121,25 @@ abstract class Promises implements LifecyclePromises, CapacityPromises, LimitPro
   }
 
   @Test
+  void accessLogTellsWhatRefused() {
+    site.status("/retired/logged");
+    inTurn(3, "/counted/twice?who=logged");
+    var holder = site.hold("/one/page?who=logged", "logged");
+    site.status("/one/page?who=logged");
+    site.release("logged");
+    holder.join();
+
+    Http.eventually(
+        () ->
+            site.loggedRefusals()
+                .containsAll(
+                    List.of(
+                        "switch /app/retired/* switched-off",
+                        "limit twice over-rate",
+                        "bulkhead one queue-full")));
+  }
+
+  @Test
   @Order(AFTER_THE_EDIT)
   void editAppliesAndForgetsNoChargeOrPermit() {
     var holder = site.hold("/one/page?who=editor", "edit");

@@ -9,7 +9,10 @@ import io.governor.testing.Ports;
 import io.governor.testing.Programs;
 import io.governor.testing.Redis;
 import io.governor.testing.TempFolder;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.http.HttpResponse;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -131,6 +134,20 @@ final class Site implements AutoCloseable {
       throw new AssertionError("the limit is not in RateLimit: " + field);
     }
     return Rules.COUNTED - 1 - Integer.parseInt(left.group(1));
+  }
+
+  /** The lines of the server's access log, which each server is set up to fill with refusals. */
+  List<String> loggedRefusals() {
+    try (Stream<Path> files = Files.walk(folder.path(), 2)) {
+      var lines = new ArrayList<String>();
+      for (Path log :
+          files.filter(f -> f.getFileName().toString().startsWith("refusals")).toList()) {
+        lines.addAll(Files.readAllLines(log));
+      }
+      return lines;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 
   int running(String bulkhead) {

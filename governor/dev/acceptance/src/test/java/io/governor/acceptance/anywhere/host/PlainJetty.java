@@ -5,6 +5,7 @@ import java.util.Map;
 import org.eclipse.jetty.ee10.webapp.WebAppContext;
 import org.eclipse.jetty.security.HashLoginService;
 import org.eclipse.jetty.security.UserStore;
+import org.eclipse.jetty.server.CustomRequestLog;
 import org.eclipse.jetty.server.ForwardedRequestCustomizer;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Server;
@@ -31,6 +32,7 @@ public final class PlainJetty extends Container {
     server.addConnector(connector);
     server.addBean(logins());
     server.setHandler(container.contexts);
+    server.setRequestLog(new CustomRequestLog("refusals.log", "%{governor.refusal}attr"));
     server.start();
     container.takeOrders(Integer.parseInt(arguments[1]));
   }

@@ -4,6 +4,7 @@ import org.apache.catalina.LifecycleException;
 import org.apache.catalina.core.StandardContext;
 import org.apache.catalina.startup.Tomcat;
 import org.apache.catalina.util.ServerInfo;
+import org.apache.catalina.valves.AccessLogValve;
 import org.apache.catalina.valves.RemoteIpValve;
 
 /** Tomcat 9, 10.1 or 11, whichever is on the class path. Arguments: port, port for orders. */
@@ -28,6 +29,12 @@ public final class PlainTomcat extends Container {
       valve.setProtocolHeader("X-Forwarded-Proto");
       tomcat.getEngine().getPipeline().addValve(valve);
     }
+    var log = new AccessLogValve();
+    log.setDirectory(System.getProperty("user.dir"));
+    log.setPrefix("refusals");
+    log.setPattern("%{governor.refusal}r");
+    log.setBuffered(false);
+    tomcat.getEngine().getPipeline().addValve(log);
     tomcat.start();
   }
 

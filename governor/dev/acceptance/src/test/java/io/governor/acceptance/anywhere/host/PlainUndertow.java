@@ -9,7 +9,10 @@ import io.undertow.security.idm.Account;
 import io.undertow.security.idm.Credential;
 import io.undertow.security.idm.IdentityManager;
 import io.undertow.security.idm.PasswordCredential;
+import io.undertow.server.HttpHandler;
 import io.undertow.server.handlers.CanonicalPathHandler;
+import io.undertow.server.handlers.accesslog.AccessLogHandler;
+import io.undertow.server.handlers.accesslog.DefaultAccessLogReceiver;
 import io.undertow.servlet.Servlets;
 import io.undertow.servlet.api.DeploymentInfo;
 import io.undertow.servlet.api.DeploymentManager;
@@ -17,6 +20,7 @@ import io.undertow.servlet.api.ServletContainerInitializerInfo;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.ServletContainerInitializer;
 import jakarta.servlet.ServletException;
+import java.nio.file.Path;
 import java.security.Principal;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -58,12 +62,18 @@ public final class PlainUndertow {
                     new ServletContainerInitializerInfo(found.type(), Set.of())));
     DeploymentManager manager = Servlets.defaultContainer().addDeployment(site);
     manager.deploy();
+    HttpHandler logged =
+        new AccessLogHandler(
+            manager.start(),
+            new DefaultAccessLogReceiver(Runnable::run, Path.of("").toAbsolutePath(), "refusals."),
+            "%{r,governor.refusal}",
+            PlainUndertow.class.getClassLoader());
     Undertow.builder()
         .addHttpListener(Integer.parseInt(arguments[0]), "127.0.0.1")
         .setWorkerThreads(Container.THREADS)
         .setHandler(
             Handlers.proxyPeerAddress(
-                new CanonicalPathHandler(Handlers.path().addPrefixPath("/app", manager.start()))))
+                new CanonicalPathHandler(Handlers.path().addPrefixPath("/app", logged))))
         .build()
         .start();
   }
