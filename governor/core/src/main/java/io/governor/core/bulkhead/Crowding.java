@@ -168,6 +168,7 @@ public final class Crowding {
     double usualNanos = flow.contention.usualNanos();
     return (flow.outlier.isGreedy() && cost * flow.rates.askedPerSecond() > NOTABLE)
         || (usualNanos > 0
-            && flow.working.knownNanos(now) > FAULTY * Math.max(usualNanos, Bulkheads.TICK_NANOS));
+            && flow.working.knownNanos(now)
+                > FAULTY * Math.max(usualNanos, (double) Bulkheads.TICK_NANOS));
   }
 }
