@@ -14,6 +14,8 @@ export function chart(panel, series, axis) {
   const legend = el('div', 'legend');
   const picture = svg('svg', { height: HEIGHT, role: 'img' });
   picture.setAttribute('aria-label', panel.querySelector('h2').textContent);
+  const caption = el('span', 'caption');
+  panel.querySelector('h2').append(caption);
   panel.append(legend, picture);
 
   let pointer = null;
@@ -42,9 +44,8 @@ export function chart(panel, series, axis) {
       && moments.reduce((one, other) => (distance(other) < distance(one) ? other : one));
     const told = pointed || usual;
 
-    show(legend,
-      shown.map((s) => el('span', s.field, el('b', '', number(told[s.field])), s.label)),
-      el('span', 'caption', axis.caption(told, Boolean(pointed))));
+    show(legend, shown.map((s) => el('span', s.field, el('b', '', number(told[s.field])), s.label)));
+    show(caption, axis.caption(told, Boolean(pointed)));
     const anchor = (at) => (x(at) < MARGIN.left + 20 ? 'start' : x(at) > right - 20 ? 'end' : 'middle');
     picture.replaceChildren(
       ...bands.filter(({ until }) => end - until <= span * 1000).map(({ from, until, kind }) => svg('rect', {
@@ -82,7 +83,8 @@ export const LATENCY = [
 ];
 
 function curve(field, moments, x, y) {
-  const points = moments.map((moment) => `${x(moment.at)},${y(moment[field])}`).join(' ');
+  // The first comes twice, so that a lone one shows as a dot.
+  const points = [moments[0], ...moments].map((moment) => `${x(moment.at)},${y(moment[field])}`).join(' ');
   const floor = `${x(moments.at(-1).at)},${y(0)} ${x(moments[0].at)},${y(0)}`;
   return [
     svg('polygon', { class: field, points: `${points} ${floor}` }),
