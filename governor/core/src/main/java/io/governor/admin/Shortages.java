@@ -33,7 +33,7 @@ record Shortages(Map<String, Shortage> byBulkhead) {
       now.resources().stream()
           .filter(resource -> now.flows().stream().anyMatch(flow -> holds(resource, flow, name)))
           .max(HARM)
-          .map(r -> Shortage.of(r.kind(), r.name(), r.reservedFor(), r.load(), r.capacity()))
+          .map(ResourceStatus::shortage)
           .or(() -> of(name))
           .ifPresent(resource -> latest.put(name, resource));
     }

@@ -88,7 +88,7 @@ function curve(field, moments, x, y) {
   const floor = `${x(moments.at(-1).at)},${y(0)} ${x(moments[0].at)},${y(0)}`;
   return [
     svg('polygon', { class: field, points: `${points} ${floor}` }),
-    svg('polyline', { class: field, points }),
+    svg('polyline', { class: moments.length === 1 ? `${field} dot` : field, points }),
   ];
 }
 

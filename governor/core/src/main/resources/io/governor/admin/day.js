@@ -1,6 +1,6 @@
 import { chart, LATENCY, TRAFFIC } from './chart.js';
 import { clock, duration, el } from './dom.js';
-import { code, dryRun, fill, named, shares } from './tables.js';
+import { dryRun, fill, named, shares } from './tables.js';
 
 const MINUTE = 60;
 const HOUR = 60 * MINUTE;
@@ -44,6 +44,5 @@ export function drawDay({ minutes, incidents }) {
     Abandoned: (i) => i.abandoned,
     Routes: (i) => el('div', '', shares(i.routes)),
     Clients: (i) => (i.clients.length > 0 ? el('div', '', shares(i.clients)) : el('span', 'muted', 'none stands out')),
-    Line: (i) => code(i.line),
   }, 'None since the start.');
 }

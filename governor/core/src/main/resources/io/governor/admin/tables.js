@@ -138,6 +138,6 @@ export function dryRun({ mode }) {
   return mode === 'dry-run' && el('span', 'badge wouldRefuse', 'dry run');
 }
 
-export function code(line) {
+function code(line) {
   return el('code', '', line ?? 'auto');
 }

@@ -342,9 +342,10 @@ class ScenariosTest {
   }
 
   @Test
-  void surgeBesideACriticalRouteIsPutDownToTheSurge() {
-    workload.conf = "routes += { match = \"/checkout\", priority = critical }";
-    add("/checkout", Work.ofQuery(query), 0.4 * capacity);
+  void surgeBesideACriticalRouteIsNotPutDownToItsReserve() {
+    workload.conf =
+        "routes += { match = \"/checkout\", bulkhead = main, priority = critical, reserve = 3 }";
+    add("/checkout", Work.ofQuery(query), 0.02 * capacity);
     orders(4).between(ONSET, END);
     run();
 

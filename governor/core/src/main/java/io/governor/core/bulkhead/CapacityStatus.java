@@ -37,7 +37,7 @@ public record CapacityStatus(
    * @param name that of its bulkhead, pool or route, or else of its kind
    * @param waiting the requests that wait for it
    * @param refusedPerSecond the requests that are refused for want of it
-   * @param reservedFor a route whose unused reserve keeps some of it from the others
+   * @param shortage what a request would be told that it held back now
    * @param heaviest the flow that asks for most of it
    */
   public record ResourceStatus(
@@ -48,7 +48,7 @@ public record CapacityStatus(
       int waiting,
       double refusedPerSecond,
       boolean overloaded,
-      @Nullable String reservedFor,
+      Shortage shortage,
       @Nullable FlowStatus heaviest) {
     public double usedShare() {
       return load / capacity;
@@ -119,11 +119,7 @@ public record CapacityStatus(
         held.stream().mapToInt(flow -> flow.waiters.size()).sum(),
         resource.refusedLately,
         !resource.overload.isCalm(),
-        resource.reserves.stream()
-            .filter(r -> r.unused() > 0)
-            .map(r -> r.name)
-            .findFirst()
-            .orElse(null),
+        Shortage.of(resource),
         resource.uses.stream()
             .filter(use -> use.demand + use.load > 0)
             .max(comparingDouble(use -> Math.max(use.demand, use.load)))

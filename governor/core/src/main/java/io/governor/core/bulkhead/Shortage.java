@@ -8,26 +8,27 @@ import org.jspecify.annotations.Nullable;
  * The resource that a bulkhead's request could not get.
  *
  * @param name that of its bulkhead, pool or route, or else of its kind
- * @param reservedFor a route whose unused reserve keeps some of it from the others
- * @param partlyFree whether some of it is free, and is kept for a reserve or for quicker flows
+ * @param reservedFor the route whose unused reserve is the cause, if one is
+ * @param partlyFree whether some of it is free, and is kept for quicker flows
  */
 public record Shortage(
     ResourceKind kind, String name, @Nullable String reservedFor, boolean partlyFree)
     implements Refusal.Detail {
 
-  /** The load and the capacity are in the resource's own unit. */
-  public static Shortage of(
-      ResourceKind kind, String name, @Nullable String reservedFor, double load, double capacity) {
-    return new Shortage(kind, name, reservedFor, load < capacity - 0.5);
-  }
-
+  /**
+   * A reserve is the cause only if the others would fit without it, or if it takes most of the
+   * resource. A small reserve does not turn a surge away.
+   */
   static Shortage of(Resource resource) {
+    int withheld = resource.withheld();
+    boolean byReserve = resource.demand <= resource.capacity || 2.0 * withheld >= resource.capacity;
     String reservedFor = null;
-    for (int i = 0; reservedFor == null && i < resource.reserves.size(); i++) {
+    for (int i = 0; byReserve && reservedFor == null && i < resource.reserves.size(); i++) {
       Quota reserve = resource.reserves.get(i);
       reservedFor = reserve.unused() > 0 ? reserve.name : null;
     }
-    return of(resource.kind, resource.name, reservedFor, resource.load, resource.capacity);
+    boolean partlyFree = resource.load + withheld < resource.capacity - 0.5;
+    return new Shortage(resource.kind, resource.name, reservedFor, partlyFree);
   }
 
   @Override

@@ -98,9 +98,7 @@ class DashboardTest {
       server.process().awaitOutput("databases.main.pool at governor.conf:2 governs it.");
       browser.until(
           () -> textOf("#incidents").matches("(?s).*ongoing\\s+pool main.*GET /items/\\{id}.*"));
-      browser.until(
-          () ->
-              heightOf("#day-traffic polyline.refused") >= 0 && heightOf("#day-traffic rect") > 0);
+      browser.until(() -> heightOf("#day-traffic rect") > 0);
       screenshots("dashboard");
 
       assertThat(surge.statuses()).containsOnlyKeys(200, 503);
@@ -147,6 +145,9 @@ class DashboardTest {
     screenshots("dashboard-phone");
 
     assertThat(browser.run("return document.documentElement.scrollWidth")).isEqualTo(360L);
+    assertThat(heightOf("#gates td"))
+        .as("a gate's name has a line of its own")
+        .isGreaterThan(heightOf("#gates td p") + 10);
     String cutOff =
         """
         return [...document.querySelectorAll('.panel > div')]
@@ -193,7 +194,7 @@ class DashboardTest {
   }
 
   private static double heightOf(String selector) {
-    String script = "return document.querySelector(arguments[0]).getBBox().height";
+    String script = "return document.querySelector(arguments[0]).getBoundingClientRect().height";
     return ((Number) browser.run(script, selector)).doubleValue();
   }
 }
