@@ -7,7 +7,9 @@ import io.governor.core.http.Resources;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import redis.clients.jedis.Jedis;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Connection;
+import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.exceptions.JedisNoScriptException;
 
 /** The Lua script that answers a batch of calls. */
@@ -28,17 +30,26 @@ final class Script {
     source = (clock + "\n" + parts + "\nreturn answerAll()").getBytes(UTF_8);
   }
 
-  byte[] run(Jedis redis, List<byte[]> keys, List<byte[]> arguments) {
+  byte[] run(Connection redis, List<byte[]> keys, List<byte[]> arguments) {
     byte[] known = digest;
     try {
-      return (byte[]) redis.evalsha(known == null ? load(redis) : known, keys, arguments);
+      return evaluate(redis, known == null ? load(redis) : known, keys, arguments);
     } catch (JedisNoScriptException forgotten) {
-      return (byte[]) redis.evalsha(load(redis), keys, arguments);
+      return evaluate(redis, load(redis), keys, arguments);
     }
   }
 
-  private byte[] load(Jedis redis) {
-    byte[] loaded = redis.scriptLoad(source);
+  private static byte[] evaluate(
+      Connection redis, byte[] digest, List<byte[]> keys, List<byte[]> arguments) {
+    var command = new CommandArguments(Command.EVALSHA).add(digest).add(keys.size());
+    keys.forEach(command::add);
+    arguments.forEach(command::add);
+    return (byte[]) redis.executeCommand(command);
+  }
+
+  private byte[] load(Connection redis) {
+    byte[] loaded =
+        (byte[]) redis.executeCommand(new CommandArguments(Command.SCRIPT).add("LOAD").add(source));
     digest = loaded;
     return loaded;
   }

@@ -4,9 +4,12 @@ import io.governor.core.time.SystemScheduler;
 import io.governor.core.time.Ticker;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.BuilderFactory;
+import redis.clients.jedis.CommandArguments;
+import redis.clients.jedis.Connection;
 import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
+import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.util.IOUtils;
 
 /**
@@ -21,7 +24,7 @@ final class Sentinel implements AutoCloseable {
   private final String master;
   private final Ticker ticker;
   private final SystemScheduler thread = new SystemScheduler("sentinel");
-  private @Nullable Jedis connection;
+  private @Nullable Connection connection;
   private volatile @Nullable Vote vote;
   private volatile @Nullable String failure;
 
@@ -67,9 +70,11 @@ final class Sentinel implements AutoCloseable {
     long askedAt = ticker.nanos();
     try {
       if (connection == null) {
-        connection = new Jedis(address, config);
+        connection = new Connection(address, config);
       }
-      List<String> primary = connection.sentinelGetMasterAddrByName(master);
+      var question =
+          new CommandArguments(Command.SENTINEL).add("GET-MASTER-ADDR-BY-NAME").add(master);
+      List<String> primary = BuilderFactory.STRING_LIST.build(connection.executeCommand(question));
       if (primary == null) {
         failure = "knows no master named " + master;
       } else {

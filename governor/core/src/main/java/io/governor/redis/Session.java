@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import io.governor.core.conf.Units;
 import io.governor.core.time.Ticker;
+import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.time.Clock;
 import java.time.Duration;
@@ -16,8 +17,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.Connection;
 import redis.clients.jedis.HostAndPort;
-import redis.clients.jedis.Jedis;
 import redis.clients.jedis.JedisClientConfig;
 
 /**
@@ -55,10 +56,12 @@ final class Session implements AutoCloseable {
       while (connections.size() < settings.connections()) {
         connections.add(
             new BatchingConnection(
-                new Jedis(primary, config), (redis, batch) -> exchange(primary, redis, batch)));
+                new Connection(primary, config),
+                (redis, batch) -> exchange(primary, redis, batch)));
       }
       Answer hello = ask(new Call("hello", Keys.PREFIX), setup.multipliedBy(2));
       forbidsInfo = hello != null && !hello.admitted();
+      connections.forEach(connection -> connection.setTimeout(timeout));
     } catch (RuntimeException e) {
       fail(e);
     }
@@ -76,7 +79,8 @@ final class Session implements AutoCloseable {
 
   /** The answer, or null if there is none within the timeout. */
   @Nullable Answer ask(Call call) {
-    return ask(call, timeout);
+    boolean exchanged = failure() == null && connectionFor(call).exchangeIfIdle(call);
+    return exchanged ? await(call, timeout) : ask(call, timeout);
   }
 
   /** Sends a call, unless the session has ended. Calls with the same key keep their order. */
@@ -148,7 +152,7 @@ final class Session implements AutoCloseable {
         }
       }
     } catch (TimeoutException e) {
-      fail("no answer within " + Units.show(patience));
+      failForSilence(patience);
     } catch (CancellationException | ExecutionException ended) {
       // Whoever ended the session has said why.
     } finally {
@@ -159,19 +163,23 @@ final class Session implements AutoCloseable {
     return null;
   }
 
-  private void exchange(HostAndPort primary, Jedis redis, List<Call> batch) {
+  private void exchange(HostAndPort primary, Connection redis, List<Call> batch) {
     try {
       if (failure() == null) {
         answer(primary, redis, new Batch(batch));
         return;
       }
     } catch (RuntimeException e) {
-      fail(e);
+      if (e.getCause() instanceof SocketTimeoutException) {
+        failForSilence(Duration.ofMillis(redis.getSoTimeout()));
+      } else {
+        fail(e);
+      }
     }
     batch.forEach(call -> call.answer().cancel(false));
   }
 
-  private void answer(HostAndPort primary, Jedis redis, Batch batch) {
+  private void answer(HostAndPort primary, Connection redis, Batch batch) {
     double sent = Call.micros(ticker.nanos());
     // After the time is read, so that Redis drops the batch within a timeout of this check.
     locator.confirm(primary);
@@ -191,6 +199,10 @@ final class Session implements AutoCloseable {
         .putDouble(Call.micros(Liveness.SILENCE_NANOS))
         .putDouble(Call.micros(Leases.LEASE_NANOS))
         .array();
+  }
+
+  private void failForSilence(Duration waited) {
+    fail("no answer within " + Units.show(waited));
   }
 
   private void fail(RuntimeException e) {
