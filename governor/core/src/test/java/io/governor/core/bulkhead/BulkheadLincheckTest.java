@@ -58,8 +58,11 @@ class BulkheadLincheckTest {
       return bulkheads.enter("db", true);
     }
 
+    /**
+     * What the status reports. Making a whole status under Lincheck would take most of the time.
+     */
     int running() {
-      return bulkheads.status().bulkheads().get(0).running();
+      return (int) holder.bulkhead.permits.load;
     }
 
     void checkAllComesBack(Ticket... others) {
