@@ -23,6 +23,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-text</artifactId>
+      <version>1.15.0</version>
+    </dependency>
+    <dependency>
       <groupId>io.governor</groupId>
       <artifactId>governor-core</artifactId>
     </dependency>

@@ -49,6 +49,7 @@
       <groupId>com.github.seancfoley</groupId>
       <artifactId>ipaddress</artifactId>
       <version>5.6.2</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.dynatrace.hash4j</groupId>
@@ -59,11 +60,6 @@
       <groupId>com.fasterxml.jackson.jr</groupId>
       <artifactId>jackson-jr-objects</artifactId>
       <version>2.23.0</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.commons</groupId>
-      <artifactId>commons-text</artifactId>
-      <version>1.15.0</version>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

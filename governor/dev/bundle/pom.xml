@@ -93,8 +93,13 @@
             <execution>
               <id>relocated</id>
               <configuration>
+                <!-- Only the classes that Governor's own can reach are kept. -->
+                <minimizeJar>true</minimizeJar>
                 <artifactSet>
                   <excludes>
+                    <!-- For Jedis's JSON and search commands, which Governor does not send. -->
+                    <exclude>com.google.code.gson</exclude>
+                    <exclude>org.json</exclude>
                     <!-- The protobuf format, which is never written. A container scans every class at each start. -->
                     <exclude>io.prometheus:prometheus-metrics-exposition-formats</exclude>
                     <!-- Annotations, which nothing needs at run time. -->
@@ -103,6 +108,29 @@
                   </excludes>
                 </artifactSet>
                 <filters>
+                  <filter>
+                    <artifact>io.governor:*</artifact>
+                    <includes>
+                      <include>**</include>
+                    </includes>
+                  </filter>
+                  <!--
+                    Caffeine loads a class by name for each combination of a cache's options. These are
+                    the ones for strong keys and values, and for weak keys alone. ImportsTest allows no others.
+                  -->
+                  <filter>
+                    <artifact>com.github.ben-manes.caffeine:caffeine</artifact>
+                    <excludeDefaults>false</excludeDefaults>
+                    <includes>
+                      <include>**/cache/SS</include>
+                      <include>**/cache/SSA*</include>
+                      <include>**/cache/SSM*</include>
+                      <include>**/cache/SSW*</include>
+                      <include>**/cache/PS*</include>
+                      <include>**/cache/WS</include>
+                      <include>**/cache/FS</include>
+                    </includes>
+                  </filter>
                   <filter>
                     <artifact>*:*</artifact>
                     <excludes>
@@ -121,15 +149,12 @@
                   <relocation><pattern>com.dynatrace.</pattern><shadedPattern>io.governor.shaded.com.dynatrace.</shadedPattern></relocation>
                   <relocation><pattern>com.fasterxml.</pattern><shadedPattern>io.governor.shaded.com.fasterxml.</shadedPattern></relocation>
                   <relocation><pattern>com.github.benmanes.</pattern><shadedPattern>io.governor.shaded.com.github.benmanes.</shadedPattern></relocation>
-                  <relocation><pattern>com.google.</pattern><shadedPattern>io.governor.shaded.com.google.</shadedPattern></relocation>
                   <relocation><pattern>com.typesafe.</pattern><shadedPattern>io.governor.shaded.com.typesafe.</shadedPattern></relocation>
-                  <relocation><pattern>inet.ipaddr.</pattern><shadedPattern>io.governor.shaded.inet.ipaddr.</shadedPattern></relocation>
                   <relocation><pattern>io.micrometer.</pattern><shadedPattern>io.governor.shaded.io.micrometer.</shadedPattern></relocation>
                   <relocation><pattern>io.prometheus.</pattern><shadedPattern>io.governor.shaded.io.prometheus.</shadedPattern></relocation>
                   <relocation><pattern>org.HdrHistogram.</pattern><shadedPattern>io.governor.shaded.org.HdrHistogram.</shadedPattern></relocation>
                   <relocation><pattern>org.LatencyUtils.</pattern><shadedPattern>io.governor.shaded.org.LatencyUtils.</shadedPattern></relocation>
                   <relocation><pattern>org.apache.commons.</pattern><shadedPattern>io.governor.shaded.org.apache.commons.</shadedPattern></relocation>
-                  <relocation><pattern>org.json.</pattern><shadedPattern>io.governor.shaded.org.json.</shadedPattern></relocation>
                   <relocation><pattern>org.objectweb.</pattern><shadedPattern>io.governor.shaded.org.objectweb.</shadedPattern></relocation>
                   <relocation><pattern>org.slf4j.</pattern><shadedPattern>io.governor.shaded.org.slf4j.</shadedPattern></relocation>
                   <relocation><pattern>redis.clients.</pattern><shadedPattern>io.governor.shaded.redis.clients.</shadedPattern></relocation>

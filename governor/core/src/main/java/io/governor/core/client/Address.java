@@ -1,9 +1,10 @@
 package io.governor.core.client;
 
-import inet.ipaddr.IPAddress;
-import inet.ipaddr.IPAddressString;
-import inet.ipaddr.IPAddressStringParameters;
-import inet.ipaddr.ipv6.IPv6Address;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.util.StringJoiner;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** An IP address as 128 bits. An IPv4 address is held in its IPv4-mapped form. */
@@ -17,20 +18,16 @@ public record Address(long high, long low) {
   private static final long NAT64 = 0x0064_ff9b_0000_0000L;
 
   private static final long LOCAL_NAT64 = 0x0064_ff9b_0001_0000L;
+
+  /** The first seven bits of fc00::/7. */
+  private static final long UNIQUE_LOCAL = 0xfc >> 1;
+
   private static final long TEREDO = 0x2001_0000L;
   private static final long IPV4_BITS = 0xffffffffL;
   private static final int LONGEST_TEXT = 64;
 
-  /** Plain addresses and prefixes: none of the library's wildcards, ranges or short forms. */
-  static final IPAddressStringParameters STRICT =
-      new IPAddressStringParameters.Builder()
-          .allowEmpty(false)
-          .allowAll(false)
-          .allowSingleSegment(false)
-          .allowPrefixOnly(false)
-          .allow_inet_aton(false)
-          .setRangeOptions(IPAddressStringParameters.RangeParameters.NO_RANGE)
-          .toParams();
+  private static final int IPV6_GROUPS = 8;
+  private static final Pattern IPV6_LITERAL = Pattern.compile("[\\p{XDigit}:.]++");
 
   /** Reads an address as proxies write it, with or without a port. Never looks a name up. */
   public static @Nullable Address parse(String text) {
@@ -40,22 +37,35 @@ public record Address(long high, long low) {
     }
     int bracket = text.indexOf(']');
     String bare = text.startsWith("[") && bracket > 0 ? text.substring(1, bracket) : text;
-    if (bare.length() > LONGEST_TEXT || bare.indexOf('/') >= 0) {
+    return parseIpv6(bare);
+  }
+
+  /** Reads an address that has no port and no brackets. */
+  static @Nullable Address parseBare(String text) {
+    return text.indexOf(':') < 0 ? parseIpv4(text, text.length()) : parseIpv6(text);
+  }
+
+  /** A zone, as in {@code fe80::1%eth0}, is dropped. */
+  private static @Nullable Address parseIpv6(String text) {
+    int zone = text.indexOf('%');
+    String literal = zone < 0 ? text : text.substring(0, zone);
+    if (text.length() > LONGEST_TEXT
+        || text.indexOf('/') >= 0
+        || !IPV6_LITERAL.matcher(literal).matches()) {
       return null;
     }
-    IPAddress parsed = new IPAddressString(bare, STRICT).getAddress();
-    return parsed == null ? null : of(parsed);
-  }
-
-  static Address of(IPAddress address) {
-    if (address.isIPv4()) {
-      return new Address(0, MAPPED | address.toIPv4().longValue());
+    try {
+      // In brackets, the JDK takes it for an IPv6 literal or rejects it, and never asks DNS.
+      var bytes = ByteBuffer.wrap(InetAddress.getByName("[" + literal + "]").getAddress());
+      return bytes.remaining() == Integer.BYTES
+          ? new Address(0, MAPPED | Integer.toUnsignedLong(bytes.getInt()))
+          : new Address(bytes.getLong(), bytes.getLong());
+    } catch (UnknownHostException malformed) {
+      return null;
     }
-    var value = address.getValue();
-    return new Address(value.shiftRight(64).longValue(), value.longValue());
   }
 
-  /** Every request passes here, so this form is read without the library's allocations. */
+  /** Every request passes here. The JDK would ask DNS about a text that is no address. */
   private static @Nullable Address parseIpv4(String text, int end) {
     long bits = 0;
     int at = 0;
@@ -82,8 +92,18 @@ public record Address(long high, long low) {
 
   /** Whether this is a loopback, link-local or private address. */
   public boolean isLocal() {
-    IPAddress address = isIpv4() ? ipv6().toIPv4() : ipv6();
-    return address.isLoopback() || address.isLocal();
+    try {
+      InetAddress address =
+          InetAddress.getByAddress(
+              ByteBuffer.allocate(2 * Long.BYTES).putLong(high).putLong(low).array());
+      return address.isLoopbackAddress()
+          || address.isAnyLocalAddress()
+          || address.isLinkLocalAddress()
+          || address.isSiteLocalAddress()
+          || high >>> 57 == UNIQUE_LOCAL;
+    } catch (UnknownHostException e) {
+      throw new IllegalStateException("16 bytes are an address", e);
+    }
   }
 
   /** The IPv4 address that a translator has written in the well-known prefix; or else this one. */
@@ -112,7 +132,7 @@ public record Address(long high, long low) {
   @Override
   public String toString() {
     if (!isIpv4()) {
-      return ipv6().toCanonicalString();
+      return ipv6Text();
     }
     int bits = (int) low;
     return (bits >>> 24)
@@ -124,7 +144,31 @@ public record Address(long high, long low) {
         + (bits & 255);
   }
 
-  private IPv6Address ipv6() {
-    return new IPv6Address(high, low);
+  /** As RFC 5952 has it: the first longest run of two or more zero groups is left out. */
+  private String ipv6Text() {
+    int gapStart = 0;
+    int gapLength = 0;
+    for (int i = 0, run = 0; i < IPV6_GROUPS; i++) {
+      run = group(i) == 0 ? run + 1 : 0;
+      if (run > Math.max(1, gapLength)) {
+        gapLength = run;
+        gapStart = i + 1 - run;
+      }
+    }
+    return gapLength == 0
+        ? groups(0, IPV6_GROUPS)
+        : groups(0, gapStart) + "::" + groups(gapStart + gapLength, IPV6_GROUPS);
+  }
+
+  private String groups(int from, int to) {
+    var text = new StringJoiner(":");
+    for (int i = from; i < to; i++) {
+      text.add(Integer.toHexString(group(i)));
+    }
+    return text.toString();
+  }
+
+  private int group(int index) {
+    return (int) ((index < 4 ? high : low) >>> (48 - 16 * (index % 4))) & 0xffff;
   }
 }

@@ -1,7 +1,5 @@
 package io.governor.core.client;
 
-import inet.ipaddr.IPAddress;
-import inet.ipaddr.IPAddressString;
 import io.governor.core.conf.Origin;
 import io.governor.core.conf.Setting;
 import java.util.HashMap;
@@ -17,9 +15,11 @@ import org.jspecify.annotations.Nullable;
  * holds what NAT64 makes of its addresses. Immutable.
  */
 public final class AddressSet {
+  private static final int ALL_BITS = 128;
   private static final int IPV4_START_BITS = 96;
   private static final int IPV6_BYTES_EACH = 256;
 
+  private static final Pattern PREFIX_LENGTH = Pattern.compile("[0-9]{1,3}");
   private static final Pattern SEPARATOR = Pattern.compile("[,\\s]++");
   private static final Pattern FILE_NAME = Pattern.compile("\\.(txt|netset|ipset|list|csv)$");
 
@@ -80,17 +80,37 @@ public final class AddressSet {
   }
 
   private static Block block(String text) {
-    IPAddress parsed = new IPAddressString(text.strip(), Address.STRICT).getAddress();
-    Integer prefix = parsed == null ? null : parsed.getNetworkPrefixLength();
-    if (parsed == null || (prefix == null && text.contains("/"))) {
+    String written = text.strip();
+    int slash = written.indexOf('/');
+    String first = slash < 0 ? written : written.substring(0, slash);
+    Address address = Address.parseBare(first);
+    int prefixBits =
+        slash < 0 ? ALL_BITS : prefixBits(written.substring(slash + 1), first.contains(":"));
+    if (address == null || prefixBits < 0) {
       throw new IllegalArgumentException(
           "\""
               + text
               + "\" is not an IP address or a block such as \"192.0.2.0/24\""
               + (FILE_NAME.matcher(text).find() ? "; name a file as { file = \"NAME\" }" : ""));
     }
-    int hostBits = prefix == null ? 0 : parsed.getBitCount() - prefix;
-    return around(Address.of(parsed.getLower()), 128 - hostBits);
+    return around(address, prefixBits);
+  }
+
+  /**
+   * What follows the slash, a length or a mask, as a count of all 128 bits; -1 if it is neither.
+   */
+  private static int prefixBits(String text, boolean isIpv6) {
+    if (PREFIX_LENGTH.matcher(text).matches()) {
+      int bits = Integer.parseInt(text) + (isIpv6 ? 0 : IPV4_START_BITS);
+      return bits <= ALL_BITS ? bits : -1;
+    }
+    Address written = text.contains(":") == isIpv6 ? Address.parseBare(text) : null;
+    if (written == null) {
+      return -1;
+    }
+    Address mask = isIpv6 ? written : new Address(-1, written.low() | (-1L << 32));
+    int bits = Long.bitCount(mask.high()) + Long.bitCount(mask.low());
+    return around(mask, bits).first().equals(mask) ? bits : -1;
   }
 
   private static Block around(Address address, int prefixBits) {

@@ -5,7 +5,7 @@ import static java.util.Comparator.comparingInt;
 import java.util.Collection;
 import java.util.Locale;
 import java.util.regex.Pattern;
-import org.apache.commons.text.similarity.LevenshteinDistance;
+import java.util.stream.IntStream;
 
 /** How the conf spells things. Meters, refusals and the status use the same spelling. */
 public final class Words {
@@ -41,8 +41,19 @@ public final class Words {
         .orElseGet(() -> "expected one of " + String.join(", ", known));
   }
 
-  private static int distance(String one, String other) {
-    return LevenshteinDistance.getDefaultInstance()
-        .apply(one.toLowerCase(Locale.ROOT), other.toLowerCase(Locale.ROOT));
+  /** The Levenshtein distance, in any letter case. */
+  private static int distance(String oneWord, String otherWord) {
+    String one = oneWord.toLowerCase(Locale.ROOT);
+    String other = otherWord.toLowerCase(Locale.ROOT);
+    int[] row = IntStream.rangeClosed(0, other.length()).toArray();
+    for (int i = 0; i < one.length(); i++) {
+      int[] above = row.clone();
+      row[0] = i + 1;
+      for (int j = 0; j < other.length(); j++) {
+        int replaced = above[j] + (one.charAt(i) == other.charAt(j) ? 0 : 1);
+        row[j + 1] = Math.min(replaced, 1 + Math.min(row[j], above[j + 1]));
+      }
+    }
+    return row[other.length()];
   }
 }

@@ -144,7 +144,7 @@ class PagesTest {
     assertThat(body(FULL, BROWSER)).isEqualTo("any 503 We are very busy");
     assertThat(body(OVER, BROWSER.with("Accept-Language", "fr-CA"))).isEqualTo("patientez 2 s");
     assertThat(body(OVER, BROWSER.with("Accept-Language", "de")))
-        .isEqualTo("Sp&auml;ter &lt;3: You are over the limit for now.");
+        .isEqualTo("Später &lt;3: You are over the limit for now.");
   }
 
   @ParameterizedTest

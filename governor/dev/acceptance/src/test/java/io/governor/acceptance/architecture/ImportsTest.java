@@ -1,7 +1,9 @@
 package io.governor.acceptance.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
@@ -94,6 +96,20 @@ class ImportsTest {
         .resideInAnyPackage("io.governor.servlet..", "io.governor.filter..")
         .should()
         .dependOnClassesThat(resideInAnyPackage(TOMCAT))
+        .check(product);
+  }
+
+  /** The bundled jars hold only the generated classes of Caffeine that the other options need. */
+  @Test
+  void cachesUseNoOptionThatTheBundledJarsLack() {
+    String lacking =
+        "(weak|soft)Values|(removal|eviction)Listener|recordStats|refreshAfterWrite|buildAsync";
+    noClasses().should().callMethodWhere(target(nameMatching(lacking))).check(product);
+    noClasses()
+        .that()
+        .doNotHaveSimpleName("RemoteIpSupport")
+        .should()
+        .callMethodWhere(target(nameMatching("weakKeys")))
         .check(product);
   }
 
