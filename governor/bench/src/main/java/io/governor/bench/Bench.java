@@ -18,6 +18,7 @@ import io.governor.bench.queues.CheckoutCommand;
 import io.governor.bench.queues.QueueCommand;
 import io.governor.bench.queues.VendorCommand;
 import io.governor.bench.scale.ScaleCommand;
+import io.governor.bench.simulation.MillionCommand;
 import io.governor.bench.simulation.SimulateCommand;
 import io.governor.bench.soak.SoakCommand;
 import picocli.CommandLine;
@@ -35,6 +36,7 @@ import picocli.CommandLine.ScopeType;
       SurgeDemoCommand.class,
       OverloadCommand.class,
       SimulateCommand.class,
+      MillionCommand.class,
       CostCommand.class,
       FeaturesCommand.class,
       CliCommand.class,

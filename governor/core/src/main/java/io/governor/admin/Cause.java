@@ -44,7 +44,7 @@ record Cause(Layer layer, String rule, Reason reason, Mode mode, Refusal.@Nullab
               .filter(route -> route.name().equals(rule))
               .map(Route::origin)
               .findFirst();
-      case CONNECTION, DENY_LIST -> Optional.empty();
+      case CONNECTION, DENY_LIST, WAITING_ROOM -> Optional.empty();
     };
   }
 }

@@ -60,6 +60,7 @@ final class ConfLines {
       case SWITCH -> ofRoute(rule, "switched-off");
       case CACHE -> ofRoute(rule, "cache");
       case DEGRADATION -> ofRoute(rule, "under-pressure");
+      case WAITING_ROOM -> ofBlock(rule, "closed", "max-visitors", "opens");
       case BULKHEAD, POOL -> ofBulkhead(rule);
     };
   }

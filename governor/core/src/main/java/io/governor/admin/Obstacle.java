@@ -41,6 +41,7 @@ record Obstacle(
           case SWITCH -> "A switched-off route";
           case CACHE -> "The cache";
           case DEGRADATION -> "Degradation";
+          case WAITING_ROOM -> "The waiting room";
           case BULKHEAD -> "Bulkhead " + cause.rule();
           case POOL -> "Pool " + cause.rule();
         };

@@ -25,6 +25,8 @@ import io.governor.core.pool.DatabaseRule;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.Scheduler;
 import io.governor.core.time.Vitals;
+import io.governor.core.visitor.Reception;
+import io.governor.core.visitor.WaitingRoom;
 import io.governor.queue.table.Queues;
 import io.governor.redis.Cluster;
 import io.governor.redis.ClusterSettings;
@@ -52,6 +54,7 @@ public final class NodeState implements AutoCloseable {
   private final Limiters limiters;
   private final Limiters challengeLimiters;
   private final ResponseCache cache;
+  private final WaitingRoom room;
   private final Secret ownSecret = Secret.random(random);
   private final SpentRecord spent;
   private final Map<String, Pool> pools = new HashMap<>();
@@ -71,6 +74,7 @@ public final class NodeState implements AutoCloseable {
     this.clock = clock;
     queues = new Queues(clock);
     bulkheads = new Bulkheads(waitSlots, clock, vitals, seed);
+    room = new WaitingRoom(bulkheads.crowding(), clock, seed);
     challengeLimiters = new Limiters(clock, random, heapBytes / 4, null);
     cache = new ResponseCache(clock, InstantSource.system(), heapBytes);
     this.currentBorrower = currentBorrower;
@@ -114,10 +118,13 @@ public final class NodeState implements AutoCloseable {
         conf.queues(),
         name -> requireNonNull(pools.get(name)),
         name -> requireNonNull(limitersInUse.get(name)).pace());
+    room.configure(policy.waitingRoom(), conf.cluster().nodes());
+    Secret secret = requireNonNullElse(policy.secret(), ownSecret);
     var pressure = new PressureSignal(policy.pressure(), bulkheads);
     return new Enforcement(
         policy,
-        gates(policy, pressure),
+        gates(policy, secret, pressure),
+        new Reception(room, policy.waitingRoom(), policy.clients(), policy.pages(), secret, random),
         limitersInUse,
         cache,
         pressure,
@@ -147,13 +154,13 @@ public final class NodeState implements AutoCloseable {
     return ThreadLocalRandom.current().nextDouble();
   }
 
-  private Gates gates(Policy policy, PressureSignal pressure) {
+  private Gates gates(Policy policy, Secret secret, PressureSignal pressure) {
     Wording wording = policy.pages().wording();
     return new Gates(
         policy.gates(),
         new GatedSite(policy, pressure),
         new Widget(wording.textsUnder("gate."), wording.fixedLanguage(), wording.files()),
-        requireNonNullElse(policy.secret(), ownSecret),
+        secret,
         spent,
         challengeLimiters,
         InstantSource.system(),

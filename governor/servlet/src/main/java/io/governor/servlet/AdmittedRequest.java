@@ -2,6 +2,7 @@ package io.governor.servlet;
 
 import io.governor.core.admission.Admission;
 import io.governor.core.cache.Fill;
+import io.governor.core.http.Header;
 import io.governor.core.http.Reply;
 import io.governor.core.pool.Borrower;
 import io.governor.core.pool.SqlFailures;
@@ -46,17 +47,19 @@ public final class AdmittedRequest {
   }
 
   /** Runs one dispatch of the request, with the connections that it borrows counted as its own. */
-  public void run(HttpServletRequest request, HttpServletResponse response, FilterChain chain)
+  public void run(HttpServletRequest request, HttpServletResponse given, FilterChain chain)
       throws IOException, ServletException {
     if (inApplication && request.getDispatcherType() != DispatcherType.ASYNC) {
-      chain.doFilter(request, response); // A second Governor filter, or a forward.
+      chain.doFilter(request, given); // A second Governor filter, or a forward.
       return;
     }
+    Header cookie = inApplication ? null : admission.visitorCookie();
+    HttpServletResponse response = cookie == null ? given : new WithVisitorCookie(given, cookie);
     inApplication = true;
     Borrower outer = node.borrowAs(admission.borrower());
     admission.enterThread();
     try {
-      callApplication(request, response, chain);
+      callApplication(WithoutVisitorCookie.of(request), response, chain);
       if (response.getStatus() == HttpServletResponse.SC_INTERNAL_SERVER_ERROR) {
         answerPoolFailure(request, response);
       }

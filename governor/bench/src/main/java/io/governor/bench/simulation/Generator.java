@@ -281,7 +281,7 @@ final class Generator {
     return choices[random.nextInt(choices.length)];
   }
 
-  private static double logUniform(double least, double most, SplittableRandom random) {
+  static double logUniform(double least, double most, SplittableRandom random) {
     return Math.exp(random.nextDouble(Math.log(least), Math.log(most)));
   }
 }

@@ -7,12 +7,14 @@ import io.governor.core.bulkhead.PoolTurns;
 import io.governor.core.bulkhead.ThreadLimit;
 import io.governor.core.bulkhead.Turn;
 import io.governor.core.conf.ConfFile;
+import io.governor.core.http.Header;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Step;
 import io.governor.core.pool.BasicDataSource;
 import io.governor.core.pool.Borrower;
 import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.Pool;
+import io.governor.core.visitor.RoomStatus;
 import io.governor.runtime.Conf;
 import io.governor.runtime.Host;
 import io.governor.runtime.NodeState;
@@ -56,6 +58,10 @@ final class GovernedServer implements Consumer<Call> {
     return enforcement.bulkheads().status();
   }
 
+  RoomStatus room() {
+    return enforcement.reception().status();
+  }
+
   boolean holdsNothing() {
     return enforcement.waitSlots().taken() == 0
         && status().resources().stream().allMatch(r -> r.load() == 0 && r.waiting() == 0)
@@ -65,6 +71,12 @@ final class GovernedServer implements Consumer<Call> {
   @Override
   public void accept(Call call) {
     var request = PlainRequest.of(call.ask.method(), call.ask.path()).from(call.address);
+    if (call.fromBrowser || machine.workload.asBrowsers) {
+      request = request.with("Accept", "text/html");
+    }
+    if (call.cookie != null) {
+      request = request.with("Cookie", call.cookie);
+    }
     advance(call, new Admission(enforcement, request, 0));
   }
 
@@ -74,12 +86,24 @@ final class GovernedServer implements Consumer<Call> {
       var unused =
           wait.until()
               .thenRun(() -> machine.clock.sleep(RESUME_SECONDS, () -> resume(call, admission)));
-    } else if (step instanceof Step.Answer) {
+    } else if (step instanceof Step.Answer answer) {
+      answer.reply().headers().forEach(header -> read(header, call));
+      call.body = answer.reply().body();
       admission.close();
       call.answer.accept(Call.Result.REFUSED);
     } else {
+      Header cookie = admission.visitorCookie();
+      call.setCookie = cookie == null ? null : cookie.value();
       machine.onThreadOf(call, admission::enterThread);
       machine.work(call, then -> borrow(admission, then), result -> end(call, admission, result));
+    }
+  }
+
+  private static void read(Header header, Call call) {
+    if (header.name().equals("Set-Cookie")) {
+      call.setCookie = header.value();
+    } else if (header.name().equals("Retry-After")) {
+      call.retryAfter = Long.parseLong(header.value());
     }
   }
 

@@ -16,6 +16,9 @@ record Peers(boolean healthyOnStock, double mostRequests, double mostWork) {
   private static final double PATIENT_WAIT_SECONDS = 3;
 
   static Peers on(Workload workload) {
+    if (workload.sources.isEmpty()) {
+      return new Peers(false, 0, 0);
+    }
     double requests = 0;
     double work = 0;
     for (int limit : limitsFor(workload)) {

@@ -12,7 +12,13 @@ enum Property {
   NEEDS_NO_NUMBERS(0.9, 0.95),
 
   /** The score is the part served of the worst-off flow that is healthy and asks for little. */
-  SPARES_THE_HEALTHY(0.99, 0.95);
+  SPARES_THE_HEALTHY(0.99, 0.95),
+
+  /** The score is the part of a crowd of visitors that is never bumped. */
+  KEEPS_VISITORS_IN(0.99, 0.9),
+
+  /** The score is the part of the pool that serves a crowd, once the first of its visits end. */
+  FILLS_UP_WITH_VISITORS(0.88, 0.9);
 
   private static final int SMALLEST_SHARED_POOL = 6;
 
@@ -28,7 +34,18 @@ enum Property {
 
   /** Null if the property says nothing about this workload. */
   @Nullable Double score(Workload workload, Run governed, Peers peers) {
+    boolean ofVisits = this == KEEPS_VISITORS_IN || this == FILLS_UP_WITH_VISITORS;
+    if (ofVisits == workload.crowds.isEmpty()) {
+      return null;
+    }
     return switch (this) {
+      case KEEPS_VISITORS_IN -> 1 - governed.crowds.get(1).figuresFrom(0).bumped();
+      case FILLS_UP_WITH_VISITORS ->
+          governed
+              .crowds
+              .get(1)
+              .useBetween(
+                  workload.faultFrom + workload.settling, workload.seconds + workload.settling);
       case DOES_NO_HARM -> peers.healthyOnStock() ? Run.servedShare(governed.outcomes()) : null;
       case NEEDS_NO_NUMBERS -> goodputAgainst(peers, workload, governed);
       case SPARES_THE_HEALTHY ->

@@ -28,6 +28,9 @@ final class Run {
     }
   }
 
+  /** One for each of the workload's crowds. */
+  final List<Visitors> crowds;
+
   private final Workload workload;
   private final VirtualClock clock;
   private final Consumer<Call> server;
@@ -50,6 +53,10 @@ final class Run {
         clock.after((long) (source.from * 1e9), () -> awaitArrival(source, random));
       }
     }
+    crowds =
+        workload.crowds.stream()
+            .map(crowd -> new Visitors(crowd, machine, server, seeds.split()))
+            .toList();
     clock.run();
   }
 

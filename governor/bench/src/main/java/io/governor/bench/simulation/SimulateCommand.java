@@ -33,16 +33,22 @@ public final class SimulateCommand implements Callable<Integer> {
   @Option(names = "--trace", description = "Prints the first seed's run step by step instead.")
   boolean trace;
 
+  @Option(names = "--visits", description = "Draws crowds of visitors in place of faults.")
+  boolean visits;
+
+  @Option(names = "--browsers", description = "Sends the faults' requests as browsers would.")
+  boolean browsers;
+
   @Override
   public Integer call() {
     if (trace) {
-      System.out.print(Trace.of(Generator.draw(from)));
+      System.out.print(Trace.of(draw(from)));
       return 0;
     }
     List<Score> scores =
         LongStream.range(from, from + seeds)
             .parallel()
-            .boxed()
+            .mapToObj(this::draw)
             .flatMap(SimulateCommand::judge)
             .toList();
     var table = new MarkdownTable(List.of("property", "seed", "score", "workload"));
@@ -53,6 +59,9 @@ public final class SimulateCommand implements Callable<Integer> {
               .filter(s -> s.property == property)
               .sorted(comparingDouble(Score::value))
               .toList();
+      if (own.isEmpty()) {
+        continue;
+      }
       String name = Words.of(property);
       for (Score score : own.subList(0, Math.min(worst, own.size()))) {
         table.add(
@@ -70,8 +79,13 @@ public final class SimulateCommand implements Callable<Integer> {
     return verdicts.exitCode();
   }
 
-  private static Stream<Score> judge(long seed) {
-    Workload workload = Generator.draw(seed);
+  private Workload draw(long seed) {
+    Workload workload = visits ? VisitGenerator.draw(seed) : Generator.draw(seed);
+    workload.asBrowsers = browsers;
+    return workload;
+  }
+
+  private static Stream<Score> judge(Workload workload) {
     Run governed = Run.of(workload, GovernedServer::new);
     Peers peers = Peers.on(workload);
     var scores = new ArrayList<Score>();

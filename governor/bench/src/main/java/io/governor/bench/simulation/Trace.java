@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.governor.core.bulkhead.CapacityStatus;
+import io.governor.core.visitor.RoomStatus;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,7 +24,8 @@ final class Trace {
     double step = workload.seconds / STEPS;
     var resources = new ArrayList<String>();
     for (int i = 1; i <= STEPS; i++) {
-      machine.clock.sleep(i * step, () -> resources.add(describe(server.status())));
+      machine.clock.sleep(
+          i * step, () -> resources.add(describe(server.status()) + describe(server.room())));
     }
     var run = new Run(machine, server);
     var text = new StringBuilder(workload.description + "\n");
@@ -34,6 +36,7 @@ final class Trace {
           "%6.1f s: served %d of %d; %s; lost %s%n"
               .formatted(i * step, served, sent.size(), resources.get(i), losses(sent)));
     }
+    run.crowds.forEach(crowd -> text.append(crowd.figuresFrom(0)).append("\n"));
     return text.toString();
   }
 
@@ -46,6 +49,12 @@ final class Trace {
                     .formatted(
                         r.name(), r.load(), r.capacity(), r.waiting(), r.overloaded() ? "!" : ""))
         .collect(joining(", "));
+  }
+
+  private static String describe(RoomStatus room) {
+    return room.active()
+        ? "; %d in line, %d let in a second".formatted(room.waiting(), room.entriesPerSecond())
+        : "";
   }
 
   private static String losses(List<Run.Outcome> sent) {

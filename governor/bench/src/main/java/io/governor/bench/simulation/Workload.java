@@ -9,6 +9,11 @@ final class Workload {
   final int pool;
   final double seconds;
   final List<Source> sources = new ArrayList<>();
+  final List<Visitors.Crowd> crowds = new ArrayList<>();
+
+  /** Whether the sources accept HTML, as browsers that keep no cookies. */
+  boolean asBrowsers;
+
   String description = "";
 
   /** Lines for Governor's conf, beside the pool's size. */

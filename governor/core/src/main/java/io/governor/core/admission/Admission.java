@@ -40,11 +40,13 @@ public final class Admission implements AutoCloseable {
   private static final long SWITCHED_OFF_RETRY_NANOS = 30_000_000_000L;
 
   private enum Stage {
+    LINE_AT_GATE,
     ACCESS,
     LIMITS,
     SWITCH,
     CACHE,
     DEGRADATION,
+    WAITING_ROOM,
     BULKHEAD,
     LIMITS_AFTER_LOGIN,
     RUNNING,
@@ -56,7 +58,8 @@ public final class Admission implements AutoCloseable {
   private final AccessStage access;
   private final LimitStage limits;
   private final CacheStage cache;
-  private volatile Stage stage = Stage.ACCESS;
+  private final VisitorStage visitors;
+  private volatile Stage stage = Stage.LINE_AT_GATE;
   private @Nullable CapacityStage capacity;
   private @Nullable CompletableFuture<?> pause;
   private boolean delayed;
@@ -80,6 +83,7 @@ public final class Admission implements AutoCloseable {
     access = new AccessStage(call);
     limits = new LimitStage(call);
     cache = new CacheStage(call);
+    visitors = new VisitorStage(call);
     enforcement.observer().offered(call.client());
   }
 
@@ -90,12 +94,14 @@ public final class Admission implements AutoCloseable {
     for (; at != Stage.RUNNING; at = after(at)) {
       Outcome outcome =
           switch (at) {
+            case LINE_AT_GATE -> visitors.lookAtGate();
             case ACCESS -> access.enter();
             case LIMITS, LIMITS_AFTER_LOGIN -> limits.pay();
             case SWITCH -> checkSwitch();
             case CACHE -> cache.look();
             case DEGRADATION -> exempt ? Step.PROCEED : capacity().degrade();
-            case BULKHEAD -> exempt ? Step.PROCEED : capacity().take();
+            case WAITING_ROOM -> exempt ? Step.PROCEED : visitors.look(capacity());
+            case BULKHEAD -> exempt ? Step.PROCEED : visitors.after(capacity().take(), capacity());
             case RUNNING, ENDED -> throw new IllegalStateException("the request has been answered");
           };
       if (!(outcome instanceof Step.Proceed)) {
@@ -125,6 +131,13 @@ public final class Admission implements AutoCloseable {
   /** Headers for the application's response. */
   public List<Header> headers() {
     return limits.headers();
+  }
+
+  /**
+   * The waiting room's cookie, if the application's response must set it. No cache may keep that.
+   */
+  public @Nullable Header visitorCookie() {
+    return visitors.cookie();
   }
 
   /** Where to offer the application's response, if the cache wants it. */
@@ -248,12 +261,13 @@ public final class Admission implements AutoCloseable {
 
   private static Stage after(Stage stage) {
     return switch (stage) {
+      case LINE_AT_GATE -> Stage.ACCESS;
       case ACCESS -> Stage.LIMITS;
       case LIMITS -> Stage.SWITCH;
       case SWITCH -> Stage.CACHE;
       case CACHE -> Stage.DEGRADATION;
-      case DEGRADATION -> Stage.BULKHEAD;
-      case LIMITS_AFTER_LOGIN -> Stage.BULKHEAD;
+      case DEGRADATION -> Stage.WAITING_ROOM;
+      case WAITING_ROOM, LIMITS_AFTER_LOGIN -> Stage.BULKHEAD;
       case BULKHEAD, RUNNING, ENDED -> Stage.RUNNING;
     };
   }
@@ -314,7 +328,7 @@ public final class Admission implements AutoCloseable {
     if (outcome instanceof Step.Answer answered) {
       limits.noteAnswer(answered.reply().status(), null);
       finish();
-      return new Step.Answer(answered.reply().with(limits.headers()));
+      return new Step.Answer(visitors.withCookie(answered.reply().with(limits.headers())));
     }
     return new Step.Answer(refuse((Refused) outcome));
   }
@@ -325,15 +339,20 @@ public final class Admission implements AutoCloseable {
     Supplier<String> key = refused.key();
     call.observer().refused(refusal, false, key != null ? key : client().address()::key);
     Reply reply = replyTo(refusal);
-    return refusal.layer() == Layer.LIMIT ? reply.with(limits.headers()) : reply;
+    return visitors.withCookie(
+        refusal.layer() == Layer.LIMIT ? reply.with(limits.headers()) : reply);
   }
 
-  /** In place of a 503, the last good page is best, and then the route's fallback. */
+  /** In place of a 503, the last good page is best, and then the line or the route's fallback. */
   private Reply replyTo(Refusal refusal) {
     boolean unavailable = refusal.reason().status() == 503;
     Reply stale = unavailable ? cache.stale() : null;
     if (stale != null) {
       return stale;
+    }
+    Reply inLine = visitors.answer();
+    if (inLine != null) {
+      return inLine.with(policy().clients().origins().headersFor(request()));
     }
     Fallback fallback = unavailable ? call.plan().first(Route::fallback) : null;
     return fallback != null && fallback.suits(request().method())

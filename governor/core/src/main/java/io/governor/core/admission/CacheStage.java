@@ -7,12 +7,15 @@ import io.governor.core.cache.Lookup;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Outcome;
 import io.governor.core.http.Outcome.Refused;
+import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Reply;
 import io.governor.core.http.Request;
 import io.governor.core.http.Step;
 import io.governor.core.policy.Route;
+import io.governor.core.visitor.VisitorCookie;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -83,10 +86,13 @@ final class CacheStage {
 
   private CacheRequest visit(String route) {
     Request request = call.request();
+    List<String> cookies = request.headers("Cookie");
     Boolean reported =
         call.client().proxied() ? call.policy().clients().reportedSecure(request) : null;
     return new CacheRequest(
-        request,
+        VisitorCookie.isIn(cookies)
+            ? PlainRequest.copyOf(request).replacing("Cookie", VisitorCookie.removeFrom(cookies))
+            : request,
         route,
         call.client().address(),
         reported != null ? reported : request.isSecure(),

@@ -1,6 +1,7 @@
 package io.governor.core.admission;
 
 import io.governor.core.bulkhead.Claim;
+import io.governor.core.bulkhead.Lane;
 import io.governor.core.bulkhead.Priority;
 import io.governor.core.bulkhead.Shortage;
 import io.governor.core.bulkhead.Standing;
@@ -30,7 +31,7 @@ final class CapacityStage {
   final Borrower borrower = new Borrower(() -> this.ticket);
 
   private final Call call;
-  private final Claim claim;
+  private Claim claim;
   private volatile @Nullable Ticket ticket;
 
   /** A dry run's refusal is counted once, though the request comes here again after a login. */
@@ -76,6 +77,19 @@ final class CapacityStage {
     Duration patience = claim.priority() == Priority.LOW ? claim.lane().patience() : null;
     long left = patience == null ? 0 : patience.toNanos() - call.waitedNanos();
     return left > 0 ? new Paused(Math.min(left, LOOK_AGAIN_NANOS), refusal) : new Refused(refusal);
+  }
+
+  Lane lane() {
+    return claim.lane();
+  }
+
+  Priority priority() {
+    return claim.priority();
+  }
+
+  /** The request is part of a visit: see {@link Claim}. */
+  void claimAs(Standing standing, long visitor) {
+    claim = claim.of(standing, visitor);
   }
 
   /** Asks for a ticket, the first time; after that, tells how the asking went. */

@@ -10,6 +10,7 @@ import io.governor.core.limit.Limiter;
 import io.governor.core.policy.Policy;
 import io.governor.core.pool.Pool;
 import io.governor.core.time.Scheduler;
+import io.governor.core.visitor.Reception;
 import java.util.Map;
 import java.util.function.DoubleSupplier;
 
@@ -22,6 +23,7 @@ import java.util.function.DoubleSupplier;
 public record Enforcement(
     Policy policy,
     Gates gates,
+    Reception reception,
     Map<String, Limiter> limiters,
     ResponseCache cache,
     PressureSignal pressure,

@@ -1,10 +1,14 @@
 package io.governor.core.bulkhead;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.summingDouble;
 
 import io.governor.core.learn.Blame;
 import io.governor.core.learn.Outlier;
+import io.governor.core.learn.Template;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -25,16 +29,19 @@ public final class Crowding {
   private static final long LINGER_NANOS = SECONDS.toNanos(5);
 
   /** Nobody is let in while a visitor's request has waited this long. */
-  private static final long BACKLOG_NANOS = MILLISECONDS.toNanos(200);
+  static final long BACKLOG_NANOS = MILLISECONDS.toNanos(200);
 
   /** A flow that takes this many times as long as it used to has a fault. */
   private static final int FAULTY = 8;
 
-  /** Greedy clients are blamed once they ask for this part of a resource. */
+  /** A flow counts once it has this part: greedy clients are then blamed, and a page is crowded. */
   private static final double NOTABLE = 1.0 / 8;
 
   /** Other requests may use half, or what they used in calm, but they leave this to visitors. */
   private static final double LEAST_FOR_VISITORS = 0.1;
+
+  /** A shortage is expected only of a resource that is this full, as a crowd may ask for less. */
+  private static final double NEARLY_FULL = 0.9;
 
   private static final double MEMORY_NANOS = 5e8;
 
@@ -43,14 +50,18 @@ public final class Crowding {
    */
   private static final int MOST_PAGES = 8192;
 
+  /** A page is one hot path of a lane, or else one template. */
+  private record Key(Lane lane, @Nullable String path, @Nullable Template template) {}
+
   private final Blame blame;
 
-  /** By template, or by hot path. */
-  private final Map<Object, PageLoad> pages = new ConcurrentHashMap<>();
+  private final Map<Key, PageLoad> pages = new ConcurrentHashMap<>();
 
   private final Set<Resource> shortOnes = new HashSet<>();
+  private final HiddenCapacity hidden = new HiddenCapacity();
   private volatile long shortAt;
   private volatile boolean backlog;
+  private volatile boolean expected;
   private volatile double forVisitors = 1;
   private double othersDemand;
   private double othersUsualDemand;
@@ -72,6 +83,11 @@ public final class Crowding {
     }
   }
 
+  /** More visitors come than can be served to the end, so what they use most will be short. */
+  public void expectShortage() {
+    expected = true;
+  }
+
   /** Whether those who are inside already ask for more than is being served. */
   public boolean hasBacklog() {
     return backlog;
@@ -83,22 +99,32 @@ public final class Crowding {
   }
 
   /** The page that a request is for, or null if nothing is known of it yet. */
-  public @Nullable PageLoad pageOf(String method, String path, long now) {
-    PageLoad hot = pages.get(path);
-    return hot != null ? hot : pages.get(blame.templateOf(method, path, now));
+  public @Nullable PageLoad pageOf(Lane lane, String method, String path, long now) {
+    PageLoad hot = pages.get(new Key(lane, path, null));
+    return hot != null ? hot : pages.get(new Key(lane, null, blame.templateOf(method, path, now)));
   }
 
   void tick(List<Flow> flows, long elapsedNanos, long now) {
     if (!isShort(now) && (!shortOnes.isEmpty() || pages.size() >= MOST_PAGES)) {
       endShortage();
     }
+    if (expected && shortOnes.isEmpty()) {
+      beginExpectedShortage(flows, now);
+    }
+    expected = false;
+    if (!shortOnes.isEmpty() && shortOnes.stream().anyMatch(HiddenCapacity::standsFor)) {
+      hidden.tick(flows, elapsedNanos / 1e9, now);
+    }
     double asked = 0;
     boolean waitsLong = false;
     for (Flow flow : flows) {
+      HiddenCapacity.watch(flow, elapsedNanos / 1e9);
       double cost = costOf(flow);
       flow.blamed = isBlamed(flow, cost, now);
       flow.visitCost = flow.blamed ? 0 : cost;
-      asked += cost * (flow.tally.asked - (flow.blamed ? 0 : flow.tally.ofVisits));
+      // In a shortage, the only newcomers who get here are those who need not wait in line.
+      int paced = flow.tally.ofVisits - (shortOnes.isEmpty() ? 0 : flow.tally.ofNewcomers);
+      asked += cost * (flow.tally.asked - (flow.blamed ? 0 : paced));
       Ticket first = flow.inside.peekFirst();
       waitsLong |= first != null && !flow.blamed && now - first.arrivedAt > BACKLOG_NANOS;
       if (flow.tally.ofVisits > 0 || flow.page != null) {
@@ -117,8 +143,9 @@ public final class Crowding {
   }
 
   private void lookAtPageOf(Flow flow, double cost, long now) {
-    Object key = flow.outlier.path() != null ? flow.outlier.path() : flow.key.template();
-    if (key == null || (pages.size() >= MOST_PAGES && !pages.containsKey(key))) {
+    String hot = flow.outlier.path();
+    var key = new Key(flow.key.lane(), hot, hot == null ? flow.key.template() : null);
+    if (pages.size() >= MOST_PAGES && !pages.containsKey(key)) {
       return;
     }
     PageLoad page = pages.computeIfAbsent(key, absent -> new PageLoad());
@@ -137,11 +164,38 @@ public final class Crowding {
       shortAt = now;
       page.crowded = true;
     }
-    page.needsWhatIsShort = !shortOnes.isEmpty() && cost > 0 && !flow.blamed;
+    page.needsWhatIsShort =
+        !shortOnes.isEmpty() && (page.needsWhatIsShort || (cost > 0 && flow.hasAskedLately(now)));
+  }
+
+  private void beginExpectedShortage(List<Flow> flows, long now) {
+    List<Use> ofVisitors =
+        flows.stream()
+            .filter(flow -> flow.page != null && !flow.blamed)
+            .flatMap(flow -> flow.uses.stream())
+            .filter(use -> use.resource.kind != ResourceKind.ROUTE_MAX)
+            .toList();
+    ofVisitors.stream()
+        .collect(groupingBy(use -> use.resource, summingDouble(Crowding::shareOf)))
+        .entrySet()
+        .stream()
+        .max(Map.Entry.comparingByValue())
+        .filter(most -> most.getKey().demand >= NEARLY_FULL * most.getKey().capacity)
+        .ifPresent(
+            most -> {
+              shortOnes.add(most.getKey());
+              shortAt = now;
+              for (Use use : ofVisitors) {
+                if (use.resource == most.getKey() && shareOf(use) > NOTABLE * most.getValue()) {
+                  requireNonNull(use.flow.page).crowded = true;
+                }
+              }
+            });
   }
 
   private void endShortage() {
     shortOnes.clear();
+    hidden.forget();
     for (PageLoad page : pages.values()) {
       page.crowded = false;
       page.needsWhatIsShort = false;
@@ -156,19 +210,29 @@ public final class Crowding {
     double share = 0;
     for (int i = 0; i < flow.uses.size(); i++) {
       Use use = flow.uses.get(i);
-      if (shortOnes.isEmpty() || shortOnes.contains(use.resource)) {
-        share = Math.max(share, use.average() / Math.max(1e-9, use.resource.capacity));
+      if (shortOnes.isEmpty()
+          || (shortOnes.contains(use.resource) && !HiddenCapacity.standsFor(use.resource))) {
+        share = Math.max(share, shareOf(use));
       }
     }
     double started = flow.rates.startedPerSecond();
-    return started > 0 ? share / started : 0;
+    return Math.max(hidden.costOf(flow), started > 0 ? share / started : 0);
+  }
+
+  private static double shareOf(Use use) {
+    return use.resource.capacity > 0 ? use.average() / use.resource.capacity : 0;
   }
 
   private static boolean isBlamed(Flow flow, double cost, long now) {
-    double usualNanos = flow.contention.usualNanos();
-    return (flow.outlier.isGreedy() && cost * flow.rates.askedPerSecond() > NOTABLE)
-        || (usualNanos > 0
-            && flow.working.knownNanos(now)
-                > FAULTY * Math.max(usualNanos, (double) Bulkheads.TICK_NANOS));
+    if (flow.outlier.isGreedy() && cost * flow.rates.askedPerSecond() > NOTABLE) {
+      return true;
+    }
+    // One request in a long tail, or a moment in which more run than usual, is no fault.
+    double usual = flow.contention.usualNanos();
+    double faulty = Math.max(FAULTY * usual, (double) BACKLOG_NANOS);
+    Holding working = flow.working;
+    return usual > 0
+        && working.knownNanos(now) > faulty
+        && Math.max(working.nanos.value(), working.ageNanos(now)) > faulty;
   }
 }

@@ -71,6 +71,7 @@ final class FairQueue {
     Flow flow = ticket.flow;
     flow.tally.asked++;
     flow.tally.ofVisits += ticket.standing == Standing.NONE ? 0 : 1;
+    flow.tally.ofNewcomers += ticket.standing == Standing.NEWCOMER ? 1 : 0;
     ticket.sheltered = flow.shelters(ticket.standing);
     if (now - ticket.arrivedAt > Overload.LONG_WAIT_NANOS
         && hasShortQueue(ticket)

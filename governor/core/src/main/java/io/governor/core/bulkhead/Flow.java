@@ -28,8 +28,10 @@ final class Flow {
   static final class Tally {
     int asked;
 
-    /** Those of the asked that are part of a visit. */
+    /** Those of the asked that are part of a visit, and those of these that begin one. */
     int ofVisits;
+
+    int ofNewcomers;
 
     int shed;
     int started;
@@ -79,6 +81,7 @@ final class Flow {
 
   volatile double visitCost;
   volatile @Nullable PageLoad page;
+  double secondsAtEase;
 
   long heldAt;
   int running;

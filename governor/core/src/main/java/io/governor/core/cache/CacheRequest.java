@@ -1,11 +1,9 @@
 package io.governor.core.cache;
 
 import io.governor.core.client.Address;
-import io.governor.core.http.Header;
 import io.governor.core.http.PlainRequest;
 import io.governor.core.http.Request;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -54,23 +52,15 @@ public record CacheRequest(
 
   /** A copy that stays as the request is now. Valves change a request on its way in. */
   CacheRequest frozen() {
-    List<Header> headers =
-        request.headerNames().stream()
-            .map(name -> name.toLowerCase(Locale.ROOT))
-            .distinct()
-            .flatMap(name -> request.headers(name).stream().map(line -> new Header(name, line)))
-            .toList();
-    var copy =
-        new PlainRequest(
-            request.method(),
-            request.contextPath(),
-            request.rawPath(),
-            request.rawQuery(),
-            request.host(),
-            request.peer(),
-            headers);
     return new CacheRequest(
-        copy, route, address, secure, port, clientCertificate, guarded, identityHeaders);
+        PlainRequest.copyOf(request),
+        route,
+        address,
+        secure,
+        port,
+        clientCertificate,
+        guarded,
+        identityHeaders);
   }
 
   /** Whether its response may be kept for others. */

@@ -3,6 +3,9 @@ package io.governor.core.conf;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -55,6 +58,17 @@ public final class Units {
       throw new IllegalArgumentException("\"" + text + "\" is longer than " + show(LONGEST));
     }
     return Duration.ofNanos(nanos.setScale(0, RoundingMode.UP).longValueExact());
+  }
+
+  /** Reads a date and time with an offset. */
+  public static Instant instant(String text) {
+    try {
+      return OffsetDateTime.parse(text.strip().replaceFirst(" ", "T")).toInstant();
+    } catch (DateTimeParseException e) {
+      throw new IllegalArgumentException(
+          "\"" + text + "\" is not a time with an offset, such as \"2030-06-18T10:00:00+08:00\"",
+          e);
+    }
   }
 
   /** Writes a duration as a conf would, in the largest unit that divides it. */

@@ -12,8 +12,6 @@ import io.governor.core.conf.Units;
 import io.governor.core.conf.Words;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +35,8 @@ public record GateRule(
     int uses,
     Key bind) {
 
+  static final int USUAL_WORK = 500_000;
+
   private static final int MOST_USES = 10_000;
   private static final int MOST_CHALLENGES = 1_000_000;
 
@@ -54,8 +54,8 @@ public record GateRule(
     Block block =
         setting.block("opens", "closes", "captcha", "work", "challenges", "hidden-path", "bind");
     Block hiddenPath = block.section("hidden-path").block("ttl", "uses");
-    Instant opens = block.find("opens").map(s -> s.parse(GateRule::instant)).orElse(null);
-    Instant closes = block.find("closes").map(s -> s.parse(GateRule::instant)).orElse(null);
+    Instant opens = block.find("opens").map(s -> s.parse(Units::instant)).orElse(null);
+    Instant closes = block.find("closes").map(s -> s.parse(Units::instant)).orElse(null);
     if (opens != null && closes != null && !closes.isAfter(opens)) {
       throw block.require("closes").mistake("must be later than opens");
     }
@@ -65,7 +65,7 @@ public record GateRule(
         opens,
         closes,
         block.find("captcha").map(s -> s.choice(Captcha.class)).orElse(Captcha.PROOF_OF_WORK),
-        block.find("work").map(s -> s.count(1_000, 100_000_000)).orElse(500_000),
+        block.find("work").map(s -> s.count(1_000, 100_000_000)).orElse(USUAL_WORK),
         block
             .find("challenges")
             .map(GateRule::challenges)
@@ -99,16 +99,6 @@ public record GateRule(
 
   boolean hasClosed(long nowMillis) {
     return closes != null && nowMillis >= closes.toEpochMilli();
-  }
-
-  private static Instant instant(String text) {
-    try {
-      return OffsetDateTime.parse(text.strip().replaceFirst(" ", "T")).toInstant();
-    } catch (DateTimeParseException e) {
-      throw new IllegalArgumentException(
-          "\"" + text + "\" is not a time with an offset, such as \"2030-06-18T10:00:00+08:00\"",
-          e);
-    }
   }
 
   private static Rate challenges(Setting setting) {

@@ -80,6 +80,12 @@ public final class Gates {
     return request.path().startsWith(PREFIX, request.contextPath().length());
   }
 
+  /** Whether the request asks for a challenge or a pass. */
+  public static boolean givesOut(Request request) {
+    return request.path().startsWith(PREFIX + GATES, request.contextPath().length())
+        && !request.path().endsWith(STATE);
+  }
+
   /**
    * Spends one use of the pass in a request to a gated route. May wait for the spent record.
    *

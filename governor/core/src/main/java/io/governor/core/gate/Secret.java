@@ -5,10 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.governor.core.conf.Setting;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
+import java.util.Base64;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
+import org.jspecify.annotations.Nullable;
 
-/** The key that signs challenges and passes. It cannot be read back or printed. Thread-safe. */
+/**
+ * The key that signs challenges, passes and places. It cannot be read back or printed. Thread-safe.
+ */
 public final class Secret {
   private static final String ALGORITHM = "HmacSHA256";
   private static final int SHORTEST = 32;
@@ -45,7 +49,34 @@ public final class Secret {
     return new Secret(key);
   }
 
-  Mac newMac() {
+  /** The bytes of a token that has so many, in base64url; or null if the text is anything else. */
+  public static byte @Nullable [] decode(String text, int bytes) {
+    try {
+      byte[] decoded = text.length() == bytes / 3 * 4 ? Base64.getUrlDecoder().decode(text) : null;
+      return decoded != null && decoded.length == bytes ? decoded : null;
+    } catch (IllegalArgumentException notBase64) {
+      return null;
+    }
+  }
+
+  /** Signs a token's first bytes, together with a scope that says what it is good for. */
+  public byte[] sign(byte[] token, int fields, String scope) {
+    Mac mac = newMac();
+    mac.update(token, 0, fields);
+    return mac.doFinal(scope.getBytes(UTF_8));
+  }
+
+  /** Whether the token's other bytes begin that signature. Takes as long wherever they differ. */
+  public boolean hasSigned(byte[] token, int fields, String scope) {
+    byte[] signature = sign(token, fields, scope);
+    int difference = 0;
+    for (int i = fields; i < token.length; i++) {
+      difference |= token[i] ^ signature[i - fields];
+    }
+    return difference == 0;
+  }
+
+  private Mac newMac() {
     try {
       return (Mac) keyed.clone();
     } catch (CloneNotSupportedException e) {

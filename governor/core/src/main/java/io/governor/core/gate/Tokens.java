@@ -1,14 +1,11 @@
 package io.governor.core.gate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import io.governor.core.http.Request;
 import io.governor.core.http.RequestPaths;
 import java.nio.ByteBuffer;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Base64;
-import javax.crypto.Mac;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,7 +19,6 @@ import org.jspecify.annotations.Nullable;
 final class Tokens {
   private static final int FIELDS = 24;
   private static final int BYTES = 42;
-  private static final int CHARACTERS = BYTES / 3 * 4;
 
   private final Secret secret;
   private final SecureRandom random;
@@ -49,52 +45,31 @@ final class Tokens {
   Token issue(String scope, long nowMillis, Duration life, int range) {
     var bytes = ByteBuffer.allocate(BYTES);
     bytes.putLong(nowMillis).putInt((int) life.toMillis()).putInt(range).putLong(random.nextLong());
-    bytes.put(sign(bytes.array(), scope), 0, BYTES - FIELDS);
+    bytes.put(secret.sign(bytes.array(), FIELDS, scope), 0, BYTES - FIELDS);
     return token(Base64.getUrlEncoder().encodeToString(bytes.array()), bytes.array());
   }
 
   /** The token, if this secret issued it for this scope and it has not expired. */
   @Nullable Token verify(String text, String scope, long nowMillis) {
-    byte[] bytes = decode(text);
-    if (bytes.length != BYTES) {
+    byte[] bytes = Secret.decode(text, BYTES);
+    if (bytes == null) {
       return null;
     }
     Token token = token(text, bytes);
-    return nowMillis < token.expiresMillis() && isSigned(bytes, scope) ? token : null;
+    return nowMillis < token.expiresMillis() && secret.hasSigned(bytes, FIELDS, scope)
+        ? token
+        : null;
   }
 
   /** A number below the bound that only the secret's holder can tell from the token. */
   int hiddenNumber(Token token, int bound) {
-    return Math.floorMod(ByteBuffer.wrap(sign(decode(token.text()), "answer")).getLong(), bound);
-  }
-
-  /** Takes the same time wherever the signatures differ. */
-  private boolean isSigned(byte[] bytes, String scope) {
-    byte[] signature = sign(bytes, scope);
-    int difference = 0;
-    for (int i = FIELDS; i < BYTES; i++) {
-      difference |= bytes[i] ^ signature[i - FIELDS];
-    }
-    return difference == 0;
-  }
-
-  private byte[] sign(byte[] bytes, String scope) {
-    Mac mac = secret.newMac();
-    mac.update(bytes, 0, FIELDS);
-    return mac.doFinal(scope.getBytes(UTF_8));
+    byte[] bytes = Base64.getUrlDecoder().decode(token.text());
+    return Math.floorMod(ByteBuffer.wrap(secret.sign(bytes, FIELDS, "answer")).getLong(), bound);
   }
 
   private static Token token(String text, byte[] bytes) {
     var fields = ByteBuffer.wrap(bytes);
     long issued = fields.getLong();
     return new Token(text, issued, issued + fields.getInt(), fields.getInt());
-  }
-
-  private static byte[] decode(String text) {
-    try {
-      return text.length() == CHARACTERS ? Base64.getUrlDecoder().decode(text) : new byte[0];
-    } catch (IllegalArgumentException notBase64) {
-      return new byte[0];
-    }
   }
 }

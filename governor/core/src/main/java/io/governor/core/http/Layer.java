@@ -10,6 +10,7 @@ public enum Layer {
   SWITCH,
   CACHE,
   DEGRADATION,
+  WAITING_ROOM,
   BULKHEAD,
   POOL
 }

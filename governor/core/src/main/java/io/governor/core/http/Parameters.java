@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Finds named values in a query or in cookies, without the container's help. */
 public final class Parameters {
+  private static final String[] NONE = {};
+
   private Parameters() {}
 
   /** The values of one name in URL-encoded text. */
@@ -44,7 +46,8 @@ public final class Parameters {
 
   static @Nullable String ofCookies(List<String> lines, String name) {
     for (String line : lines) {
-      for (String pair : line.split(";", -1)) {
+      // Most requests do not have the cookie, and their lines are not worth splitting.
+      for (String pair : line.contains(name) ? line.split(";", -1) : NONE) {
         int equals = pair.indexOf('=');
         if (equals > 0 && pair.substring(0, equals).strip().equals(name)) {
           // Containers take a quoted value for the bare one, so both must be one key.

@@ -3,6 +3,7 @@ package io.governor.core.http;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A request with no body and no server behind it, as from a log or a command line. */
@@ -22,6 +23,32 @@ public record PlainRequest(
     String path = mark < 0 ? target : target.substring(0, mark);
     String query = mark < 0 ? null : target.substring(mark + 1);
     return new PlainRequest(method, "", path, query, "localhost", "127.0.0.1", List.of());
+  }
+
+  /** The request as it is now, without its body. */
+  public static PlainRequest copyOf(Request request) {
+    List<Header> headers =
+        request.headerNames().stream()
+            .map(name -> name.toLowerCase(Locale.ROOT))
+            .distinct()
+            .flatMap(name -> request.headers(name).stream().map(line -> new Header(name, line)))
+            .toList();
+    return new PlainRequest(
+        request.method(),
+        request.contextPath(),
+        request.rawPath(),
+        request.rawQuery(),
+        request.host(),
+        request.peer(),
+        headers);
+  }
+
+  /** This request with other lines for one header. */
+  public PlainRequest replacing(String name, List<String> lines) {
+    var all = new ArrayList<>(allHeaders);
+    all.removeIf(header -> header.name().equalsIgnoreCase(name));
+    lines.forEach(line -> all.add(new Header(name, line)));
+    return new PlainRequest(method, contextPath, rawPath, rawQuery, host, peer, all);
   }
 
   public PlainRequest from(String address) {

@@ -33,6 +33,8 @@ public record Refusal(
     PATH_TOO_LONG(414),
     SWITCHED_OFF(503),
     SHED(503),
+    IN_LINE(503),
+    LINE_CLOSED(503),
     QUEUE_FULL(503),
     WAITED_TOO_LONG(503),
     UNAVAILABLE(503);
@@ -54,7 +56,11 @@ public record Refusal(
 
     /** Whether the cause is lack of capacity, which {@code overload-status} gives a status. */
     public boolean isOverload() {
-      return this == SHED || this == QUEUE_FULL || this == WAITED_TOO_LONG;
+      return this == SHED
+          || this == IN_LINE
+          || this == LINE_CLOSED
+          || this == QUEUE_FULL
+          || this == WAITED_TOO_LONG;
     }
   }
 

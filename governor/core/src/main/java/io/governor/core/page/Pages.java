@@ -26,8 +26,11 @@ public final class Pages {
   /** Sent only if the application never saw the request, so that a retry cannot repeat it. */
   public static final String REFUSAL_HEADER = "Governor-Refusal";
 
+  static final String HTML = "text/html;charset=UTF-8";
+  static final String JSON = "application/problem+json";
+
   private static final String PROBLEM_TYPES = "https://iana.org/assignments/http-problem-types#";
-  private static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([a-z-]++)}}");
+  static final Pattern PLACEHOLDER = Pattern.compile("\\{\\{([a-z-]++)}}");
   private static final int MOST_KEPT = 4096;
 
   /** Nobody sits before a page for longer, and one that reloads when left alone is a surprise. */
@@ -37,7 +40,7 @@ public final class Pages {
    * A refresh that names no URL only scrolls, if the page's own has a fragment. This one names a
    * control character, which URL parsers strip, and so means the page's URL without its fragment.
    */
-  private static final String REFRESH = "<meta http-equiv=\"refresh\" content=\"%s;url=&#1;\">";
+  static final String REFRESH = "<meta http-equiv=\"refresh\" content=\"%s;url=&#1;\">";
 
   /** All that a reply depends on. The language is null for JSON; a refresh of 0 means none. */
   private record Variant(
@@ -68,9 +71,8 @@ public final class Pages {
     long seconds = refusal.retryAfterSeconds();
     var rounded =
         new Refusal(refusal.layer(), refusal.rule(), refusal.reason(), seconds * 1_000_000_000);
-    String accept = request.header("Accept");
     Variant variant;
-    if (accept == null || !accept.contains("text/html")) {
+    if (!acceptsHtml(request)) {
       variant = new Variant(rounded, null, false, 0);
     } else {
       boolean isGet = request.method().equals("GET");
@@ -91,6 +93,12 @@ public final class Pages {
     return reply;
   }
 
+  /** Whether the request is a browser's, for a page. */
+  public static boolean acceptsHtml(Request request) {
+    String accept = request.header("Accept");
+    return accept != null && accept.contains("text/html");
+  }
+
   /** Adds the headers that every refusal has, whatever its body. */
   public static Reply dress(Reply reply, Refusal refusal) {
     var headers = new ArrayList<Header>();
@@ -107,17 +115,18 @@ public final class Pages {
     Refusal refusal = variant.refusal();
     String language = variant.language();
     int status = statusOf(refusal);
-    String type = language == null ? "application/problem+json" : "text/html;charset=UTF-8";
-    byte[] body = language == null ? problem(refusal, status) : page(variant, language, status);
+    String type = language == null ? JSON : HTML;
+    byte[] body =
+        language == null ? Json.bytes(problem(refusal, status)) : page(variant, language, status);
     return dress(new Reply(status, List.of(new Header("Content-Type", type)), body), refusal);
   }
 
-  private int statusOf(Refusal refusal) {
+  int statusOf(Refusal refusal) {
     Reason reason = refusal.reason();
     return reason.isOverload() ? overloadStatus : reason.status();
   }
 
-  private byte[] problem(Refusal refusal, int status) {
+  Map<String, Object> problem(Refusal refusal, int status) {
     Reason reason = refusal.reason();
     var problem = new LinkedHashMap<String, Object>();
     if (reason.isTemporary()) {
@@ -132,7 +141,7 @@ public final class Pages {
     problem.put("layer", Words.of(refusal.layer()));
     problem.put("rule", refusal.rule());
     problem.put("reason", Words.of(reason));
-    return Json.bytes(problem);
+    return problem;
   }
 
   private byte[] page(Variant variant, String language, int status) {
@@ -171,14 +180,14 @@ public final class Pages {
     return lacksPass ? "no-pass" : Words.of(refusal.reason());
   }
 
-  private static String fill(String template, Map<String, String> markup) {
+  static String fill(String template, Map<String, String> markup) {
     return PLACEHOLDER
         .matcher(template)
         .replaceAll(
             found -> Matcher.quoteReplacement(markup.getOrDefault(found.group(1), found.group())));
   }
 
-  private static String escape(String text) {
+  static String escape(String text) {
     return text.replace("&", "&amp;")
         .replace("<", "&lt;")
         .replace(">", "&gt;")

@@ -25,12 +25,12 @@ record SiteFiles(Map<String, String> files, Map<String, Map<String, String>> tex
   /** Takes in near misses, so that they are reported, and leaves a site's other files alone. */
   private static final Pattern OURS =
       Pattern.compile(
-          "(\\d{3}|refusal)([._-].*)?\\.html?|texts.*\\.properties|gate\\.css",
+          "(\\d{3}|refusal|waiting)([._-].*)?\\.html?|texts.*\\.properties|gate\\.css",
           Pattern.CASE_INSENSITIVE);
 
   private static final Pattern WELL_NAMED =
       Pattern.compile(
-          "(?:\\d{3}|refusal)(?:\\.(?<page>[a-z]{2,3}))?\\.html"
+          "(?:\\d{3}|refusal|waiting)(?:\\.(?<page>[a-z]{2,3}))?\\.html"
               + "|texts\\.(?<texts>[a-z]{2,3})\\.properties|gate\\.css");
 
   static SiteFiles read(Setting folder, Collection<String> textKeys) {

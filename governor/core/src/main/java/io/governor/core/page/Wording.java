@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,9 +23,15 @@ public final class Wording {
   private static final String ENGLISH = "en";
   private static final int LONGEST_ACCEPT_LANGUAGE = 256;
 
+  private static final int MOST_KEPT_CHOICES = 1024;
+
   private final Map<String, Map<String, String>> texts = new TreeMap<>();
   private final String builtInTemplate = builtIn("refusal.html");
   private final SiteFiles site;
+
+  /** The language for each Accept-Language, which is slow to read. When full, it starts afresh. */
+  private final Map<String, String> choices = new ConcurrentHashMap<>();
+
   private @Nullable String fixedLanguage;
 
   private Wording(Optional<Setting> folder) {
@@ -85,6 +92,18 @@ public final class Wording {
     if (accepted == null || accepted.length() > LONGEST_ACCEPT_LANGUAGE) {
       return ENGLISH;
     }
+    String choice = choices.get(accepted);
+    if (choice == null) {
+      if (choices.size() >= MOST_KEPT_CHOICES) {
+        choices.clear();
+      }
+      choice = choose(accepted);
+      choices.put(accepted, choice);
+    }
+    return choice;
+  }
+
+  private String choose(String accepted) {
     try {
       String best = Locale.lookupTag(Locale.LanguageRange.parse(accepted), texts.keySet());
       return best == null ? ENGLISH : best;
@@ -121,13 +140,21 @@ public final class Wording {
 
   /** The most specific template that the site has. */
   String template(int status, String language) {
-    return Stream.of(status + "." + language, "" + status, "refusal." + language, "refusal")
-        .flatMap(name -> Stream.ofNullable(site.files().get(name + ".html")))
-        .findFirst()
+    return ownTemplate(status + "." + language, "" + status, "refusal." + language, "refusal")
         .orElse(builtInTemplate);
   }
 
-  private static String builtIn(String name) {
+  String waitingTemplate(String language) {
+    return ownTemplate("waiting." + language, "waiting").orElseGet(() -> builtIn("waiting.html"));
+  }
+
+  private Optional<String> ownTemplate(String... names) {
+    return Stream.of(names)
+        .flatMap(name -> Stream.ofNullable(site.files().get(name + ".html")))
+        .findFirst();
+  }
+
+  static String builtIn(String name) {
     return new String(Resources.read(Wording.class, name), UTF_8);
   }
 }

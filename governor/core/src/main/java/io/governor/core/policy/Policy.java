@@ -28,6 +28,7 @@ import io.governor.core.page.Pages;
 import io.governor.core.pool.DatabaseRule;
 import io.governor.core.route.RouteTable;
 import io.governor.core.route.UndecidedException;
+import io.governor.core.visitor.RoomRule;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -62,6 +63,7 @@ public record Policy(
     Set<String> limitsAfterLogin,
     List<LimitRule> banningLimits,
     Map<String, GateRule> gates,
+    RoomRule waitingRoom,
     List<String> identityHeaders,
     List<String> loginHeaders,
     boolean caches,
@@ -84,6 +86,7 @@ public record Policy(
           "bulkheads",
           "limits",
           "gates",
+          RoomRule.NAME,
           "routes");
 
   /**
@@ -123,6 +126,7 @@ public record Policy(
             clients.account().isLate() ? needingAccount(limits) : Set.of(),
             limits.values().stream().filter(limit -> limit.ban() != null).toList(),
             gates,
+            RoomRule.read(conf.section(RoomRule.NAME), mode),
             identityHeaders,
             loginHeaders(identityHeaders),
             routes.stream().anyMatch(route -> route.cache() != null),

@@ -1,6 +1,7 @@
 package io.governor.core.time;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 
@@ -9,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * on the way. One thread moves it; any may read it or add a task.
  */
 public class ManualTime implements Scheduler {
+  /** Its date when it is made. */
+  public static final Instant START = Instant.parse("2030-06-18T02:00:00Z");
+
   private static final class Task implements Comparable<Task>, Alarm {
     final long due;
     final long order;
@@ -32,6 +36,7 @@ public class ManualTime implements Scheduler {
   }
 
   private final PriorityQueue<Task> tasks = new PriorityQueue<>();
+  private final long epochAtZero;
   private volatile long now;
   private long scheduled;
 
@@ -42,11 +47,17 @@ public class ManualTime implements Scheduler {
 
   public ManualTime(long startNanos) {
     now = startNanos;
+    epochAtZero = Duration.between(Instant.EPOCH, START).toNanos() - startNanos;
   }
 
   @Override
   public final long nanos() {
     return now;
+  }
+
+  @Override
+  public final long epochNanos() {
+    return epochAtZero + now;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package io.governor.core.admission;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import io.governor.core.bulkhead.Bulkheads;
 import io.governor.core.bulkhead.ThreadLimit;
@@ -21,6 +22,8 @@ import io.governor.core.policy.Policies;
 import io.governor.core.policy.Policy;
 import io.governor.core.time.IdleVitals;
 import io.governor.core.time.ManualTime;
+import io.governor.core.visitor.Reception;
+import io.governor.core.visitor.WaitingRoom;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -39,9 +42,10 @@ final class Site implements Observer {
 
   private static final long HEAP_BYTES = 64 << 20;
 
-  final ManualTime time = new ManualTime();
+  final ManualTime time;
   final WaitSlots waitSlots = new WaitSlots(1000);
-  final Bulkheads bulkheads = new Bulkheads(waitSlots, time, new IdleVitals(), 1);
+  final Bulkheads bulkheads;
+  final WaitingRoom room;
   final Enforcement enforcement;
 
   /** What the observer was told, such as {@code refused limit api 127.0.0.1}. */
@@ -52,6 +56,15 @@ final class Site implements Observer {
   }
 
   Site(Policy policy) {
+    this(policy, new ManualTime(), 1, 1);
+  }
+
+  /** One of so many nodes, with a seed of its own. */
+  Site(Policy policy, ManualTime time, int nodes, long seed) {
+    this.time = time;
+    bulkheads = new Bulkheads(waitSlots, time, new IdleVitals(), seed);
+    room = new WaitingRoom(bulkheads.crowding(), time, seed);
+    room.configure(policy.waitingRoom(), nodes);
     configure(policy);
     var pressure = new PressureSignal(policy.pressure(), bulkheads);
     var random = new Random(1);
@@ -68,6 +81,13 @@ final class Site implements Observer {
                 new LocalSpentRecord(date, HEAP_BYTES),
                 new Limiters(time, random, HEAP_BYTES, null),
                 date,
+                secure),
+            new Reception(
+                room,
+                policy.waitingRoom(),
+                policy.clients(),
+                policy.pages(),
+                requireNonNullElse(policy.secret(), Secret.random(secure)),
                 secure),
             new Limiters(time, random, HEAP_BYTES, null).adopt(policy.limits().values()),
             new ResponseCache(time, date, HEAP_BYTES),
@@ -182,7 +202,8 @@ final class Site implements Observer {
     private Reply reply() {
       return step instanceof Step.Answer answer
           ? answer.reply()
-          : new Reply(200, admission.headers(), "application".getBytes(UTF_8));
+          : new Reply(200, admission.headers(), "application".getBytes(UTF_8))
+              .with(Stream.ofNullable(admission.visitorCookie()).toList());
     }
 
     private void advance() {

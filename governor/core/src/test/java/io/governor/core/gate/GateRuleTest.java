@@ -53,9 +53,9 @@ class GateRuleTest {
   @Test
   void eachCopyOfASecretSignsAsHmacSha256() {
     Secret secret = secret("3f9a1c07e2b84d56a0c9e71b5d3f8a24");
-    secret.newMac().update((byte) 1);
+    secret.sign(new byte[] {1}, 1, "");
 
-    assertThat(HexFormat.of().formatHex(secret.newMac().doFinal(new byte[] {'a'})))
+    assertThat(HexFormat.of().formatHex(secret.sign(new byte[0], 0, "a")))
         .isEqualTo("4f3f9c92fac448afd753a6eac1d91ba177bfac780ed3264d39bfa2e2a952953b");
     assertThat(secret.toString()).doesNotContain("3f9a");
   }

@@ -1,0 +1,116 @@
+package io.governor.bench.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.governor.bench.load.Visit.Manner;
+import io.governor.bench.load.VisitFigures;
+import io.governor.bench.simulation.Source.Ask;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The bench's scenarios of visits on a virtual clock, with no routes. */
+class VisitsTest {
+  private static final double ONSET = 6;
+  private static final double SETTLED = ONSET + 3;
+  private static final double END = SETTLED + 7;
+
+  private Workload workload;
+  private Visitors.Steps steps;
+
+  @ParameterizedTest
+  @CsvSource({"10 10 10 10 10", "2 4 30 4 10", "30 5 5 5 5"})
+  void journeysAreCompletedAtCapacity(String millis) {
+    site(20, millis, 200);
+    crowd(Manner.HASTY, 1200, END);
+    VisitFigures figures = run().crowds.get(1).figuresFrom(SETTLED);
+
+    assertThat(figures.completed() / (END - SETTLED)).isGreaterThan(0.88 * 400);
+    assertThat(figures.bumped()).isLessThan(0.01);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20 20 20 20 20, 40", "20 20 20 20 20, 0.01"})
+  void aSaleServesEverybodyInOrder(String millis, double calm) {
+    site(8, millis, calm);
+    crowd(Manner.HASTY.persisting(120), 320, ONSET + 10);
+    VisitFigures figures = run().crowds.get(1).figuresFrom(0);
+
+    assertThat(figures.completed()).isEqualTo(figures.visits());
+    assertThat(figures.bumped()).isLessThan(0.01);
+    assertThat(figures.outOfOrder()).isLessThan(0.02);
+    assertThat(figures.longestEntrySeconds()).isLessThan(36);
+  }
+
+  @Test
+  void peopleGetPastASwarm() {
+    site(20, "10 10 10 10 10", 100);
+    crowd(Manner.HASTY.persisting(30), 100, END);
+    crowd(Manner.CRAWLER, 6000, END);
+    Run run = run();
+    VisitFigures people = run.crowds.get(1).figuresFrom(SETTLED);
+    double used = run.crowds.stream().mapToDouble(crowd -> crowd.useBetween(SETTLED, END)).sum();
+
+    assertThat(people.bumped()).isLessThan(0.01);
+    assertThat(people.p99EntrySeconds()).isLessThan(3);
+    assertThat(used).isGreaterThan(0.9);
+  }
+
+  @Test
+  void otherRequestsKeepTheirShareOfCalmTimes() {
+    site(20, "10 10 10 10 10", 50);
+    Source api =
+        workload.add("api", (at, r) -> Ask.get("/api", Work.ofQuery(0.01))).perSecond(1200);
+    crowd(Manner.HASTY.persisting(120), 1200, END);
+    Run run = run();
+
+    assertThat(Run.servedShare(run.between(SETTLED, END).filter(one -> one.source() == api)))
+        .isGreaterThan(0.99);
+    assertThat(run.crowds.get(1).useBetween(SETTLED + 2, END)).isGreaterThan(0.3);
+  }
+
+  @Test
+  void theLineMovesThoughOtherRequestsFloodThePool() {
+    site(20, "10 10 10 10 10", 50);
+    workload
+        .add("api", (at, r) -> Ask.get("/api", Work.ofQuery(0.01)))
+        .perSecond(8000)
+        .between(ONSET, END);
+    crowd(Manner.HASTY.persisting(120), 1200, END);
+    Visitors crowd = run().crowds.get(1);
+
+    assertThat(crowd.useBetween(SETTLED + 2, END)).isBetween(0.3, 0.6);
+    assertThat(crowd.figuresFrom(0).bumped()).isLessThan(0.01);
+  }
+
+  @Test
+  void aPoolThatGovernorCannotSeeIsSharedByVisits() {
+    site(20, "10 10 10 10 10", 200);
+    workload.hiddenPool = true;
+    crowd(Manner.HASTY.persisting(120), 1200, END);
+    Visitors crowd = run().crowds.get(1);
+
+    assertThat(crowd.useBetween(SETTLED, END + 10)).isGreaterThan(0.8);
+    assertThat(crowd.figuresFrom(0).bumped()).isLessThan(0.01);
+  }
+
+  /** A site whose visits make queries of these lengths, at a calm rate until the onset. */
+  private void site(int pool, String millis, double calmPerSecond) {
+    workload = new Workload(7, pool, END);
+    String[] each = millis.split(" ", -1);
+    steps =
+        (step, at, random) ->
+            Ask.get(
+                "/page-" + (char) ('a' + millis.indexOf(each[step])),
+                Work.ofQuery(Integer.parseInt(each[step]) * random.nextDouble(0.00098, 0.00102)));
+    workload.crowds.add(new Visitors.Crowd(steps, r -> Manner.HASTY, calmPerSecond, 0, ONSET, 1));
+  }
+
+  private void crowd(Manner manner, double perSecond, double until) {
+    workload.crowds.add(new Visitors.Crowd(steps, r -> manner, perSecond, ONSET, until, 1));
+  }
+
+  private Run run() {
+    return Run.of(workload, GovernedServer::new);
+  }
+}
