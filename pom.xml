@@ -13,6 +13,7 @@
 
   <modules>
     <module>governor/dev/testing</module>
+    <module>governor/queue</module>
     <module>governor/core</module>
     <module>governor/dev/bundle</module>
     <module>governor/servlet</module>
@@ -52,6 +53,11 @@
         <version>6.1.3</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.governor</groupId>
+        <artifactId>governor-queue</artifactId>
+        <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>io.governor</groupId>
@@ -127,6 +133,11 @@
         <groupId>org.mariadb.jdbc</groupId>
         <artifactId>mariadb-java-client</artifactId>
         <version>3.5.11</version>
+      </dependency>
+      <dependency>
+        <groupId>com.typesafe</groupId>
+        <artifactId>config</artifactId>
+        <version>1.4.10</version>
       </dependency>
       <dependency>
         <groupId>com.zaxxer</groupId>

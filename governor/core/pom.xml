@@ -11,13 +11,16 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>governor-core</artifactId>
-  <description>Governor's decisions, shared state, queues and admin port, and the Java API.</description>
+  <description>Governor's decisions, shared state and admin port, and the Java API.</description>
 
   <dependencies>
     <dependency>
+      <groupId>io.governor</groupId>
+      <artifactId>governor-queue</artifactId>
+    </dependency>
+    <dependency>
       <groupId>com.typesafe</groupId>
       <artifactId>config</artifactId>
-      <version>1.4.10</version>
     </dependency>
     <dependency>
       <groupId>com.zaxxer</groupId>
@@ -125,7 +128,6 @@
           <doctitle>Governor's Java API</doctitle>
           <sourceFileIncludes>
             <include>io/governor/*.java</include>
-            <include>io/governor/queue/*.java</include>
           </sourceFileIncludes>
         </configuration>
       </plugin>

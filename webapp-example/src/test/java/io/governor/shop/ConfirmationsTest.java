@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.HttpServer;
-import io.governor.core.conf.ConfFile;
 import io.governor.queue.DurableQueue;
 import io.governor.queue.Item;
 import io.governor.queue.QueueException;
@@ -19,7 +18,6 @@ import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
-import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import org.h2.jdbcx.JdbcDataSource;
@@ -29,8 +27,8 @@ import org.junit.jupiter.api.Test;
 
 final class ConfirmationsTest {
   private static final QueueRule TEXTS =
-      QueueRule.read(
-          "texts", ConfFile.parse("database = main, back-off = 1ms"), Set.of("main"), Set.of());
+      new QueueRule(
+          "texts", "main", 100_000, 20, null, 10, Duration.ofMillis(1), Duration.ofSeconds(30));
 
   private final JdbcDataSource source = new JdbcDataSource();
   private final Database database =

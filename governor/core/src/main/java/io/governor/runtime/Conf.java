@@ -54,7 +54,7 @@ public record Conf(
         top.section("queues").named().entrySet().stream()
             .map(
                 e ->
-                    QueueRule.read(
+                    QueueSettings.read(
                         e.getKey(),
                         e.getValue(),
                         policy.databases().keySet(),

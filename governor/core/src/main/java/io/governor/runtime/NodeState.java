@@ -72,7 +72,7 @@ public final class NodeState implements AutoCloseable {
       long seed) {
     long heapBytes = vitals.maxHeapBytes();
     this.clock = clock;
-    queues = new Queues(clock);
+    queues = new Queues(clock::nanos);
     bulkheads = new Bulkheads(waitSlots, clock, vitals, seed);
     room = new WaitingRoom(bulkheads.crowding(), clock, seed);
     challengeLimiters = new Limiters(clock, random, heapBytes / 4, null);

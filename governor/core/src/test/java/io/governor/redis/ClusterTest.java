@@ -10,7 +10,7 @@ import io.governor.core.gate.SpentRecord.Outcome;
 import io.governor.core.limit.Limiter;
 import io.governor.core.limit.Limiters;
 import io.governor.core.limit.Limits;
-import io.governor.runtime.Logged;
+import io.governor.testing.Logged;
 import io.governor.testing.Redis;
 import java.time.Clock;
 import java.time.Instant;

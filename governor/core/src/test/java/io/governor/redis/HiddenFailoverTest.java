@@ -10,7 +10,7 @@ import static org.awaitility.Awaitility.await;
 import io.governor.core.gate.SpentRecord.Outcome;
 import io.governor.core.limit.Limiter;
 import io.governor.redis.ManualCluster.ClusterNode;
-import io.governor.runtime.Logged;
+import io.governor.testing.Logged;
 import io.governor.testing.Redis;
 import java.io.IOException;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package io.governor.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.governor.core.limit.Pace;
+import io.governor.queue.table.Pace;
 import io.governor.redis.ManualCluster.ClusterNode;
 import io.governor.testing.Redis;
 import java.time.Duration;

@@ -1,6 +1,7 @@
 package io.governor.core.limit;
 
 import io.governor.core.http.Refusal;
+import io.governor.queue.table.Pace;
 
 /** Takes a queue's slots from a limit. A batch counts as one request towards {@code concurrent}. */
 record LimitPace(Limiter limiter) implements Pace {

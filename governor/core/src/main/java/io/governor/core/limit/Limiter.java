@@ -8,6 +8,7 @@ import io.governor.core.conf.Mode;
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
 import io.governor.core.time.Ticker;
+import io.governor.queue.table.Pace;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;

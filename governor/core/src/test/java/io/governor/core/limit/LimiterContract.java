@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.within;
 
 import io.governor.core.http.Refusal;
 import io.governor.core.http.Refusal.Reason;
+import io.governor.queue.table.Pace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -22,8 +22,9 @@ class ImportsTest {
   /** From the inside out. A part may use those of earlier rows, and not its neighbours. */
   private static final List<List<String>> ROWS =
       List.of(
+          List.of("io.governor.queue.."),
           List.of("io.governor.core.."),
-          List.of("io.governor.redis..", "io.governor.queue..", "io.governor.admin.."),
+          List.of("io.governor.redis..", "io.governor.admin.."),
           List.of("io.governor.runtime.."),
           List.of("io.governor"),
           List.of("io.governor.servlet.."),
@@ -31,7 +32,7 @@ class ImportsTest {
           List.of("io.governor.tomcat.."),
           List.of("io.governor.server..", "io.governor.spring.."));
 
-  private static final int SERVLET_ROW = 4;
+  private static final int SERVLET_ROW = 5;
   private static final String[] TOMCAT = {
     "org.apache.catalina..", "org.apache.coyote..", "org.apache.tomcat.."
   };
@@ -45,6 +46,7 @@ class ImportsTest {
         new ClassFileImporter()
             .importPaths(
                 Stream.of(
+                        "queue",
                         "core",
                         "servlet",
                         "filter",

@@ -1,7 +1,5 @@
 package io.governor.queue.table;
 
-import io.governor.core.limit.Pace;
-import io.governor.core.time.Ticker;
 import io.governor.queue.DurableQueue;
 import io.governor.queue.QueueStatistics;
 import java.util.Collection;
@@ -11,6 +9,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import javax.sql.DataSource;
 
 /**
@@ -18,13 +17,13 @@ import javax.sql.DataSource;
  * only {@link #close} waits for a database. Close this before the pools and the limits.
  */
 public final class Queues implements AutoCloseable {
-  private final Ticker ticker;
+  private final LongSupplier nanoTime;
   // A queue that leaves the conf stays here, idle, so that putting it back revives its handlers.
   private final Map<String, TableQueue> queues = new ConcurrentHashMap<>();
   private boolean closed;
 
-  public Queues(Ticker ticker) {
-    this.ticker = ticker;
+  public Queues(LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
   }
 
   /** Puts these rules in force, and no others. */
@@ -43,7 +42,7 @@ public final class Queues implements AutoCloseable {
     }
     bindings.forEach(
         (name, binding) ->
-            queues.computeIfAbsent(name, n -> new TableQueue(binding, ticker)).rebind(binding));
+            queues.computeIfAbsent(name, n -> new TableQueue(binding, nanoTime)).rebind(binding));
   }
 
   /**
@@ -60,7 +59,7 @@ public final class Queues implements AutoCloseable {
     return queue;
   }
 
-  /** The figures of each queue in force, by name, as its keeper last saw them. */
+  /** The figures of each queue in force, by name, as its poller last saw them. */
   public SortedMap<String, QueueStatistics> statistics() {
     var all = new TreeMap<String, QueueStatistics>();
     queues.forEach(

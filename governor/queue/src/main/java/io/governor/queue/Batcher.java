@@ -1,6 +1,6 @@
 package io.governor.queue;
 
-import io.governor.core.time.Worker;
+import io.governor.queue.thread.Worker;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;

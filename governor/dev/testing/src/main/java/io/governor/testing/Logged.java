@@ -1,4 +1,4 @@
-package io.governor.runtime;
+package io.governor.testing;
 
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;

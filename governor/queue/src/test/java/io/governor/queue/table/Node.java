@@ -1,11 +1,10 @@
 package io.governor.queue.table;
 
+import com.typesafe.config.Config;
+import com.typesafe.config.ConfigFactory;
 import com.zaxxer.hikari.HikariDataSource;
-import io.governor.core.conf.ConfFile;
-import io.governor.core.limit.Pace;
 import io.governor.queue.DurableQueue;
 import java.util.List;
-import java.util.Set;
 import javax.sql.DataSource;
 
 /** The queues of one node, on a pool of its own. */
@@ -21,9 +20,19 @@ final class Node implements AutoCloseable {
     pool.setMinimumIdle(0);
   }
 
+  /** A rule with these settings, written as in a conf. */
   static QueueRule rule(String name, String settings) {
-    return QueueRule.read(
-        name, ConfFile.parse("database = main\n" + settings), Set.of("main"), Set.of("vendor"));
+    Config set = ConfigFactory.parseString(settings);
+    QueueRule usual = QueueRule.defaults(name, "main");
+    return new QueueRule(
+        name,
+        set.hasPath("database") ? set.getString("database") : usual.database(),
+        set.hasPath("capacity") ? set.getLong("capacity") : usual.capacity(),
+        set.hasPath("batch") ? set.getInt("batch") : usual.batch(),
+        set.hasPath("pace") ? set.getString("pace") : usual.pace(),
+        set.hasPath("attempts") ? set.getInt("attempts") : usual.attempts(),
+        set.hasPath("back-off") ? set.getDuration("back-off") : usual.backOff(),
+        set.hasPath("lease") ? set.getDuration("lease") : usual.lease());
   }
 
   DurableQueue queue(String name, String settings) {

@@ -1,7 +1,7 @@
 package io.governor.queue.table;
 
-import io.governor.core.time.Ticker;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -10,16 +10,16 @@ final class ThrottledLog {
   private static final Logger LOG = LoggerFactory.getLogger(ThrottledLog.class);
   private static final long QUIET_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  private final Ticker ticker;
+  private final LongSupplier nanoTime;
   private final String subject;
   private long quietUntilNanos;
   private long unlogged;
   private String latest = "";
 
-  ThrottledLog(Ticker ticker, String subject) {
-    this.ticker = ticker;
+  ThrottledLog(LongSupplier nanoTime, String subject) {
+    this.nanoTime = nanoTime;
     this.subject = subject;
-    quietUntilNanos = ticker.nanos();
+    quietUntilNanos = nanoTime.getAsLong();
   }
 
   synchronized void add(Throwable failure) {
@@ -37,7 +37,7 @@ final class ThrottledLog {
 
   /** Logs the latest of what was held back, if the quiet time is over. */
   synchronized void catchUp() {
-    long now = ticker.nanos();
+    long now = nanoTime.getAsLong();
     if (unlogged == 0 || now - quietUntilNanos < 0) {
       return;
     }

@@ -1,22 +1,26 @@
-package io.governor.queue.table;
+package io.governor.runtime;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.governor.core.conf.ConfException;
+import io.governor.core.conf.ConfFile;
+import io.governor.queue.table.QueueRule;
+import java.time.Duration;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-final class QueueRuleTest {
+final class QueueSettingsTest {
   @Test
-  void backOffDoublesUpToAnHour() {
-    QueueRule rule = Node.rule("texts", "attempts = 1000");
-
-    assertThat(rule.backOffAfter(1)).hasSeconds(1);
-    assertThat(rule.backOffAfter(12)).hasSeconds(2_048);
-    assertThat(rule.backOffAfter(13)).hasHours(1);
-    assertThat(rule.backOffAfter(999)).hasHours(1);
+  void eachKeyReplacesItsDefault() {
+    assertThat(read("")).isEqualTo(QueueRule.defaults("texts", "main"));
+    assertThat(
+            read("capacity = 7, batch = 3, pace = vendor, attempts = 4, back-off = 2s, lease = 5s"))
+        .isEqualTo(
+            new QueueRule(
+                "texts", "main", 7, 3, "vendor", 4, Duration.ofSeconds(2), Duration.ofSeconds(5)));
   }
 
   @ParameterizedTest
@@ -31,8 +35,13 @@ final class QueueRuleTest {
     "lease = 2h, from 1000ms to 1h"
   })
   void mistakeIsNamed(String setting, String message) {
-    assertThatThrownBy(() -> Node.rule("texts", setting))
+    assertThatThrownBy(() -> read(setting))
         .isInstanceOf(ConfException.class)
         .hasMessageContaining(message);
+  }
+
+  private static QueueRule read(String settings) {
+    return QueueSettings.read(
+        "texts", ConfFile.parse("database = main\n" + settings), Set.of("main"), Set.of("vendor"));
   }
 }

@@ -1,4 +1,4 @@
-package io.governor.core.limit;
+package io.governor.queue.table;
 
 /**
  * A limit as a queue uses it. The receiver counts arrivals, and a call may arrive at any moment

@@ -1,6 +1,5 @@
 package io.governor.queue.table;
 
-import io.governor.core.limit.Pace;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 

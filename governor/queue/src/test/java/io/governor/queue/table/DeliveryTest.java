@@ -2,19 +2,18 @@ package io.governor.queue.table;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.governor.core.limit.Pace;
-import io.governor.core.time.ManualTime;
 import io.governor.queue.DurableQueue;
 import io.governor.queue.Item;
 import io.governor.queue.SetAsideItem;
 import io.governor.queue.Subscription;
-import io.governor.runtime.Logged;
+import io.governor.testing.Logged;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 
 /** What does not depend on the kind of database: pace, leases and back-off. */
@@ -22,8 +21,8 @@ final class DeliveryTest extends QueueFixture {
   private final List<String> events = new CopyOnWriteArrayList<>();
   private final AtomicInteger freeSlots = new AtomicInteger();
   private final Semaphore asked = new Semaphore(0);
-  private final ManualTime time = new ManualTime();
-  private final ThrottledLog setAsides = new ThrottledLog(time, name);
+  private final AtomicLong nanoTime = new AtomicLong();
+  private final ThrottledLog setAsides = new ThrottledLog(nanoTime::get, name);
 
   @Override
   String url() {
@@ -99,7 +98,7 @@ final class DeliveryTest extends QueueFixture {
 
   @Test
   void failedItemRestsTwiceAsLongEachTime() throws Exception {
-    QueueTable table = table("back-off = 10min");
+    QueueTable table = table("back-off = 10m");
     table.add(List.of(new PendingItem("a", Duration.ZERO)));
     table.fail(table.claim(), "first");
     advance(table, Duration.ofMinutes(10));
@@ -144,7 +143,7 @@ final class DeliveryTest extends QueueFixture {
           .asString()
           .contains(items.get(0).id(), "no such number");
 
-      time.advance(Duration.ofSeconds(10));
+      nanoTime.addAndGet(Duration.ofSeconds(10).toNanos());
       setAsides.catchUp();
       assertThat(log.lines()).hasSize(2).last().asString().contains("2 times");
     }
@@ -169,7 +168,7 @@ final class DeliveryTest extends QueueFixture {
     }
   }
 
-  /** With the glance that a keeper would have taken in that time. */
+  /** With the snapshot that a poller would have taken in that time. */
   private void advance(QueueTable table, Duration by) throws SQLException {
     advance(by);
     table.snapshot();

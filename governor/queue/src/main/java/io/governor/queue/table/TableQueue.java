@@ -1,7 +1,5 @@
 package io.governor.queue.table;
 
-import io.governor.core.time.Ticker;
-import io.governor.core.time.Worker;
 import io.governor.queue.BatchHandler;
 import io.governor.queue.DurableQueue;
 import io.governor.queue.Item;
@@ -10,42 +8,44 @@ import io.governor.queue.QueueStatistics;
 import io.governor.queue.SetAsideItem;
 import io.governor.queue.Subscription;
 import io.governor.queue.table.Transaction.Snapshot;
+import io.governor.queue.thread.Worker;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.slf4j.LoggerFactory;
 
 /**
- * One queue on one node. Its keeper thread looks at the table four times a second: that renews the
+ * One queue on one node. Its poller thread looks at the table four times a second: that renews the
  * meters and the leases, and wakes whoever waits for what time or another node has brought.
  */
 final class TableQueue implements DurableQueue {
-  private static final long GLANCE_MILLIS = 250;
+  private static final long POLL_MILLIS = 250;
 
   private final String name;
-  private final Ticker ticker;
+  private final LongSupplier nanoTime;
   private final ThrottledLog setAsides;
   private final QueueTable table;
   private final Signal work = new Signal();
   private final Signal room = new Signal();
   private final DeliveryWorker.Shared shared;
   private final GroupCommit groupCommit;
-  private final Worker keeper;
+  private final Worker poller;
   private final List<DeliveryWorker> workers = new CopyOnWriteArrayList<>();
   private final CountDownLatch closed = new CountDownLatch(1);
   private volatile Binding binding;
   private volatile QueueStatistics lastSeen = new QueueStatistics(0, Duration.ZERO, 0);
   private long renewedNanos;
 
-  TableQueue(Binding first, Ticker ticker) {
-    this.ticker = ticker;
+  TableQueue(Binding first, LongSupplier nanoTime) {
+    this.nanoTime = nanoTime;
     binding = first;
     name = first.rule().name();
-    renewedNanos = ticker.nanos();
-    setAsides = new ThrottledLog(ticker, "queue " + name + " set an item aside");
+    renewedNanos = nanoTime.getAsLong();
+    setAsides = new ThrottledLog(nanoTime, "queue " + name + " set an item aside");
     table = new QueueTable(name, () -> binding, setAsides);
     shared =
         new DeliveryWorker.Shared(
@@ -53,11 +53,11 @@ final class TableQueue implements DurableQueue {
             () -> binding,
             work,
             room,
-            new ThrottledLog(ticker, "queue " + name + " is held up"),
-            new ThrottledLog(ticker, "a handler of queue " + name + " failed"));
+            new ThrottledLog(nanoTime, "queue " + name + " is held up"),
+            new ThrottledLog(nanoTime, "a handler of queue " + name + " failed"));
     groupCommit = new GroupCommit(name, table, work);
-    keeper = new Worker("governor-keeper-" + name, TableQueue.class.getClassLoader(), this::keep);
-    keeper.start();
+    poller = new Worker("governor-keeper-" + name, TableQueue.class.getClassLoader(), this::poll);
+    poller.start();
   }
 
   @Override
@@ -70,8 +70,8 @@ final class TableQueue implements DurableQueue {
     putEach(payloads.stream().map(payload -> new PendingItem(payload, Duration.ZERO)).toList());
   }
 
-  private void putEach(List<PendingItem> arrivals) throws InterruptedException {
-    List<PendingItem> rest = arrivals;
+  private void putEach(List<PendingItem> items) throws InterruptedException {
+    List<PendingItem> rest = items;
     while (true) {
       long mark = room.mark();
       requireInForce();
@@ -169,10 +169,10 @@ final class TableQueue implements DurableQueue {
     stopDelivery();
     groupCommit.close();
     closed.countDown();
-    keeper.awaitEnd();
+    poller.awaitEnd();
   }
 
-  private void keep() {
+  private void poll() {
     try {
       do {
         try {
@@ -182,14 +182,14 @@ final class TableQueue implements DurableQueue {
         } catch (RuntimeException | Error e) {
           shared.databaseFailures().add(e);
         }
-      } while (!closed.await(GLANCE_MILLIS, TimeUnit.MILLISECONDS));
+      } while (!closed.await(POLL_MILLIS, TimeUnit.MILLISECONDS));
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
   private void renewLeases() {
-    long now = ticker.nanos();
+    long now = nanoTime.getAsLong();
     if (now - renewedNanos >= binding.rule().lease().toNanos() / 4 && !held().isEmpty()) {
       table.renew(this::held);
       renewedNanos = now;

@@ -1,10 +1,9 @@
 package io.governor.queue.table;
 
-import io.governor.core.limit.Pace;
-import io.governor.core.time.Worker;
 import io.governor.queue.BatchHandler;
 import io.governor.queue.Item;
 import io.governor.queue.QueueException;
+import io.governor.queue.thread.Worker;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;

@@ -1,4 +1,4 @@
-package io.governor.core.time;
+package io.governor.queue.thread;
 
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
