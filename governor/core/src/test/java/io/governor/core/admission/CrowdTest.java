@@ -2,6 +2,7 @@ package io.governor.core.admission;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.core.http.Json;
@@ -98,7 +99,7 @@ class CrowdTest {
   @Test
   void theRoomEndsWithTheOverload() {
     overload();
-    site.time.advance(ofMillis(30_000));
+    site.time.advance(ofSeconds(30));
     var later = Browser.numbered(1);
 
     assertThat(isHeld(later, "/shop")).isFalse();
@@ -131,7 +132,7 @@ class CrowdTest {
   private int secondsUntilIn(Browser browser) {
     int seconds = 0;
     for (; seconds < 60 && isHeld(browser, "/shop"); seconds++) {
-      site.time.advance(ofMillis(1000));
+      site.time.advance(ofSeconds(1));
     }
     return seconds;
   }
