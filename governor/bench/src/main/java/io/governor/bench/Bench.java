@@ -13,6 +13,7 @@ import io.governor.bench.limits.SharedCommand;
 import io.governor.bench.load.LoadCommand;
 import io.governor.bench.overload.CurveCommand;
 import io.governor.bench.overload.OverloadCommand;
+import io.governor.bench.overload.SaleDemoCommand;
 import io.governor.bench.overload.SurgeDemoCommand;
 import io.governor.bench.queues.CheckoutCommand;
 import io.governor.bench.queues.QueueCommand;
@@ -21,6 +22,7 @@ import io.governor.bench.scale.ScaleCommand;
 import io.governor.bench.simulation.MillionCommand;
 import io.governor.bench.simulation.SimulateCommand;
 import io.governor.bench.soak.SoakCommand;
+import io.governor.bench.soak.WaitersCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ScopeType;
@@ -34,6 +36,7 @@ import picocli.CommandLine.ScopeType;
     scope = ScopeType.INHERIT,
     subcommands = {
       SurgeDemoCommand.class,
+      SaleDemoCommand.class,
       OverloadCommand.class,
       SimulateCommand.class,
       MillionCommand.class,
@@ -46,6 +49,7 @@ import picocli.CommandLine.ScopeType;
       GatesCommand.class,
       ScaleCommand.class,
       SoakCommand.class,
+      WaitersCommand.class,
       CheckoutCommand.class,
       VendorCommand.class,
       QueueCommand.class,

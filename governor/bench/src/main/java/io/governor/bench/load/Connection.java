@@ -17,6 +17,7 @@ final class Connection {
   int client;
   String target = "";
   int retriesLeft;
+  @Nullable Visit visit;
   long plannedNanos;
 
   private @Nullable Connection older;

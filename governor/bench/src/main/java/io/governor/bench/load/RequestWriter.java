@@ -1,6 +1,7 @@
 package io.governor.bench.load;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** Writes one stream's requests into a buffer that it reuses. */
 final class RequestWriter {
@@ -29,6 +30,19 @@ final class RequestWriter {
     add("\r\nX-Forwarded-For: 198.").add(18 + ((address >> 16) & 1));
     add(".").add((address >> 8) & 255).add(".").add(address & 255);
     add(announcesEmptyBody ? "\r\nContent-Length: 0\r\n\r\n" : "\r\n\r\n");
+    return buffer.clear().put(text, 0, length).flip();
+  }
+
+  /** The request of a browser, whose address in 10.0.0.0/8 goes by its number. */
+  ByteBuffer requestOf(int browser, String target, @Nullable String cookie) {
+    length = 0;
+    add("GET ").add(target).add(" HTTP/1.1\r\nHost: localhost\r\nAccept: text/html,*/*");
+    add("\r\nX-Forwarded-For: 10.").add((browser >> 16) & 255);
+    add(".").add((browser >> 8) & 255).add(".").add(browser & 255);
+    if (cookie != null) {
+      add("\r\nCookie: ").add(cookie);
+    }
+    add("\r\n\r\n");
     return buffer.clear().put(text, 0, length).flip();
   }
 

@@ -1,6 +1,9 @@
 package io.governor.bench.load;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import java.net.ProtocolException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds the status and the end of each HTTP/1.1 response on a connection (RFC 9112, section 6.3),
@@ -22,7 +25,8 @@ final class ResponseReader {
   private static final long UNKNOWN = -1;
 
   // Lower case, without blanks: "content-length:12".
-  private final byte[] line = new byte[40];
+  private final byte[] line = new byte[128];
+  private final byte[] lineAsSent = new byte[line.length];
   private int lineLength;
   private Part part = Part.END;
   private boolean headRequest;
@@ -30,10 +34,14 @@ final class ResponseReader {
   private long bytesLeft;
   private boolean chunked;
   private boolean closes;
+  private long retryAfter;
+  private @Nullable String setCookie;
 
   void expectAnswerTo(String method) {
     headRequest = method.equals("HEAD");
     part = Part.STATUS_LINE;
+    retryAfter = 0;
+    setCookie = null;
   }
 
   /** Takes the next bytes, and tells whether the response is now complete. */
@@ -52,6 +60,16 @@ final class ResponseReader {
 
   int status() {
     return status;
+  }
+
+  /** In seconds; 0 if the response does not say. */
+  long retryAfter() {
+    return retryAfter;
+  }
+
+  /** The start of the last cookie that the response sets. */
+  @Nullable String setCookie() {
+    return setCookie;
   }
 
   boolean keepsConnection() {
@@ -76,6 +94,7 @@ final class ResponseReader {
         return at + 1;
       }
       if (next > ' ' && lineLength < line.length) {
+        lineAsSent[lineLength] = next;
         line[lineLength++] = (byte) Character.toLowerCase(next);
       }
     }
@@ -112,6 +131,11 @@ final class ResponseReader {
       part = partAfterHeaders();
     } else if (startsWith("content-length:")) {
       bytesLeft = number("content-length:".length(), lineLength, 10);
+    } else if (startsWith("retry-after:") && Character.isDigit(line["retry-after:".length()])) {
+      retryAfter = number("retry-after:".length(), lineLength, 10);
+    } else if (startsWith("set-cookie:")) {
+      int from = "set-cookie:".length();
+      setCookie = new String(lineAsSent, from, lineLength - from, US_ASCII);
     } else {
       chunked |= startsWith("transfer-encoding:chunked");
       closes |= startsWith("connection:close");

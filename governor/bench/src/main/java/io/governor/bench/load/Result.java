@@ -3,6 +3,7 @@ package io.governor.bench.load;
 import java.time.Duration;
 import java.util.Locale;
 import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What became of one stream's requests. Each that was sent is served (2xx in time), refused (429 or
@@ -12,6 +13,7 @@ import java.util.SortedMap;
  * @param p99Millis of the served requests, from the planned send time; NaN if none was served
  * @param lagMillis the generator's own p99 delay in sending, which the latencies include
  * @param timeline the same figures for each period of the run, by its start, settling included
+ * @param visits of those that began in the counted part, if the stream is of visits
  */
 public record Result(
     String name,
@@ -26,7 +28,8 @@ public record Result(
     double p99Millis,
     double refusalP99Millis,
     double lagMillis,
-    SortedMap<Duration, Result> timeline) {
+    SortedMap<Duration, Result> timeline,
+    @Nullable VisitFigures visits) {
 
   public double offeredPerSecond() {
     return sent / seconds;

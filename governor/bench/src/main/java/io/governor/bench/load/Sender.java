@@ -12,9 +12,13 @@ import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.time.Duration;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
 import java.util.Queue;
 import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plays one stream. A request takes the connection that was used last, or opens one if all are
@@ -33,17 +37,21 @@ final class Sender {
   private final long stopNanos;
   private final long patienceNanos;
   private final Timeline timeline;
-  // It holds at most one entry for each request that was under way.
-  private final Queue<FollowUp> followUps = new ArrayDeque<>();
+  // It holds at most one entry for each request or visit that was under way.
+  private final Queue<Planned> followUps =
+      new PriorityQueue<>(Comparator.comparingLong(Planned::plannedNanos));
+  private final List<Visit> visits = new ArrayList<>();
   private final Connection.Line idle = new Connection.Line();
   private final Connection.Line busy = new Connection.Line();
   private final byte[] input = new byte[16 * 1024];
   private final ByteBuffer inputBuffer = ByteBuffer.allocateDirect(input.length);
   private long nextNanos;
   private int usersJoined;
+  private int lastBrowser;
 
-  /** A request that is due because another has ended: a retry, or a closed loop's next. */
-  private record FollowUp(long plannedNanos, int client, String target, int retriesLeft) {}
+  /** A request that is to be sent. */
+  private record Planned(
+      long plannedNanos, int client, String target, int retriesLeft, @Nullable Visit visit) {}
 
   Sender(
       Traffic traffic, int number, InetSocketAddress server, Selector selector, Duration settle) {
@@ -56,6 +64,7 @@ final class Sender {
     stopNanos = traffic.stop().toNanos();
     // The seed follows the length, so that a scenario does not repeat the paths of its warm-up.
     targets = new SplittableRandom(stopNanos + number);
+    lastBrowser = (number << 21) + new SplittableRandom(stopNanos).nextInt(1 << 21);
     patienceNanos = traffic.habits().patience().toNanos();
     timeline = new Timeline(Math.max(nextNanos, settle.toNanos()), stopNanos);
   }
@@ -65,21 +74,24 @@ final class Sender {
   }
 
   boolean isDue(long nowNanos) {
-    return !followUps.isEmpty() || (nextNanos <= nowNanos && nextNanos < stopNanos);
+    Planned next = followUps.peek();
+    return (next != null && next.plannedNanos() <= nowNanos)
+        || (nextNanos <= nowNanos && nextNanos < stopNanos);
   }
 
   Result result() {
-    return timeline.result(traffic.name());
+    return timeline.result(
+        traffic.name(), traffic.habits().visits() == null ? null : VisitFigures.of(visits));
   }
 
   void sendDue(long nowNanos) {
     for (int i = 0; i < SENDS_PER_TURN && isDue(nowNanos); i++) {
-      FollowUp next = followUps.peek();
-      if (next == null || next.plannedNanos() > nextNanos) {
+      Planned next = followUps.peek();
+      if (next == null || (next.plannedNanos() > nextNanos && nextNanos < stopNanos)) {
         sendArrival(nowNanos);
       } else {
         followUps.remove();
-        send(next.plannedNanos(), next.client(), next.target(), next.retriesLeft(), nowNanos);
+        send(next, nowNanos);
       }
     }
   }
@@ -107,8 +119,20 @@ final class Sender {
   }
 
   private void sendArrival(long nowNanos) {
-    int client = traffic.habits().closedLoop() ? usersJoined++ : random.nextInt(traffic.clients());
-    send(nextNanos, client, targetOf(client), traffic.habits().retries(), nowNanos);
+    Visit.Manner manner = traffic.habits().visits();
+    if (manner != null) {
+      var visit = new Visit(manner, nextNanos / 1e9);
+      if (timeline.counts(nextNanos)) {
+        visits.add(visit);
+      }
+      send(new Planned(nextNanos, ++lastBrowser, targetOf(0), 0, visit), nowNanos);
+    } else {
+      int client =
+          traffic.habits().closedLoop() ? usersJoined++ : random.nextInt(traffic.clients());
+      send(
+          new Planned(nextNanos, client, targetOf(client), traffic.habits().retries(), null),
+          nowNanos);
+    }
     nextNanos += (long) (-Math.log(1 - random.nextDouble()) * 1e9 / traffic.perSecond());
     if (usersJoined == traffic.clients()) {
       nextNanos = stopNanos;
@@ -117,14 +141,31 @@ final class Sender {
 
   /** Plans what the client does now that its request has ended. */
   private void followUp(Connection ended, boolean served, long nowNanos) {
+    if (ended.visit != null) {
+      goOn(ended.visit, ended, served, nowNanos);
+      return;
+    }
     if (nowNanos >= stopNanos) {
       return;
     }
     if (!served && ended.retriesLeft > 0) {
-      followUps.add(new FollowUp(nowNanos, ended.client, ended.target, ended.retriesLeft - 1));
+      followUps.add(new Planned(nowNanos, ended.client, ended.target, ended.retriesLeft - 1, null));
     } else if (traffic.habits().closedLoop()) {
       followUps.add(
-          new FollowUp(nowNanos, ended.client, targetOf(ended.client), traffic.habits().retries()));
+          new Planned(
+              nowNanos, ended.client, targetOf(ended.client), traffic.habits().retries(), null));
+    }
+  }
+
+  private void goOn(Visit visit, Connection ended, boolean served, long nowNanos) {
+    String cookie = ended.response.setCookie();
+    if (cookie != null) {
+      visit.keep(cookie);
+    }
+    double pause = visit.pauseAfter(served, ended.response.retryAfter(), nowNanos / 1e9, targets);
+    if (!Double.isNaN(pause)) {
+      long plannedNanos = nowNanos + (long) (pause * 1e9);
+      followUps.add(new Planned(plannedNanos, ended.client, targetOf(visit.step()), 0, visit));
     }
   }
 
@@ -132,7 +173,8 @@ final class Sender {
     return traffic.target().next(client, targets);
   }
 
-  private void send(long plannedNanos, int client, String target, int retriesLeft, long nowNanos) {
+  private void send(Planned request, long nowNanos) {
+    long plannedNanos = request.plannedNanos();
     Tally tally = timeline.at(plannedNanos);
     tally.sent(nowNanos - plannedNanos);
     Connection connection = idle.newest();
@@ -149,9 +191,10 @@ final class Sender {
     }
     connection.busy = true;
     connection.plannedNanos = plannedNanos;
-    connection.client = client;
-    connection.target = target;
-    connection.retriesLeft = retriesLeft;
+    connection.client = request.client();
+    connection.target = request.target();
+    connection.retriesLeft = request.retriesLeft();
+    connection.visit = request.visit();
     busy.add(connection);
     try {
       if (connection.channel.isConnected() || connect(connection)) {
@@ -174,7 +217,10 @@ final class Sender {
 
   private void write(Connection connection) throws IOException {
     connection.response.expectAnswerTo(traffic.method());
-    ByteBuffer request = requests.requestOf(connection.client, connection.target);
+    ByteBuffer request =
+        connection.visit == null
+            ? requests.requestOf(connection.client, connection.target)
+            : requests.requestOf(connection.client, connection.target, connection.visit.cookie());
     connection.channel.write(request);
     if (request.hasRemaining()) {
       throw new IOException("an empty socket buffer did not take a whole request");

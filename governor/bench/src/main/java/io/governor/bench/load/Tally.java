@@ -3,6 +3,7 @@ package io.governor.bench.load;
 import java.time.Duration;
 import java.util.SortedMap;
 import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
 
 /** Counts one stream's outcomes without allocating. */
 final class Tally {
@@ -54,7 +55,11 @@ final class Tally {
     connects += other.connects;
   }
 
-  Result result(String name, double seconds, SortedMap<Duration, Result> timeline) {
+  Result result(
+      String name,
+      double seconds,
+      SortedMap<Duration, Result> timeline,
+      @Nullable VisitFigures visits) {
     return new Result(
         name,
         seconds,
@@ -68,7 +73,8 @@ final class Tally {
         millisAt(served, 99),
         millisAt(refused, 99),
         millisAt(lag, 99),
-        timeline);
+        timeline,
+        visits);
   }
 
   private static double millisAt(Histogram times, double percentile) {

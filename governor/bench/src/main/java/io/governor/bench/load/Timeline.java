@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** One stream's tallies, one for each period in which requests are planned. */
 final class Timeline {
@@ -17,6 +18,9 @@ final class Timeline {
   private final int firstCounted;
   private final Tally[] periods;
 
+  /** Visits go on after their stream has stopped. Those requests are not counted. */
+  private final Tally afterwards = new Tally();
+
   /** Periods are laid out so that one begins exactly where counting does. */
   Timeline(long countFromNanos, long stopNanos) {
     this.countFromNanos = countFromNanos;
@@ -28,22 +32,27 @@ final class Timeline {
   }
 
   Tally at(long plannedNanos) {
-    return periods[indexOf(plannedNanos)];
+    return plannedNanos < stopNanos ? periods[indexOf(plannedNanos)] : afterwards;
   }
 
-  Result result(String name) {
+  boolean counts(long plannedNanos) {
+    return plannedNanos >= countFromNanos;
+  }
+
+  Result result(String name, @Nullable VisitFigures visits) {
     var counted = new Tally();
     SortedMap<Duration, Result> parts = new TreeMap<>();
     for (int i = 0; i < periods.length; i++) {
       long startNanos = countFromNanos + (i - firstCounted) * periodNanos;
       long fromNanos = Math.max(0, startNanos);
       double seconds = (Math.min(stopNanos, startNanos + periodNanos) - fromNanos) / 1e9;
-      parts.put(Duration.ofNanos(fromNanos), periods[i].result(name, seconds, new TreeMap<>()));
+      parts.put(
+          Duration.ofNanos(fromNanos), periods[i].result(name, seconds, new TreeMap<>(), null));
       if (i >= firstCounted) {
         counted.add(periods[i]);
       }
     }
-    return counted.result(name, Math.max(1, stopNanos - countFromNanos) / 1e9, parts);
+    return counted.result(name, Math.max(1, stopNanos - countFromNanos) / 1e9, parts, visits);
   }
 
   private int indexOf(long nanos) {

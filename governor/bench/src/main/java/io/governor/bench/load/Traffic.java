@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One stream of requests, with Poisson arrivals. Each comes from one of its clients, picked at
@@ -39,8 +40,10 @@ public record Traffic(
    * @param retries how often it sends a request again, at once, that was not served
    * @param closedLoop whether each client arrives only once, and then asks again as soon as it has
    *     an answer or has hung up
+   * @param visits how each goes on, if every arrival is a new browser's visit
    */
-  public record Habits(Duration patience, int retries, boolean closedLoop) {}
+  public record Habits(
+      Duration patience, int retries, boolean closedLoop, Visit.@Nullable Manner visits) {}
 
   public Traffic {
     if (!(perSecond > 0 && perSecond <= MAX_PER_SECOND)) {
@@ -62,7 +65,7 @@ public record Traffic(
         5_000,
         Duration.ZERO,
         length,
-        new Habits(Duration.ofSeconds(1), 0, false));
+        new Habits(Duration.ofSeconds(1), 0, false, null));
   }
 
   public Traffic withMethod(String other) {
@@ -96,18 +99,23 @@ public record Traffic(
   }
 
   public Traffic withPatience(Duration other) {
-    return with(new Habits(other, habits.retries(), habits.closedLoop()));
+    return with(new Habits(other, habits.retries(), habits.closedLoop(), habits.visits()));
   }
 
   public Traffic withRetries(int count) {
-    return with(new Habits(habits.patience(), count, habits.closedLoop()));
+    return with(new Habits(habits.patience(), count, habits.closedLoop(), habits.visits()));
   }
 
   /** This many users join within moments, and each keeps one request under way. */
   public Traffic inClosedLoop(int users) {
-    return with(new Habits(habits.patience(), habits.retries(), true))
+    return with(new Habits(habits.patience(), habits.retries(), true, null))
         .withClients(users)
         .withRate(USERS_JOINING_PER_SECOND);
+  }
+
+  /** Each arrival is a visit from a new address. A target then goes by its step, not its client. */
+  public Traffic asVisits(Visit.Manner manner) {
+    return with(new Habits(habits.patience(), 0, false, manner));
   }
 
   private Traffic with(Paths other) {

@@ -110,12 +110,13 @@ final class Figures {
     return cell.results().stream()
         .map(
             stream ->
-                "%s %s %s/s p99 %s"
+                "%s %s %s/s p99 %s%s"
                     .formatted(
                         stream.name(),
                         percent(stream.share()),
                         figure(stream.servedPerSecond()),
-                        figure(stream.p99Millis())))
+                        figure(stream.p99Millis()),
+                        stream.visits() == null ? "" : " (" + stream.visits() + ")"))
         .collect(joining(separator));
   }
 

@@ -44,13 +44,17 @@ enum Scenario {
   QUICK_SURGE(Group.SHORTAGES),
   COLD(Group.SHORTAGES),
   RETRIES(Group.SHORTAGES),
-  TENANTS(Group.SHORTAGES);
+  TENANTS(Group.SHORTAGES),
+  JOURNEY(Group.VISITS),
+  SALE(Group.VISITS),
+  SWARM(Group.VISITS);
 
   enum Group {
     FIRST_TABLE,
     HEALTHY,
     FAULTS,
-    SHORTAGES;
+    SHORTAGES,
+    VISITS;
 
     @Override
     public String toString() {
@@ -96,6 +100,9 @@ enum Scenario {
       case COLD -> Shortages.cold(sizes);
       case RETRIES -> Shortages.retries(sizes);
       case TENANTS -> Shortages.tenants(sizes);
+      case JOURNEY -> Visits.journey(sizes);
+      case SALE -> Visits.sale(sizes);
+      case SWARM -> Visits.swarm(sizes);
     };
   }
 

@@ -20,7 +20,7 @@ public final class ProofOfWork {
     challenges = new Challenges(tokens, random);
   }
 
-  /** The script that defines {@code solve} and {@code breathe}. */
+  /** The script that defines {@code prove}, which answers a challenge. */
   public static String script() {
     return new String(Resources.read(ProofOfWork.class, "work.js"), UTF_8);
   }

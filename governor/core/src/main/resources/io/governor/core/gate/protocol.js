@@ -152,6 +152,11 @@ class Attempt {
         return null;
       }
       const least = Number(response.headers.get('Retry-After'));
+      if (layer === 'waiting-room' && response.fields) {
+        await this.waitInLine(response.fields, least);
+        attempt = 0;
+        continue;
+      }
       const reason = reasonFor(layer, response.status);
       if (!least || least > LONGEST_RETRY_SECONDS || layer === 'switch' || attempt >= MOST_ATTEMPTS) {
         throw new Stop(text(reason, {when: when(least), gate: this.gate.name}), {cause: response});
@@ -160,6 +165,15 @@ class Attempt {
       await this.pause(reason === 'over-limit' ? 'retrying-limit' : 'retrying',
           least + Math.random() * attempt);
     }
+  }
+
+  /** The gate gives its passes in the order of the waiting room, however long that takes. */
+  async waitInLine(told, seconds) {
+    if (told.reason === 'line-closed') throw new Stop(told.detail);
+    this.panel.showBusy('retrying', told.place
+        ? text('in-line', {place: told.place, when: when(told['expected-wait'])})
+        : text('early', {when: when(told['opens-in'])}));
+    await this.wait(Promise.all([sleep(1000 * seconds), told.challenge && prove(told.challenge)]));
   }
 
   async pause(key, seconds) {

@@ -66,3 +66,9 @@ async function solve({salt, hash, max}, pause) {
   throw new Error('The challenge has no answer');
 }
 
+
+/** Earns a good place in the waiting room. The proof goes with the next request. */
+async function prove(challenge) {
+  const answer = await solve(challenge, breathe);
+  document.cookie = `${challenge.cookie}=${challenge.token}.${answer}; Max-Age=120; Path=/; SameSite=Lax`;
+}

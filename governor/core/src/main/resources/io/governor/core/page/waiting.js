@@ -1,6 +1,3 @@
 
-// Earns the waiting page's visitor a good place. The proof goes with the page's next load.
-solve(challenge, breathe).then(answer => {
-  document.cookie = `${challenge.cookie}=${challenge.token}.${answer}; Max-Age=120; Path=/; SameSite=Lax`;
-  if (document.querySelector('meta[http-equiv=refresh]')) location.reload();
-});
+// A page that has no refresh may be the answer to a form, which must not be sent again unasked.
+prove(challenge).then(() => document.querySelector('meta[http-equiv=refresh]') && location.reload());

@@ -210,6 +210,29 @@ abstract class Promises implements LifecyclePromises, CapacityPromises, LimitPro
         .containsExactly(200, 200, 429);
   }
 
+  @Test
+  @Order(AFTER_THE_EDIT + 3)
+  void newcomerWaitsInLineAndNeitherTheApplicationNorACacheGetsTheCookie() {
+    site.change(Rules.EDITED + "waiting-room.max-visitors = 1");
+    var entry = site.get("/tricks/cookies", browser("203.0.113.101", "a=1"));
+    List<String> cookies = entry.headers().allValues("Set-Cookie");
+    String ours = cookies.get(1).replaceFirst(";.*", "");
+
+    assertThat(cookies).hasSize(2).startsWith("own=1");
+    assertThat(entry.headers().allValues("Cache-Control")).containsExactly("no-store");
+    var inside = site.get("/tricks/cookies", browser("203.0.113.101", ours + "; a=1"));
+    assertThat(inside.body()).isEqualTo("a=1 1");
+    assertThat(inside.headers().allValues("Cache-Control")).containsExactly("public, max-age=60");
+    var waiting = site.get("/tricks/cookies", browser("203.0.113.102", "a=1"));
+    assertThat(waiting.statusCode()).isEqualTo(503);
+    assertThat(waiting.body()).contains("You are in line");
+    assertThat(waiting.headers().firstValue("Set-Cookie")).isPresent();
+  }
+
+  private static String[] browser(String address, String cookies) {
+    return new String[] {"Accept", "text/html", "X-Forwarded-For", address, "Cookie", cookies};
+  }
+
   /** Stops the server with SIGTERM, while one request runs and a limit delays others. */
   void assertStopAnswersEverybody() {
     site.change(

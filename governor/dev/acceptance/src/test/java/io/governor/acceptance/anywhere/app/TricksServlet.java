@@ -42,6 +42,12 @@ public final class TricksServlet extends HttpServlet {
         }
       }
       case "sign-in" -> request.getSession().setAttribute("user", request.getQueryString());
+      case "cookies" -> {
+        response.reset();
+        response.setHeader("Set-Cookie", "own=1");
+        response.setHeader("Cache-Control", "public, max-age=60");
+        response.getWriter().print(request.getHeader("Cookie") + " " + request.getCookies().length);
+      }
       case "pressure" -> response.getWriter().print(governor().underPressure());
       case "borrow" -> borrow(false);
       case "borrow-twice" -> borrow(true);
