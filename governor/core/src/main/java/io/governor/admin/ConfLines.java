@@ -6,6 +6,7 @@ import io.governor.core.conf.Setting;
 import io.governor.core.limit.Quota.OfGroup;
 import io.governor.core.policy.Policy;
 import io.governor.core.policy.Route;
+import io.governor.core.visitor.RoomRule;
 import java.io.File;
 import java.util.Arrays;
 import java.util.List;
@@ -60,7 +61,7 @@ final class ConfLines {
       case SWITCH -> ofRoute(rule, "switched-off");
       case CACHE -> ofRoute(rule, "cache");
       case DEGRADATION -> ofRoute(rule, "under-pressure");
-      case WAITING_ROOM -> ofBlock(rule, "closed", "max-visitors", "opens");
+      case WAITING_ROOM -> ofWaitingRoom();
       case BULKHEAD, POOL -> ofBulkhead(rule);
     };
   }
@@ -71,6 +72,10 @@ final class ConfLines {
 
   Line ofBan(String limit) {
     return ofBlock("limits." + limit, "ban.after");
+  }
+
+  Line ofWaitingRoom() {
+    return ofBlock(RoomRule.NAME, "max-visitors", "closed", "opens");
   }
 
   Line ofGate(String name) {

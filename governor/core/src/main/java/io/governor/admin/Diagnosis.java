@@ -92,6 +92,7 @@ final class Diagnosis {
    */
   Finding finding() {
     return outage()
+        .or(this::line)
         .or(this::overload)
         .or(() -> worst(obstacles().stream().filter(Diagnosis::isCapacity), Harm::lost))
         .or(() -> worst(obstacles().stream(), Harm::felt))
@@ -136,6 +137,12 @@ final class Diagnosis {
 
   private Optional<Finding> outage() {
     return outages().findFirst().map(down -> new Finding(Tone.DOWN, sentenceOf(down), down));
+  }
+
+  /** The waiting room keeps a resource from looking overloaded, and so speaks for it. */
+  private Optional<Finding> line() {
+    return worst(obstacles().stream().filter(o -> isCapacity(o) || isLine(o)), Harm::lost)
+        .filter(finding -> finding.bottleneck() != null && isLine(finding.bottleneck()));
   }
 
   /** An overloaded resource may refuse nobody itself, while degradation sheds on its behalf. */
@@ -198,7 +205,9 @@ final class Diagnosis {
     String sentence =
         tone == Tone.DRY_RUN
             ? sentences.ofDryRun(obstacle, harm, client)
-            : sentences.ofHarm(obstacle, harm, waiting, client);
+            : isLine(obstacle)
+                ? sentences.ofLine(obstacle)
+                : sentences.ofHarm(obstacle, harm, waiting, client);
     return new Finding(tone, sentence, obstacle);
   }
 
@@ -222,6 +231,10 @@ final class Diagnosis {
     return resource != null
         && resource.kind() != ResourceKind.ROUTE_MAX
         && (bulkhead.underPressure() || resource.overloaded());
+  }
+
+  private static boolean isLine(Obstacle obstacle) {
+    return obstacle.spot().layer() == Layer.WAITING_ROOM;
   }
 
   private static boolean isCapacity(Obstacle obstacle) {

@@ -11,6 +11,7 @@ import io.governor.core.conf.Words;
 import io.governor.core.limit.Bans;
 import io.governor.core.limit.Limiter;
 import io.governor.core.pool.Pool;
+import io.governor.core.visitor.RoomStatus;
 import io.micrometer.core.instrument.Tags;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -30,6 +31,7 @@ final class Readings {
     readings.refusals(now);
     now.system().gauges().forEach(readings::server);
     readings.layers(now.enforcement());
+    readings.visitors(now.room());
     now.capacity().bulkheads().forEach(readings::bulkhead);
     now.capacity().resources().stream()
         .filter(resource -> resource.kind() != ResourceKind.CONTENTION)
@@ -94,6 +96,18 @@ final class Readings {
     labelled("limit", name)
         .gauge("limit.keys", "Keys in use", limiter.keys())
         .gauge("limit.bans", "Clients that it bans", bans == null ? 0 : bans.count());
+  }
+
+  private void visitors(RoomStatus room) {
+    labelled()
+        .gauge("visitors.inside", "Visitors whom the waiting room has let in", room.inside())
+        .gauge("visitors.waiting", "Visitors in line, as an estimate", room.waiting())
+        .gauge(
+            "visitors.entry.rate",
+            "Visitors who came in over the last second",
+            room.entriesPerSecond())
+        .gauge(
+            "visitors.wait.seconds", "The wait of one who comes now", room.expectedWaitSeconds());
   }
 
   private void bulkhead(BulkheadStatus status) {

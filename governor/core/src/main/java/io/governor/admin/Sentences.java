@@ -6,6 +6,7 @@ import io.governor.admin.ConfLines.Line;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
 import io.governor.core.pool.Pool;
+import io.governor.core.visitor.RoomStatus;
 import java.text.NumberFormat;
 import java.util.ArrayList;
 import java.util.Locale;
@@ -35,6 +36,16 @@ final class Sentences {
 
   String ofShedding(Obstacle obstacle, long shed) {
     return of(obstacle, " has degradation refuse " + partOfTraffic(shed));
+  }
+
+  String ofLine(Obstacle obstacle) {
+    RoomStatus room = now.room();
+    String what =
+        " has %d in line, and lets in %d a second"
+            .formatted(room.waiting(), room.entriesPerSecond());
+    return room.shortOf() == null
+        ? of(obstacle, what)
+        : obstacle.subject() + what + ", for want of " + room.shortOf() + ".";
   }
 
   String ofDryRun(Obstacle obstacle, Harm harm, Optional<String> client) {

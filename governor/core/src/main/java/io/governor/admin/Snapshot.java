@@ -2,6 +2,7 @@ package io.governor.admin;
 
 import io.governor.core.admission.Enforcement;
 import io.governor.core.bulkhead.CapacityStatus;
+import io.governor.core.visitor.RoomStatus;
 
 /**
  * One look at the system, from which the meters and the status are both written.
@@ -13,6 +14,7 @@ record Snapshot(
     Observed system,
     Enforcement enforcement,
     CapacityStatus capacity,
+    RoomStatus room,
     Shortages shortages,
     Meters meters,
     Totals totals,
@@ -27,6 +29,7 @@ record Snapshot(
         system,
         enforcement,
         capacity,
+        enforcement.reception().status(),
         earlier.after(capacity),
         meters,
         totals,

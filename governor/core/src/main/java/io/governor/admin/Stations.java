@@ -13,6 +13,7 @@ import io.governor.core.conf.Words;
 import io.governor.core.http.Layer;
 import io.governor.core.policy.Policy;
 import io.governor.core.pool.Pool;
+import io.governor.core.visitor.RoomRule;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -80,6 +81,9 @@ final class Stations {
     for (var gate : policy.gates().values()) {
       String rule = "captcha " + Words.of(gate.captcha());
       add(Layer.GATE, gate.name(), null, rule, lines.ofGate(gate.name()).place());
+    }
+    if (now.room().active()) {
+      add(Layer.WAITING_ROOM, RoomRule.NAME, null, null, lines.ofWaitingRoom().place());
     }
     for (var limit : policy.limits().values()) {
       add(Layer.LIMIT, limit.name(), null, limit.describe(), lines.ofLimit(limit.name()).place());

@@ -9,6 +9,7 @@ import io.governor.core.conf.Words;
 import io.governor.core.gate.GateRule;
 import io.governor.core.http.Layer;
 import io.governor.core.policy.Policy;
+import io.governor.core.visitor.RoomStatus;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -38,6 +39,7 @@ record Status(
     List<Lane> lanes,
     List<Learned> learned,
     List<Gate> gates,
+    @Nullable RoomStatus visitors,
     List<Observed.Queue> queues,
     Observed.@Nullable Redis redis,
     ResponseCache.@Nullable Statistics cache,
@@ -105,6 +107,7 @@ record Status(
         lanes(now.capacity().flows()),
         Learned.in(now.capacity().flows()),
         policy.gates().values().stream().map(gate -> gate(gate, now, lines, time)).toList(),
+        now.room().active() ? now.room() : null,
         system.queues(),
         system.redis().orElse(null),
         policy.caches() ? now.enforcement().cache().statistics() : null,

@@ -33,7 +33,7 @@ public interface Host {
    * A conf's numbers on this host.
    *
    * @param threads how many requests it can run at once
-   * @param mostWaiting the places in the waiting room
+   * @param mostWaiting how many requests may wait at once
    * @param mostBlocked how many of those who wait may hold a thread
    * @param gauges the layers that lie ahead of Governor's own, for the status
    * @param apply puts the server's own numbers into effect

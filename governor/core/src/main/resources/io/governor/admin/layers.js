@@ -1,4 +1,4 @@
-import { bar, el, fold, number, show } from './dom.js';
+import { bar, duration, el, fold, number, show } from './dom.js';
 
 const MOST_CARDS = 3;
 
@@ -9,6 +9,7 @@ const STAGES = [
   ['Entrance', (s) => ['deny-list', 'gate'].includes(s.layer)],
   ['Limits', (s) => s.layer === 'limit'],
   ['Routes', (s) => ['route', 'switch', 'cache', 'degradation'].includes(s.layer)],
+  ['Visitors', (s) => s.layer === 'waiting-room'],
   ['Bulkheads', (s) => s.layer === 'bulkhead'],
   ['Pools', (s) => s.layer === 'pool'],
 ];
@@ -20,7 +21,7 @@ export function drawLayers(parent, status) {
     const { shown, button } = fold(title, urgentFirst, MOST_CARDS);
     return stations.length > 0 && el('div', 'stage',
       el('h2', '', title),
-      stations.filter((station) => shown.includes(station)).map((s) => card(s, status.now)),
+      stations.filter((station) => shown.includes(station)).map((s) => card(s, status)),
       button);
   }));
 }
@@ -39,7 +40,15 @@ function urgency(station) {
   return bottleneck ? Number.MAX_VALUE : harm(station) + (use ? use.used / use.budget : 0);
 }
 
-function card(station, now) {
+/** The waiting room's card tells of visitors, where the others tell of requests. */
+function visitorsIn({ inside, waiting, entriesPerSecond, expectedWaitSeconds }) {
+  return [
+    el('p', 'use', el('b', '', number(waiting)), ' in line, ', el('b', '', number(inside)), ' inside'),
+    el('p', 'muted', `lets in ${number(entriesPerSecond)}/s; the wait is ${duration(1000 * expectedWaitSeconds)}`),
+  ];
+}
+
+function card(station, { now, visitors }) {
   const { name, use, rule, refused, wouldRefuse, delayed, abandoned, bottleneck, line } = station;
   const share = use ? use.used / use.budget : harm(station) / Math.max(1, now.offered);
   const effect = refused ? 'refused' : wouldRefuse ? 'wouldRefuse' : 'waiting';
@@ -48,6 +57,7 @@ function card(station, now) {
     bottleneck && el('span', 'flag', 'bottleneck'),
     el('h3', '', name),
     use && el('p', 'use', el('b', '', number(use.used)), ` of ${number(use.budget)} ${use.unit}`),
+    station.layer === 'waiting-room' && visitors && visitorsIn(visitors),
     rule && el('p', 'muted', rule),
     (use || share > 0) && bar(share, colour),
     el('p', 'facts',

@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
  *
  * <p>A request that waits holds a thread. In a burst or a stall, waiters may take every thread,
  * since the rest then queue in the container as they would without Governor. But in an overload
- * that queue would hide the load and grow for ever. So then the waiting room shrinks until some
+ * that queue would hide the load and grow for ever. So then the wait slots shrink until some
  * threads stay free, and requests reach Governor at once, to be served or refused.
  */
 public final class ContainerHost implements Host {

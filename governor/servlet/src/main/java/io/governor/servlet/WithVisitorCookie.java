@@ -78,7 +78,7 @@ final class WithVisitorCookie extends HttpServletResponseWrapper {
 
   @Override
   public boolean containsHeader(String name) {
-    return isUnsent(name) || cookie.name().equalsIgnoreCase(name)
+    return (isUnsent(name) || cookie.name().equalsIgnoreCase(name))
         ? !getHeaders(name).isEmpty()
         : super.containsHeader(name);
   }

@@ -5,14 +5,11 @@ import io.governor.core.time.Scheduler;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Waits other than a bulkhead's. Each holds a place in a line of the waiting room until it
- * completes.
- */
+/** Waits other than a bulkhead's. Each holds one of the wait slots until it completes. */
 public final class Pause {
   private Pause() {}
 
-  /** A wait of that length, which completing it cuts short; or null if the room is full. */
+  /** A wait of that length, which completing it cuts short; or null if no slot is free. */
   public static @Nullable CompletableFuture<Void> of(
       long nanos, String line, Scheduler clock, WaitSlots waitSlots) {
     CompletableFuture<Void> pause = place(line, waitSlots);
@@ -23,7 +20,7 @@ public final class Pause {
     return pause;
   }
 
-  /** A wait for an event, which completing it cuts short; or null if the room is full. */
+  /** A wait for an event, which completing it cuts short; or null if no slot is free. */
   static @Nullable CompletableFuture<Void> until(
       CompletableFuture<?> event, String line, WaitSlots waitSlots) {
     CompletableFuture<Void> pause = place(line, waitSlots);

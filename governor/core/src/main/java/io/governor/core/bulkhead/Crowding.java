@@ -6,6 +6,7 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.summingDouble;
 
+import io.governor.core.conf.Words;
 import io.governor.core.learn.Blame;
 import io.governor.core.learn.Outlier;
 import io.governor.core.learn.Template;
@@ -59,6 +60,7 @@ public final class Crowding {
 
   private final Set<Resource> shortOnes = new HashSet<>();
   private final HiddenCapacity hidden = new HiddenCapacity();
+  private volatile String shortOf = "";
   private volatile long shortAt;
   private volatile boolean backlog;
   private volatile boolean expected;
@@ -74,6 +76,11 @@ public final class Crowding {
   /** Whether visitors ask for more of some resource than there is. */
   public boolean isShort(long now) {
     return now - shortAt < LINGER_NANOS;
+  }
+
+  /** Names the resource with which the last shortage began. */
+  public String shortOf() {
+    return shortOf;
   }
 
   /** Somebody waits in line, so the shortage goes on although the resource now copes. */
@@ -160,8 +167,7 @@ public final class Crowding {
         && use != null
         && use.resource.kind != ResourceKind.ROUTE_MAX
         && FairQueue.isShed(flow)) {
-      shortOnes.add(use.resource);
-      shortAt = now;
+      noteShort(use.resource, now);
       page.crowded = true;
     }
     page.needsWhatIsShort =
@@ -183,14 +189,23 @@ public final class Crowding {
         .filter(most -> most.getKey().demand >= NEARLY_FULL * most.getKey().capacity)
         .ifPresent(
             most -> {
-              shortOnes.add(most.getKey());
-              shortAt = now;
+              noteShort(most.getKey(), now);
               for (Use use : ofVisitors) {
                 if (use.resource == most.getKey() && shareOf(use) > NOTABLE * most.getValue()) {
                   requireNonNull(use.flow.page).crowded = true;
                 }
               }
             });
+  }
+
+  private void noteShort(Resource resource, long now) {
+    if (shortOnes.isEmpty()) {
+      String kind = Words.of(resource.kind);
+      String name = kind.equals(resource.name) ? kind : kind + " " + resource.name;
+      shortOf = resource.kind == ResourceKind.CONTENTION ? "something that it cannot see" : name;
+    }
+    shortOnes.add(resource);
+    shortAt = now;
   }
 
   private void endShortage() {

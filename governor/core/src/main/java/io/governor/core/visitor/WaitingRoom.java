@@ -104,7 +104,8 @@ public final class WaitingRoom {
         occupants.count(),
         Math.round(view.length()),
         cost.entriesInLastSecond(nanos),
-        waits ? Math.round(secondsToWait(view, view.length(), now)) : 0);
+        waits ? Math.round(secondsToWait(view, view.length(), now)) : 0,
+        crowding.isShort(nanos) ? crowding.shortOf() : null);
   }
 
   /** Whether the room acts, as opposed to calm. */

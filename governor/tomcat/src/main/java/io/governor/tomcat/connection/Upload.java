@@ -76,7 +76,7 @@ final class Upload {
     return wait;
   }
 
-  /** Each pause doubles the wait. Half of the waiting room is kept for the bulkheads. */
+  /** Each pause doubles the wait. Half of the wait slots are kept for the bulkheads. */
   private Step.@Nullable Wait pause(Enforcement enforcement) {
     var waiting = endpoint.uploads().waiting;
     long nanos = Math.min(LONGEST_PAUSE_NANOS, Math.max(FIRST_PAUSE_NANOS, waitedNanos));

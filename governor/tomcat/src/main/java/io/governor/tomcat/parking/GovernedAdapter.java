@@ -55,7 +55,7 @@ public final class GovernedAdapter extends CoyoteAdapter {
   private final Installation governor;
   private final RemoteIpSupport remoteIp = new RemoteIpSupport();
 
-  /** Bounded by the waiting room. */
+  /** Bounded by the wait slots. */
   private final Set<Parking> parked = ConcurrentHashMap.newKeySet();
 
   private volatile boolean stopping;
