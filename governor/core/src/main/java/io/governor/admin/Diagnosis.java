@@ -65,9 +65,11 @@ final class Diagnosis {
 
   /** The sentence that the obstacle would get as the bottleneck. */
   String sentenceOf(Obstacle obstacle) {
-    return outages().anyMatch(obstacle::equals)
-        ? sentences.ofOutage(obstacle)
-        : findingOf(obstacle).sentence();
+    return isOutage(obstacle) ? sentences.ofOutage(obstacle) : findingOf(obstacle).sentence();
+  }
+
+  boolean isOutage(Obstacle obstacle) {
+    return outages().anyMatch(obstacle::equals);
   }
 
   /** Those of the databases that are out of reach. */

@@ -8,6 +8,7 @@ import io.governor.admin.Heaviest.Share;
 import io.governor.admin.Obstacle.Spot;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Words;
+import io.governor.core.http.Layer;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -33,7 +34,8 @@ final class Incidents {
   private static final int MOST_NAMED = 3;
   private static final double LEAST_NAMED_SHARE = 0.05;
 
-  private record Key(Spot spot, Mode mode) {}
+  /** A pool that is full and one that fails share a spot, but only the second refuses by itself. */
+  private record Key(Spot spot, Layer refusing, Mode mode) {}
 
   /** Bounded by the conf's rules and resources. */
   private final Map<Key, Episode> open = new HashMap<>();
@@ -54,14 +56,14 @@ final class Incidents {
             (cause, harm) -> {
               if (harm.lost() + harm.wouldRefuse() > 0) {
                 Obstacle obstacle = diagnosis.obstacleOf(cause);
-                Episode episode = episodeOf(obstacle, cause.mode(), time, nanos);
+                Episode episode = episodeOf(obstacle, cause.layer(), cause.mode(), time, nanos);
                 episode.add(harm, nanos);
                 episode.note(obstacle, diagnosis, time);
                 now.meters().moveSample(cause, episode.sample);
               }
             });
     for (Obstacle outage : diagnosis.outages().toList()) {
-      Episode episode = episodeOf(outage, Mode.ENFORCE, time, nanos);
+      Episode episode = episodeOf(outage, Layer.POOL, Mode.ENFORCE, time, nanos);
       episode.prolong(nanos);
       episode.note(outage, diagnosis, time);
     }
@@ -81,9 +83,10 @@ final class Incidents {
         .toList();
   }
 
-  private Episode episodeOf(Obstacle obstacle, Mode mode, Instant time, long nanos) {
+  private Episode episodeOf(
+      Obstacle obstacle, Layer refusing, Mode mode, Instant time, long nanos) {
     return open.computeIfAbsent(
-        new Key(obstacle.spot(), mode), key -> new Episode(obstacle, mode, time, nanos));
+        new Key(obstacle.spot(), refusing, mode), key -> new Episode(obstacle, mode, time, nanos));
   }
 
   private void endIf(Predicate<Episode> isOver) {
@@ -140,10 +143,11 @@ final class Incidents {
       lostWhenProlonged = lossOf(harm);
     }
 
-    /** The obstacle is still there, and may be at its worst. */
+    /** The obstacle is still there, and may be at its worst. Nothing is worse than an outage. */
     void note(Obstacle obstacle, Diagnosis diagnosis, Instant time) {
       until = time;
-      long loss = lossOf(diagnosis.harmAt(obstacle.spot()));
+      long loss =
+          diagnosis.isOutage(obstacle) ? Long.MAX_VALUE : lossOf(diagnosis.harmAt(obstacle.spot()));
       if (loss > worstLoss) {
         worstLoss = loss;
         atWorst = obstacle;
@@ -152,22 +156,28 @@ final class Incidents {
     }
 
     Incident asIncident(boolean over) {
+      long refused = harm.refused() + harm.wouldRefuse();
       return new Incident(
           from.truncatedTo(ChronoUnit.SECONDS).toString(),
           until.truncatedTo(ChronoUnit.SECONDS).toString(),
           over,
           atWorst.name(),
           Words.of(mode),
-          harm.refused() + harm.wouldRefuse(),
+          refused,
           harm.abandoned(),
           sizeable(sample.routes()),
-          sizeable(sample.clients()),
+          sizeable(sample.clients()).stream().filter(c -> isRepeated(c, refused)).toList(),
           sentence,
           atWorst.place());
     }
 
     private long lossOf(Harm some) {
       return mode == Mode.ENFORCE ? some.lost() : some.wouldRefuse();
+    }
+
+    /** In a small incident, a passer-by's one refusal is a sizeable share too. */
+    private static boolean isRepeated(Share client, long refused) {
+      return Math.round(client.share() * (double) refused) > 1;
     }
 
     private static List<Share> sizeable(Heaviest keys) {

@@ -185,14 +185,13 @@ class DiagnosisTest {
 
   @Test
   void showsAnOutageWithoutTrafficAndCountsEachRequestOnce() throws SQLException {
-    String number = Integer.toString(Ports.free());
-    Server database = Server.createTcpServer("-tcpPort", number, "-ifNotExists").start();
+    Server database = startDatabase();
     String conf =
         """
         databases.main.url = "jdbc:h2:tcp://127.0.0.1:%s/mem:outage"
         routes += { match = "/held", max = 1 }
         """;
-    try (var site = new Site(ADMIN + conf.formatted(number))) {
+    try (var site = new Site(ADMIN + conf.formatted(database.getPort()))) {
       var port = new Port(site);
       site.node.setReady(true);
       database.stop();
@@ -201,10 +200,7 @@ class DiagnosisTest {
       soon(() -> assertThat(port.body("/history")).contains("\"by\":\"database main\""));
 
       try (Admission refused = site.hold("/")) {
-        Borrower before = site.node.borrowAs(refused.borrower());
-        assertThatThrownBy(site.node.enforcement().pools().get("main")::getConnection)
-            .isInstanceOf(SQLException.class);
-        site.node.borrowAs(before);
+        failToBorrow(site, refused);
         refused.noteFailure();
         assertThat(refused.poolFailure().status()).isEqualTo(503);
       }
@@ -223,6 +219,54 @@ class DiagnosisTest {
     } finally {
       database.stop();
     }
+  }
+
+  @Test
+  void outageAfterAnOverloadIsItsOwnIncidentAndCountsTheApplicationsOwn503() throws SQLException {
+    Server database = startDatabase();
+    String conf =
+        """
+        databases.main { url = "jdbc:h2:tcp://127.0.0.1:%s/mem:both", pool = 1, queue = 0 }
+        routes += { match = "/held", bulkhead = main }
+        """;
+    try (var site = new Site(ADMIN + conf.formatted(database.getPort()))) {
+      var port = new Port(site);
+      site.node.setReady(true);
+      Admission holder = site.hold("/held");
+      send(site, 20, PlainRequest.of("GET", "/held"));
+      holder.close();
+      database.stop();
+      try (Admission caught = site.hold("/")) {
+        failToBorrow(site, caught);
+        caught.noteAnswer(503, null);
+      }
+
+      soon(
+          () ->
+              assertThat(Port.rows(port.json("/history"), "incidents"))
+                  .extracting("by", "refused")
+                  .containsExactlyInAnyOrder(tuple("pool main", 20), tuple("database main", 1)));
+      assertThat(sum(port.body("/metrics"), "governor_failed_total")).isZero();
+    } finally {
+      database.stop();
+    }
+  }
+
+  private static Server startDatabase() throws SQLException {
+    String port = Integer.toString(Ports.free());
+    return Server.createTcpServer("-tcpPort", port, "-ifNotExists").start();
+  }
+
+  private static void failToBorrow(Site site, Admission request) {
+    Borrower before = site.node.borrowAs(request.borrower());
+    assertThatThrownBy(
+            () -> {
+              try (var connection = site.node.enforcement().pools().get("main").getConnection()) {
+                connection.createStatement().execute("select 1");
+              }
+            })
+        .isInstanceOf(SQLException.class);
+    site.node.borrowAs(before);
   }
 
   private static void assertAllBlame(

@@ -80,6 +80,17 @@ class PastTest {
   }
 
   @Test
+  void smallIncidentNamesNoClientThatWasRefusedOnlyOnce() {
+    node.hold("/report");
+    for (int i = 0; i < 12; i++) {
+      node.send(PlainRequest.of("GET", "/report").from("192.0.2." + Math.min(i, 9)));
+    }
+    node.pass(1);
+
+    assertThat(incidents().get(0).clients()).containsExactly(new Share("192.0.2.9", 0.25));
+  }
+
+  @Test
   void manySmallIncidentsDoNotPushOutALargeOne() {
     for (int i = 0; i < Incidents.MOST_KEPT + 20; i++) {
       node.send(i == 0 ? 501 : 10, "/api/a");

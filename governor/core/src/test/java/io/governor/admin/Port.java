@@ -40,8 +40,12 @@ record Port(int number) {
   }
 
   Map<String, Object> status() {
+    return json("/status");
+  }
+
+  Map<String, Object> json(String path) {
     try {
-      return JSON.std.mapFrom(body("/status"));
+      return JSON.std.mapFrom(body(path));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

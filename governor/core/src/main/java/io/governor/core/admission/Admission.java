@@ -153,6 +153,7 @@ public final class Admission implements AutoCloseable {
   /** The application has thrown, or has answered with a status of 500 or above. */
   public void noteFailure() {
     failed = true;
+    countPoolRefusal();
   }
 
   /** Whether some limit counts only failures, and so waits for {@link #noteAnswer}. */
@@ -162,7 +163,9 @@ public final class Admission implements AutoCloseable {
 
   /** The request is about to end, and its client has stayed for this answer. */
   public void noteAnswer(int status, @Nullable String location) {
-    failed |= status >= 500;
+    if (status >= 500) {
+      noteFailure();
+    }
     if (awaitsAnswer()) {
       limits.noteAnswer(status, location);
     }
@@ -208,13 +211,8 @@ public final class Admission implements AutoCloseable {
 
   /** What to send in place of the application's failure, if a pool was its cause. */
   public @Nullable Reply poolFailure() {
-    Refusal refusal = capacity == null ? null : capacity.borrower.refusal();
-    if (refusal == null) {
-      return null;
-    }
-    refusedByPool = true;
-    call.observer().refused(refusal, false, client().address()::key);
-    return replyTo(refusal).without(Pages.REFUSAL_HEADER);
+    Refusal refusal = countPoolRefusal();
+    return refusal == null ? null : replyTo(refusal).without(Pages.REFUSAL_HEADER);
   }
 
   /** The response is an event stream: once it is committed, it holds only its thread. */
@@ -295,6 +293,16 @@ public final class Admission implements AutoCloseable {
     String name = requireNonNullElse(bulkheadName(), "waiting");
     Shortage shortage = capacity != null && reason.isOverload() ? capacity.shortage() : null;
     return new Refusal(Layer.BULKHEAD, name, reason, 0, shortage);
+  }
+
+  /** A failure that a pool has caused is that pool's refusal, whoever writes the answer. */
+  private @Nullable Refusal countPoolRefusal() {
+    Refusal refusal = capacity == null ? null : capacity.borrower.refusal();
+    if (refusal != null && !refusedByPool && stage != Stage.ENDED) {
+      refusedByPool = true;
+      call.observer().refused(refusal, false, client().address()::key);
+    }
+    return refusal;
   }
 
   private void withTicket(Consumer<Ticket> action) {
