@@ -39,6 +39,16 @@ final class Barring {
     return enforcement.policy().deniesAfterLogin();
   }
 
+  /**
+   * Whether only a dry run has let the request past this limit's ban. The limit must then neither
+   * charge it nor count it again, since it would never have seen it.
+   */
+  static boolean wouldBar(
+      Enforcement enforcement, LimitRule limit, Request request, Client client) {
+    Bans bans = DryRun.appliesTo(limit.mode()) ? enforcement.limiter(limit.name()).bans() : null;
+    return bans != null && bans.check(request, client, enforcement.policy().clients()) != null;
+  }
+
   private static @Nullable Refusal find(
       Enforcement enforcement, Request request, Client client, boolean afterLogin) {
     Policy policy = enforcement.policy();

@@ -87,7 +87,9 @@ final class LimitStage {
     if (!due.isEmpty()) {
       var demands = new ArrayList<RequestDemand>(due.size());
       for (AppliedLimit applied : due) {
-        demands.add(demandOf(applied));
+        if (!Barring.wouldBar(call.enforcement(), applied.limit(), call.request(), client)) {
+          demands.add(demandOf(applied));
+        }
       }
       payments.owe(demands);
       due = List.of();

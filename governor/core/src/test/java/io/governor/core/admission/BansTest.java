@@ -63,6 +63,14 @@ class BansTest {
   }
 
   @Test
+  void dryRunCountsEachRequestOfABannedClientOnce() {
+    site = new Site(RECIPE + "mode = dry-run");
+    site.statuses(200, FLOODER);
+
+    assertThat(site.observed).filteredOn(line -> line.startsWith("would refuse")).hasSize(100);
+  }
+
+  @Test
   void banFallsOnTheAddressAndNotOnThePostedName() {
     site = banning("[\"form:user\", address]");
     site.statuses(2, post("/limited?user=ana").from("203.0.113.7"));
