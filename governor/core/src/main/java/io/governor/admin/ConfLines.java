@@ -70,8 +70,9 @@ final class ConfLines {
     return ofBlock("limits." + name, "rate", "concurrent");
   }
 
+  /** An edit of {@code after} would leave the bans in force as they are. */
   Line ofBan(String limit) {
-    return ofBlock("limits." + limit, "ban.after");
+    return ofBlock("limits." + limit, "ban.for");
   }
 
   Line ofWaitingRoom() {

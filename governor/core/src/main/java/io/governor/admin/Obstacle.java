@@ -7,6 +7,7 @@ import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
 import io.governor.core.bulkhead.ResourceKind;
 import io.governor.core.bulkhead.Shortage;
 import io.governor.core.http.Layer;
+import io.governor.core.http.Refusal.Reason;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,7 +38,10 @@ record Obstacle(
           case DENY_LIST -> "The deny list";
           case ROUTE -> "A route's regular expression";
           case GATE -> "Gate " + cause.rule();
-          case LIMIT -> "Limit " + cause.rule();
+          case LIMIT ->
+              "Limit "
+                  + cause.rule()
+                  + (cause.reason() == Reason.BANNED ? " has banned clients and" : "");
           case SWITCH -> "A switched-off route";
           case CACHE -> "The cache";
           case DEGRADATION -> "Degradation";

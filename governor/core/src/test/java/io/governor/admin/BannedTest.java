@@ -44,6 +44,20 @@ class BannedTest {
   }
 
   @Test
+  void sentenceTellsOfTheBanAndNamesTheKeyThatEndsIt() {
+    try (var node = new ManualNode(CONF)) {
+      for (int i = 0; i < 10; i++) {
+        node.send(HOME);
+      }
+      node.pass(1);
+
+      assertThat(node.sentence())
+          .startsWith("Limit pages has banned clients and refuses 9 of 10 ")
+          .endsWith("limits.pages.ban.for at governor.conf:3 governs it.");
+    }
+  }
+
+  @Test
   void countsAllBansAndListsAHundred() {
     try (var site = new Site(CONF)) {
       for (int i = 0; i < 150; i++) {
