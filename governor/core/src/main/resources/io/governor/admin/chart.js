@@ -20,6 +20,7 @@ export function chart(panel, series, axis) {
 
   let pointer = null;
   let redraw = () => {};
+  new ResizeObserver(() => requestAnimationFrame(redraw)).observe(picture);
   picture.addEventListener('pointermove', ({ clientX }) => {
     pointer = clientX - picture.getBoundingClientRect().left;
     redraw();
