@@ -56,7 +56,7 @@ public final class Match {
     methods = named.stream().map(Match::knownMethod).collect(toUnmodifiableSet());
     text =
         (named.isEmpty() ? target : String.join(",", named) + " " + target)
-            + (hosts.names().isEmpty() ? "" : " on " + String.join(",", hosts.names()));
+            + (namesHosts() ? " on " + String.join(",", hosts.names()) : "");
     if (target.startsWith("~")) {
       coversBelow = true;
       regex = BoundedRegex.compile(text, target.substring(1).strip());
@@ -89,6 +89,10 @@ public final class Match {
           "\"" + text + "\" is not like \"POST /order\", \"/api/*\", \"*.pdf\" or \"~ REGEX\"");
     }
     return new Match(parts.group(1), parts.group(2), hosts);
+  }
+
+  public boolean namesHosts() {
+    return !hosts.names().isEmpty();
   }
 
   /** The one path that this matches, or null if it matches several. */

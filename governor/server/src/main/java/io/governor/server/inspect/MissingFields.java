@@ -13,19 +13,26 @@ import java.util.stream.Stream;
 final class MissingFields {
   private final Set<KeyPart> unseen = new HashSet<>();
   private boolean lacksLengths;
+  private boolean lacksHosts;
 
   MissingFields(Policy policy) {
     policy.limits().values().stream().flatMap(MissingFields::partsOf).forEach(unseen::add);
     lacksLengths = policy.routes().stream().anyMatch(route -> route.cost().fixed() == 0);
+    lacksHosts = policy.routes().stream().anyMatch(route -> route.match().namesHosts());
   }
 
   void see(Request request) {
     unseen.removeIf(part -> isIn(request, part));
     lacksLengths = lacksLengths && request.contentLength() == 0;
+    lacksHosts = lacksHosts && request.host().equals(Targets.NO_HOST);
   }
 
   Stream<KeyPart> of(LimitRule limit) {
     return partsOf(limit).filter(unseen::contains).distinct();
+  }
+
+  boolean lacksHosts() {
+    return lacksHosts;
   }
 
   boolean lacksLengths() {

@@ -7,6 +7,7 @@ import io.governor.core.admission.Payments;
 import io.governor.core.admission.Payments.Payment;
 import io.governor.core.admission.RequestDemand;
 import io.governor.core.client.Client;
+import io.governor.core.client.Denial;
 import io.governor.core.client.Key;
 import io.governor.core.conf.Mode;
 import io.governor.core.http.Outcome;
@@ -24,6 +25,8 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,7 @@ final class Replay {
   private static final Observer NOBODY = new Observer() {};
 
   final Score denied = new Score();
+  final Set<String> denyingRules = new TreeSet<>();
   private final Map<Quota, Result> results = new HashMap<>();
   private final Map<LimitRule, Score> banned = new HashMap<>();
   private final Policy policy;
@@ -56,7 +60,9 @@ final class Replay {
     now = nanos;
     Request request = visit.request();
     Client client = policy.clients().identify(request).signedInAs(visit.user());
-    if (policy.denialOf(request, client) != null) {
+    Denial denial = policy.denialOf(request, client);
+    if (denial != null) {
+      denyingRules.add(denial.rule());
       String address = client.address().key();
       denied.refuse(address, () -> address);
       return;

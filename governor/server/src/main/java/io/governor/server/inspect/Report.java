@@ -41,7 +41,7 @@ final class Report {
     var report = new Report(policy, replay, gaps, mostlyProxies, top);
     report.addTotals(reading);
     if (replay.denied.refused() > 0) {
-      report.add("%nclients.deny");
+      report.add("%n%s", String.join(", ", replay.denyingRules));
       report.addScore(replay.denied, "");
     }
     policy.limits().values().forEach(report::addLimit);
@@ -71,6 +71,9 @@ final class Report {
       add(
           "%s left out and %,d played late, too far out of order: give each log as an argument of its own.",
           count(timeline.leftOut(), "line"), timeline.playedLate());
+    }
+    if (gaps.lacksHosts()) {
+      add("The log has no host, so no request matched a route that names one.");
     }
     if (mostlyProxies) {
       add(

@@ -57,6 +57,23 @@ class ReplayTest {
   }
 
   @Test
+  void namesTheGroupThatDenied() throws IOException {
+    String group = "groups.barred { key = address, values = [\"192.0.2.5\"], deny = true }";
+
+    assertThat(replay(TWO_A_MINUTE + group, line("192.0.2.5", 0, "/")))
+        .containsSubsequence("groups.barred.deny", "1  192.0.2.5")
+        .doesNotContain("clients.deny", "no host");
+  }
+
+  @Test
+  void saysThatALogWithoutHostsMissesTheRoutesThatNameOne() throws IOException {
+    String conf = TWO_A_MINUTE.replace("limits = [each]", "host = api.example, limits = [each]");
+
+    assertThat(replay(conf, line("192.0.2.1", 0, "/")))
+        .containsSubsequence("The log has no host", "No request came under it.");
+  }
+
+  @Test
   void tellsWhomABanWouldHaveKeptOut() throws IOException {
     String log =
         line("192.0.2.1", 0, "/").repeat(4)
