@@ -19,6 +19,9 @@ final class HiddenCapacity {
   /** The capacity, and a flow's time at ease, grow by this part in a second unless shown wrong. */
   private static final double CREEP = 0.03;
 
+  /** The capacity grows this fast while requests are at ease, and at most this far ahead. */
+  private static final double CLIMB = 0.3;
+
   private static final double MEMORY_SECONDS = 0.5;
 
   /** The flows that have been held or slowed down in the present shortage. */
@@ -43,6 +46,7 @@ final class HiddenCapacity {
   /** Call this in each tick of a shortage of something hidden. */
   void tick(List<Flow> flows, double elapsedSeconds, long now) {
     double running = 0;
+    double average = 0;
     double served = 0;
     boolean held = false;
     for (Flow flow : flows) {
@@ -54,6 +58,7 @@ final class HiddenCapacity {
       if (waits || flow.working.average() > SLOWED_DOWN * atEase || users.contains(flow)) {
         users.add(flow);
         running += flow.working.count();
+        average += flow.working.average();
         served += atEase;
         held |= waits && flow.longestWaitNanos(now) > Crowding.BACKLOG_NANOS / 2;
       }
@@ -62,8 +67,10 @@ final class HiddenCapacity {
       capacity = served;
     } else if (held || running > SLOWED_DOWN * capacity) {
       capacity += (served - capacity) * Math.min(1, elapsedSeconds / MEMORY_SECONDS);
-    } else if (2 * served > capacity) {
-      capacity *= 1 + CREEP * elapsedSeconds;
+    } else if (SLOWED_DOWN * served > capacity) {
+      // Requests that are not slowed down at all show that the capacity was taken in a bad moment.
+      boolean easy = average < (1 + CLIMB / 2) * served && (1 + CLIMB) * served > capacity;
+      capacity *= 1 + (easy ? CLIMB : CREEP) * elapsedSeconds;
     }
   }
 

@@ -23,7 +23,7 @@ final class VisitCost {
   private static final int STEPS = 1 << SPANS;
 
   /** Each span follows about this many visitors. */
-  private static final int MEMORY = 256;
+  private static final int MEMORY = 128;
 
   /** A span that fewer have been through counts for less, since one of them may be a script. */
   private static final int FEWEST = 8;
