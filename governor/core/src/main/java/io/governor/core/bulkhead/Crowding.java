@@ -29,7 +29,7 @@ public final class Crowding {
   /** A shortage is over once nobody has been shed or held for this long. */
   private static final long LINGER_NANOS = SECONDS.toNanos(5);
 
-  /** Nobody is let in while a visitor's request has waited this long. */
+  /** There is a backlog while a visitor's request has waited this long. */
   static final long BACKLOG_NANOS = MILLISECONDS.toNanos(200);
 
   /** A flow that takes this many times as long as it used to has a fault. */

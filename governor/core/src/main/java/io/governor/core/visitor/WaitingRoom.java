@@ -23,6 +23,9 @@ public final class WaitingRoom {
   /** Visits are let in to fill this part of their capacity, which keeps their waits short. */
   private static final double FILL = 0.96;
 
+  /** While those inside have to wait, the rate is only this part, so that the line still moves. */
+  private static final double IN_BACKLOG = 0.1;
+
   /** The rate at most doubles in a second, starting from this, as costs may not be known yet. */
   private static final double FIRST_PER_SECOND = 32;
 
@@ -176,7 +179,7 @@ public final class WaitingRoom {
     boolean paced = crowding.isShort(nanos) || opening;
     if (now < rule.opensAt()
         || rule.closed() != null
-        || (paced && (crowding.hasBacklog() || soon > mostSaved() + perSecond * ROUND_SECONDS))) {
+        || (paced && soon > mostSaved() + perSecond * ROUND_SECONDS)) {
       return null;
     }
     var inside = new Visitor.Inside(id, now, now);
@@ -265,20 +268,16 @@ public final class WaitingRoom {
     if (waiting.length > 0 && rule.closed() == null) {
       crowding.prolong(nanos);
     }
-    if (crowding.hasBacklog()) {
-      entries = Math.min(0, entries);
-      entriesAt = nanos;
-    }
     mostEntries = Math.max(early ? 0 : mostEntries, cost.entriesInLastSecond(nanos));
     perSecond =
-        Math.min(
-            FILL * crowding.shareOfVisitors() / cost.ofOneVisit(nanos),
-            FIRST_PER_SECOND + 2 * mostEntries);
+        (crowding.hasBacklog() ? IN_BACKLOG : 1)
+            * Math.min(
+                FILL * crowding.shareOfVisitors() / cost.ofOneVisit(nanos),
+                FIRST_PER_SECOND + 2 * mostEntries);
     // Early rates count for less than late ones, since costs are still being learned.
     openSeconds = early ? 0 : openSeconds + elapsed;
     double weight = elapsed / Math.max(elapsed, Math.min(MEMORY_SECONDS, openSeconds / 4));
-    usualPerSecond +=
-        ((crowding.hasBacklog() ? perSecond / 2 : perSecond) - usualPerSecond) * weight;
+    usualPerSecond += (perSecond - usualPerSecond) * weight;
     Integer most = rule.maxVisitors();
     expectedPerSecond =
         most == null

@@ -34,7 +34,7 @@ final class WaitingInBrowserTest {
             "-jar", bench, "sale-demo", "--port=" + shop.port(), "--admin-port=" + Ports.free())) {
       demo.awaitOutput("to join the line");
       emulate("Emulation.setScriptExecutionDisabled", Map.of("value", true));
-      browser.open(shop.uri("/items/2?from=a%20friend"));
+      browser.open(shop.uri("/?from=a%20friend"));
       browser.awaitText("You are in line");
       browser.screenshot("waiting");
       browser.prefer("dark");
@@ -44,8 +44,8 @@ final class WaitingInBrowserTest {
       browser.awaitText("您正在排队");
       browser.screenshot("waiting-dark-zh");
 
-      browser.find("#buy");
-      assertThat(browser.driver().getCurrentUrl()).endsWith("/items/2?from=a%20friend");
+      browser.find(".card");
+      assertThat(browser.driver().getCurrentUrl()).endsWith("/?from=a%20friend");
       demo.terminate();
     } finally {
       emulate("Emulation.setScriptExecutionDisabled", Map.of("value", false));
