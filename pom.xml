@@ -40,6 +40,7 @@
     <tomcat.version>11.0.29</tomcat.version>
     <tomcat10.version>10.1.59</tomcat10.version>
     <undertow.version>2.3.24.Final</undertow.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
     <!-- ThreadLocalUsage asks for static fields, and this project keeps no static state. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ThreadLocalUsage:OFF -XepExcludedPaths:.*/target/generated.*</errorprone>

@@ -42,6 +42,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-core</artifactId>
+      <version>${micrometer.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.zaxxer</groupId>
       <artifactId>HikariCP</artifactId>
       <scope>provided</scope>
@@ -132,7 +138,7 @@
       </plugin>
       <!--
         Governor is relocated first, and the starter's own classes are added as they are, since they
-        speak to the application's Micrometer. RegistrySink serves both, so each gets a copy.
+        speak to the application's Micrometer.
       -->
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
@@ -152,9 +158,6 @@
                   </excludes>
                 </filter>
               </filters>
-              <relocations combine.children="append">
-                <relocation><pattern>io.governor.admin.RegistrySink</pattern><shadedPattern>io.governor.shaded.RegistrySink</shadedPattern></relocation>
-              </relocations>
             </configuration>
           </execution>
           <execution>
@@ -165,20 +168,9 @@
             <configuration>
               <artifactSet>
                 <includes>
-                  <include>io.governor:governor-core</include>
+                  <include>io.governor:governor-spring-boot-starter</include>
                 </includes>
               </artifactSet>
-              <filters>
-                <filter>
-                  <artifact>io.governor:governor-core</artifact>
-                  <includes>
-                    <include>io/governor/admin/RegistrySink.class</include>
-                  </includes>
-                </filter>
-              </filters>
-              <relocations>
-                <relocation><pattern>io.governor.admin.RegistrySink</pattern><shadedPattern>io.governor.spring.RegistrySink</shadedPattern></relocation>
-              </relocations>
               <extraJars>
                 <extraJar>${relocated.jar}</extraJar>
               </extraJars>

@@ -100,8 +100,6 @@
                     <!-- For Jedis's JSON and search commands, which Governor does not send. -->
                     <exclude>com.google.code.gson</exclude>
                     <exclude>org.json</exclude>
-                    <!-- The protobuf format, which is never written. A container scans every class at each start. -->
-                    <exclude>io.prometheus:prometheus-metrics-exposition-formats</exclude>
                     <!-- Annotations, which nothing needs at run time. -->
                     <exclude>org.jspecify</exclude>
                     <exclude>com.google.errorprone</exclude>
@@ -140,8 +138,6 @@
                       <exclude>META-INF/native-image/**</exclude>
                       <exclude>META-INF/proguard/**</exclude>
                       <exclude>META-INF/versions/**</exclude>
-                      <!-- An application's own libraries would load these. -->
-                      <exclude>META-INF/services/io.micrometer.context.*</exclude>
                     </excludes>
                   </filter>
                 </filters>
@@ -150,10 +146,6 @@
                   <relocation><pattern>com.fasterxml.</pattern><shadedPattern>io.governor.shaded.com.fasterxml.</shadedPattern></relocation>
                   <relocation><pattern>com.github.benmanes.</pattern><shadedPattern>io.governor.shaded.com.github.benmanes.</shadedPattern></relocation>
                   <relocation><pattern>com.typesafe.</pattern><shadedPattern>io.governor.shaded.com.typesafe.</shadedPattern></relocation>
-                  <relocation><pattern>io.micrometer.</pattern><shadedPattern>io.governor.shaded.io.micrometer.</shadedPattern></relocation>
-                  <relocation><pattern>io.prometheus.</pattern><shadedPattern>io.governor.shaded.io.prometheus.</shadedPattern></relocation>
-                  <relocation><pattern>org.HdrHistogram.</pattern><shadedPattern>io.governor.shaded.org.HdrHistogram.</shadedPattern></relocation>
-                  <relocation><pattern>org.LatencyUtils.</pattern><shadedPattern>io.governor.shaded.org.LatencyUtils.</shadedPattern></relocation>
                   <relocation><pattern>org.apache.commons.</pattern><shadedPattern>io.governor.shaded.org.apache.commons.</shadedPattern></relocation>
                   <relocation><pattern>org.objectweb.</pattern><shadedPattern>io.governor.shaded.org.objectweb.</shadedPattern></relocation>
                   <relocation><pattern>org.slf4j.</pattern><shadedPattern>io.governor.shaded.org.slf4j.</shadedPattern></relocation>

@@ -9,8 +9,6 @@ import io.governor.core.http.Header;
 import io.governor.core.http.Json;
 import io.governor.core.http.Reply;
 import io.governor.core.http.Resources;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
@@ -24,9 +22,6 @@ final class AdminPages implements HttpHandler {
           new Header("X-Content-Type-Options", "nosniff"),
           new Header("Content-Security-Policy", "default-src 'self'; frame-ancestors 'none'"));
 
-  private final PrometheusMeterRegistry registry =
-      new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-  private final Publication publication = new Publication(new RegistrySink(registry));
   private final Monitor monitor;
   private final @Nullable String token;
 
@@ -83,10 +78,8 @@ final class AdminPages implements HttpHandler {
     };
   }
 
-  /** One scrape at a time, or the slower of two could set a counter back. */
-  private synchronized byte[] metrics() {
-    publication.show(Readings.of(monitor.watch()));
-    return registry.scrape().getBytes(UTF_8);
+  private byte[] metrics() {
+    return PrometheusText.of(Readings.of(monitor.watch())).getBytes(UTF_8);
   }
 
   private static Reply file(String name, String type) {

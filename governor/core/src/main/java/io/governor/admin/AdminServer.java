@@ -18,7 +18,7 @@ import java.util.concurrent.CompletionException;
 public final class AdminServer implements AutoCloseable {
   private static final int BACKLOG = 128;
 
-  private final Attendants attendants = new Attendants();
+  private final AdminThreads adminThreads = new AdminThreads();
   private final HttpServer server;
 
   private AdminServer(AdminSettings settings, AdminPages pages) {
@@ -28,7 +28,7 @@ public final class AdminServer implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    server.setExecutor(attendants);
+    server.setExecutor(adminThreads);
     server.createContext("/", pages);
     server.start();
   }
@@ -67,7 +67,7 @@ public final class AdminServer implements AutoCloseable {
   @Override
   public void close() {
     server.stop(0);
-    attendants.close();
+    adminThreads.close();
   }
 
   /** A server has its timer thread from the moment that it is made, bound or not. */

@@ -10,7 +10,7 @@ final class Day {
   private static final long MINUTE_MILLIS = 60_000;
 
   /** The last is the minute that has begun, as far as it has come. */
-  private final Deque<Moment> minutes = new ArrayDeque<>();
+  private final Deque<TrafficPoint> minutes = new ArrayDeque<>();
 
   private long beganAtMillis;
   private Totals atBeginning;
@@ -29,7 +29,7 @@ final class Day {
       minutes.removeFirst();
     }
     mostWaiting = begun ? Math.max(mostWaiting, waiting) : waiting;
-    minutes.add(Moment.of(atMillis, now.since(atBeginning), mostWaiting));
+    minutes.add(TrafficPoint.of(atMillis, now.since(atBeginning), mostWaiting));
     begun = atMillis / MINUTE_MILLIS == beganAtMillis / MINUTE_MILLIS;
     if (!begun) {
       beganAtMillis = atMillis;
@@ -38,7 +38,7 @@ final class Day {
   }
 
   /** Each has the minute's mean rates, its percentiles, and the most that waited in it. */
-  List<Moment> minutes() {
+  List<TrafficPoint> minutes() {
     return List.copyOf(minutes);
   }
 }

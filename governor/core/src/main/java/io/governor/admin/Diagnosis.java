@@ -2,7 +2,7 @@ package io.governor.admin;
 
 import static java.util.Comparator.comparingLong;
 
-import io.governor.admin.Obstacle.Spot;
+import io.governor.admin.Obstacle.CardId;
 import io.governor.core.admission.Gauge;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
@@ -40,9 +40,9 @@ final class Diagnosis {
 
   private final Snapshot now;
   private final Sentences sentences;
-  private final Map<Spot, Obstacle> obstacles = new LinkedHashMap<>();
+  private final Map<CardId, Obstacle> obstacles = new LinkedHashMap<>();
   private final Map<List<Object>, Obstacle> byResource = new HashMap<>();
-  private final Map<Spot, Harm> harms = new LinkedHashMap<>();
+  private final Map<CardId, Impact> harms = new LinkedHashMap<>();
 
   Diagnosis(Snapshot now) {
     this.now = now;
@@ -84,8 +84,8 @@ final class Diagnosis {
     return obstacles.values();
   }
 
-  Harm harmAt(Spot spot) {
-    return harms.getOrDefault(spot, Harm.NONE);
+  Impact harmAt(CardId cardId) {
+    return harms.getOrDefault(cardId, Impact.NONE);
   }
 
   /**
@@ -96,18 +96,18 @@ final class Diagnosis {
     return outage()
         .or(this::line)
         .or(this::overload)
-        .or(() -> worst(obstacles().stream().filter(Diagnosis::isCapacity), Harm::lost))
-        .or(() -> worst(obstacles().stream(), Harm::felt))
+        .or(() -> worst(obstacles().stream().filter(Diagnosis::isCapacity), Impact::lost))
+        .or(() -> worst(obstacles().stream(), Impact::felt))
         .or(this::fullServer)
         .or(this::waiting)
-        .or(() -> worst(obstacles().stream(), Harm::wouldRefuse))
+        .or(() -> worst(obstacles().stream(), Impact::wouldRefuse))
         .orElseGet(this::withoutBottleneck);
   }
 
-  private void trace(Cause cause, Harm harm) {
+  private void trace(Cause cause, Impact harm) {
     Obstacle obstacle = obstacleOf(cause);
-    obstacles.putIfAbsent(obstacle.spot(), obstacle);
-    harms.merge(obstacle.spot(), harm, Harm::plus);
+    obstacles.putIfAbsent(obstacle.cardId(), obstacle);
+    harms.merge(obstacle.cardId(), harm, Impact::plus);
   }
 
   /**
@@ -143,7 +143,7 @@ final class Diagnosis {
 
   /** The waiting room keeps a resource from looking overloaded, and so speaks for it. */
   private Optional<Finding> line() {
-    return worst(obstacles().stream().filter(o -> isCapacity(o) || isLine(o)), Harm::lost)
+    return worst(obstacles().stream().filter(o -> isCapacity(o) || isLine(o)), Impact::lost)
         .filter(finding -> finding.bottleneck() != null && isLine(finding.bottleneck()));
   }
 
@@ -152,18 +152,18 @@ final class Diagnosis {
     long shed = now.present().refused(c -> c.layer() == Layer.DEGRADATION && c.isEnforced());
     return now.capacity().bulkheads().stream()
         .flatMap(b -> shortageOf(b.rule().name()).filter(o -> isOverload(b, o)).stream())
-        .filter(obstacle -> harmAt(obstacle.spot()).lost() + shed + waitingFor(obstacle) > 0)
-        .max(by(Harm::lost))
+        .filter(obstacle -> harmAt(obstacle.cardId()).lost() + shed + waitingFor(obstacle) > 0)
+        .max(by(Impact::lost))
         .map(
             obstacle ->
-                harmAt(obstacle.spot()).lost() == 0 && shed > 0
+                harmAt(obstacle.cardId()).lost() == 0 && shed > 0
                     ? new Finding(Tone.REFUSING, sentences.ofShedding(obstacle, shed), obstacle)
                     : findingOf(obstacle));
   }
 
-  private Optional<Finding> worst(Stream<Obstacle> among, ToLongFunction<Harm> measure) {
+  private Optional<Finding> worst(Stream<Obstacle> among, ToLongFunction<Impact> measure) {
     return among
-        .filter(obstacle -> measure.applyAsLong(harmAt(obstacle.spot())) > 0)
+        .filter(obstacle -> measure.applyAsLong(harmAt(obstacle.cardId())) > 0)
         .max(by(measure))
         .map(this::findingOf);
   }
@@ -194,14 +194,14 @@ final class Diagnosis {
   }
 
   private Finding findingOf(Obstacle obstacle) {
-    Harm harm = harmAt(obstacle.spot());
+    Impact harm = harmAt(obstacle.cardId());
     int waiting = waitingFor(obstacle);
     Tone tone =
         harm.lost() > 0 ? Tone.REFUSING : harm.delayed() + waiting > 0 ? Tone.BUSY : Tone.DRY_RUN;
     Optional<String> client =
         now.present().causes().stream()
             .filter(cause -> cause.isEnforced() == (tone != Tone.DRY_RUN))
-            .filter(cause -> obstacleOf(cause).spot().equals(obstacle.spot()))
+            .filter(cause -> obstacleOf(cause).cardId().equals(obstacle.cardId()))
             .findFirst()
             .flatMap(now.meters()::culpritOf);
     String sentence =
@@ -218,8 +218,8 @@ final class Diagnosis {
     return new Finding(Tone.BUSY, Sentences.of(full, ""), full);
   }
 
-  private Comparator<Obstacle> by(ToLongFunction<Harm> measure) {
-    return comparingLong(obstacle -> measure.applyAsLong(harmAt(obstacle.spot())));
+  private Comparator<Obstacle> by(ToLongFunction<Impact> measure) {
+    return comparingLong(obstacle -> measure.applyAsLong(harmAt(obstacle.cardId())));
   }
 
   private int waitingFor(Obstacle obstacle) {
@@ -236,10 +236,10 @@ final class Diagnosis {
   }
 
   private static boolean isLine(Obstacle obstacle) {
-    return obstacle.spot().layer() == Layer.WAITING_ROOM;
+    return obstacle.cardId().layer() == Layer.WAITING_ROOM;
   }
 
   private static boolean isCapacity(Obstacle obstacle) {
-    return obstacle.shortage() != null || obstacle.spot().layer() == Layer.POOL;
+    return obstacle.shortage() != null || obstacle.cardId().layer() == Layer.POOL;
   }
 }

@@ -11,7 +11,7 @@ final class History {
   /** The present is this many seconds long, so that its figures hold still enough to be read. */
   static final int PRESENT = 3;
 
-  private final Deque<Moment> moments = new ArrayDeque<>();
+  private final Deque<TrafficPoint> moments = new ArrayDeque<>();
   private final Deque<Totals> latest = new ArrayDeque<>();
 
   History(Totals atStart) {
@@ -21,7 +21,7 @@ final class History {
   /** Returns what was counted since the last call. */
   synchronized Totals add(long atMillis, Totals now, int waiting) {
     Totals second = now.since(latest.getLast());
-    moments.add(Moment.of(atMillis, second, waiting));
+    moments.add(TrafficPoint.of(atMillis, second, waiting));
     latest.add(now);
     if (moments.size() > MOMENTS) {
       moments.removeFirst();
@@ -37,7 +37,7 @@ final class History {
     return now.since(latest.getFirst());
   }
 
-  synchronized List<Moment> moments() {
+  synchronized List<TrafficPoint> moments() {
     return List.copyOf(moments);
   }
 }

@@ -2,7 +2,7 @@ package io.governor.admin;
 
 import static java.util.stream.Collectors.joining;
 
-import io.governor.admin.Heaviest.Share;
+import io.governor.admin.HeavyHitters.Share;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Words;
 import java.util.List;

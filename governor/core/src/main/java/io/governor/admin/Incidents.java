@@ -4,8 +4,8 @@ import static java.util.Comparator.comparing;
 import static java.util.Comparator.comparingLong;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import io.governor.admin.Heaviest.Share;
-import io.governor.admin.Obstacle.Spot;
+import io.governor.admin.HeavyHitters.Share;
+import io.governor.admin.Obstacle.CardId;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Words;
 import io.governor.core.http.Layer;
@@ -34,8 +34,8 @@ final class Incidents {
   private static final int MOST_NAMED = 3;
   private static final double LEAST_NAMED_SHARE = 0.05;
 
-  /** A pool that is full and one that fails share a spot, but only the second refuses by itself. */
-  private record Key(Spot spot, Layer refusing, Mode mode) {}
+  /** A pool that is full and one that fails share a card, but only the second refuses by itself. */
+  private record Key(CardId cardId, Layer refusing, Mode mode) {}
 
   /** Bounded by the conf's rules and resources. */
   private final Map<Key, Episode> open = new HashMap<>();
@@ -86,7 +86,8 @@ final class Incidents {
   private Episode episodeOf(
       Obstacle obstacle, Layer refusing, Mode mode, Instant time, long nanos) {
     return open.computeIfAbsent(
-        new Key(obstacle.spot(), refusing, mode), key -> new Episode(obstacle, mode, time, nanos));
+        new Key(obstacle.cardId(), refusing, mode),
+        key -> new Episode(obstacle, mode, time, nanos));
   }
 
   private void endIf(Predicate<Episode> isOver) {
@@ -116,7 +117,7 @@ final class Incidents {
     private final Mode mode;
     private final Instant from;
     private Instant until;
-    private Harm harm = Harm.NONE;
+    private Impact harm = Impact.NONE;
     private long lostWhenProlonged;
     private long worstLoss = -1;
     private Obstacle atWorst;
@@ -130,7 +131,7 @@ final class Incidents {
       prolongedAt = nanos;
     }
 
-    void add(Harm more, long nanos) {
+    void add(Impact more, long nanos) {
       harm = harm.plus(more);
       if (lossOf(harm) - lostWhenProlonged >= FEWEST_LOST) {
         prolong(nanos);
@@ -147,7 +148,9 @@ final class Incidents {
     void note(Obstacle obstacle, Diagnosis diagnosis, Instant time) {
       until = time;
       long loss =
-          diagnosis.isOutage(obstacle) ? Long.MAX_VALUE : lossOf(diagnosis.harmAt(obstacle.spot()));
+          diagnosis.isOutage(obstacle)
+              ? Long.MAX_VALUE
+              : lossOf(diagnosis.harmAt(obstacle.cardId()));
       if (loss > worstLoss) {
         worstLoss = loss;
         atWorst = obstacle;
@@ -171,7 +174,7 @@ final class Incidents {
           atWorst.place());
     }
 
-    private long lossOf(Harm some) {
+    private long lossOf(Impact some) {
       return mode == Mode.ENFORCE ? some.lost() : some.wouldRefuse();
     }
 
@@ -180,7 +183,7 @@ final class Incidents {
       return Math.round(client.share() * (double) refused) > 1;
     }
 
-    private static List<Share> sizeable(Heaviest keys) {
+    private static List<Share> sizeable(HeavyHitters keys) {
       return keys.top(MOST_NAMED).stream().filter(key -> key.share() >= LEAST_NAMED_SHARE).toList();
     }
   }

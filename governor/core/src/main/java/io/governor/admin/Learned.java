@@ -39,8 +39,8 @@ record Learned(
     return new Learned(
         match,
         busiest.bulkhead(),
-        Moment.round(flows.stream().mapToDouble(FlowStatus::offeredPerSecond).sum()),
-        Moment.round(busiest.serviceMillis()),
+        TrafficPoint.round(flows.stream().mapToDouble(FlowStatus::offeredPerSecond).sum()),
+        TrafficPoint.round(busiest.serviceMillis()),
         pooled && !isWildcard(match) && isRoute(match)
             ? "routes += { match = \"%s\", bulkhead = \"%s\" }".formatted(match, busiest.bulkhead())
             : null);

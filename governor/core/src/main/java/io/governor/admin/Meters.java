@@ -43,9 +43,9 @@ public final class Meters implements Observer {
   record Work(LongAdder requests, LongAdder nanos) {}
 
   /** The clients and the routes of refusals. */
-  record Sample(Heaviest clients, Heaviest routes) {
+  record Sample(HeavyHitters clients, HeavyHitters routes) {
     Sample() {
-      this(new Heaviest(), new Heaviest());
+      this(new HeavyHitters(), new HeavyHitters());
     }
   }
 
@@ -53,8 +53,8 @@ public final class Meters implements Observer {
 
   final LongAdder offered = new LongAdder();
   final Map<String, Work> work = new ConcurrentHashMap<>();
-  final Heaviest addresses = new Heaviest();
-  final Heaviest accounts = new Heaviest();
+  final HeavyHitters addresses = new HeavyHitters();
+  final HeavyHitters accounts = new HeavyHitters();
   final Notices notices;
   private final Map<Cause, Tally> refusals = new ConcurrentHashMap<>();
   private final Map<Cause, LongAdder> delays = new ConcurrentHashMap<>();
@@ -137,7 +137,7 @@ public final class Meters implements Observer {
   }
 
   /** The keys that the cause has lately refused most. */
-  List<Heaviest.Share> mostRefusedBy(Cause cause, int count) {
+  List<HeavyHitters.Share> mostRefusedBy(Cause cause, int count) {
     Tally tally = refusals.get(cause);
     return tally == null ? List.of() : tally.whom().top(count);
   }
@@ -146,7 +146,7 @@ public final class Meters implements Observer {
   Optional<String> culpritOf(Cause cause) {
     return mostRefusedBy(cause, 1).stream()
         .filter(top -> top.share() > 0.5)
-        .map(Heaviest.Share::key)
+        .map(HeavyHitters.Share::key)
         .filter(key -> !NOBODY_IN_PARTICULAR.contains(key))
         .findFirst();
   }

@@ -26,10 +26,10 @@ public final class Monitor implements AutoCloseable {
   private static final long NANOS_BETWEEN_PROBES = SECONDS.toNanos(5);
 
   /** What {@code /history} answers. */
-  record Past(List<Moment> minutes, List<Incident> incidents) {}
+  record Past(List<TrafficPoint> minutes, List<Incident> incidents) {}
 
   private final SystemScheduler timer = new SystemScheduler("monitor");
-  private final List<Publication> publications = new ArrayList<>();
+  private final List<RegisteredMeters> registries = new ArrayList<>();
   private final Meters meters;
   private final Observed system;
   private final History history;
@@ -66,9 +66,9 @@ public final class Monitor implements AutoCloseable {
 
   /** Keeps Governor's meters in this registry, at most a second behind, until it is closed. */
   public synchronized void publishTo(MeterSink sink) {
-    var publication = new Publication(sink);
-    publication.show(Readings.of(snapshot()));
-    publications.add(publication);
+    var registered = new RegisteredMeters(sink);
+    registered.show(Readings.of(snapshot()));
+    registries.add(registered);
   }
 
   @Override
@@ -77,8 +77,8 @@ public final class Monitor implements AutoCloseable {
     synchronized (this) {
       summary.flush(meters.totals(system.enforcement().clock().nanos()));
       incidents.endAll();
-      publications.forEach(publication -> publication.show(Map.of()));
-      publications.clear();
+      registries.forEach(registered -> registered.show(Map.of()));
+      registries.clear();
     }
   }
 
@@ -129,7 +129,7 @@ public final class Monitor implements AutoCloseable {
     tellOf(diagnosis.finding());
     incidents.add(time, second, snapshot, diagnosis);
     meters.age();
-    publications.forEach(publication -> publication.show(Readings.of(snapshot)));
+    registries.forEach(registered -> registered.show(Readings.of(snapshot)));
     meters.notices.tick(enforcement, log);
   }
 

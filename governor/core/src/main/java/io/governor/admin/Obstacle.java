@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A rule or a resource that holds requests back, in words.
  *
- * @param spot the card that stands for it
+ * @param cardId the card that stands for it
  * @param name as the tables and the logs give it, such as {@code pool main}
  * @param subject the start of a sentence, such as {@code Limit api} or {@code Pool main is full
  *     and}
@@ -22,14 +22,14 @@ import org.jspecify.annotations.Nullable;
  * @param resource how what is short stands now; null for a rule, or if it is no longer in force
  */
 record Obstacle(
-    Spot spot,
+    CardId cardId,
     String name,
     String subject,
     @Nullable Line line,
     @Nullable Shortage shortage,
     @Nullable ResourceStatus resource) {
   /** One rule of one layer. What the server as a whole has counts as {@code CONNECTION}. */
-  record Spot(Layer layer, String rule) {}
+  record CardId(Layer layer, String rule) {}
 
   static Obstacle ofRule(Cause cause, ConfLines lines) {
     String subject =
@@ -49,22 +49,22 @@ record Obstacle(
           case BULKHEAD -> "Bulkhead " + cause.rule();
           case POOL -> "Pool " + cause.rule();
         };
-    var spot = new Spot(cause.layer(), cause.rule());
-    return new Obstacle(spot, cause.refuser(), subject, lines.of(cause), null, null);
+    var cardId = new CardId(cause.layer(), cause.rule());
+    return new Obstacle(cardId, cause.refuser(), subject, lines.of(cause), null, null);
   }
 
   static Obstacle ofOutage(String database, ConfLines lines) {
     String subject = "Database " + database + " is out of reach";
-    var spot = new Spot(Layer.POOL, database);
+    var cardId = new CardId(Layer.POOL, database);
     return new Obstacle(
-        spot, "database " + database, subject, lines.ofDatabase(database), null, null);
+        cardId, "database " + database, subject, lines.ofDatabase(database), null, null);
   }
 
   static Obstacle ofFullServer(Gauge gauge, ConfLines lines) {
     String name = gauge.name();
     String subject = "The server is at its budget of %d for %s".formatted(gauge.budget(), name);
     return new Obstacle(
-        new Spot(Layer.CONNECTION, name), name, subject, lines.ofServer(name), null, null);
+        new CardId(Layer.CONNECTION, name), name, subject, lines.ofServer(name), null, null);
   }
 
   /** The shortage's obstacle. Its home is the bulkhead whose requests it holds back. */
@@ -75,7 +75,7 @@ record Obstacle(
     String reservedFor = shortage.reservedFor();
     if (reservedFor != null) {
       return new Obstacle(
-          new Spot(Layer.ROUTE, reservedFor),
+          new CardId(Layer.ROUTE, reservedFor),
           refuser,
           (lines.isDatabase(home) ? "Pool " : "Bulkhead ")
               + home
@@ -84,13 +84,13 @@ record Obstacle(
           shortage,
           resource);
     }
-    Spot spot =
+    CardId cardId =
         switch (shortage.kind()) {
-          case ROUTE_MAX -> new Spot(Layer.ROUTE, name);
-          case BULKHEAD -> new Spot(Layer.BULKHEAD, name);
-          case POOL -> new Spot(Layer.POOL, name);
-          case THREADS, PROCESSORS, HEAP -> new Spot(Layer.CONNECTION, name);
-          case CONTENTION -> new Spot(lines.isDatabase(home) ? Layer.POOL : Layer.BULKHEAD, home);
+          case ROUTE_MAX -> new CardId(Layer.ROUTE, name);
+          case BULKHEAD -> new CardId(Layer.BULKHEAD, name);
+          case POOL -> new CardId(Layer.POOL, name);
+          case THREADS, PROCESSORS, HEAP -> new CardId(Layer.CONNECTION, name);
+          case CONTENTION -> new CardId(lines.isDatabase(home) ? Layer.POOL : Layer.BULKHEAD, home);
         };
     Line line =
         switch (shortage.kind()) {
@@ -100,7 +100,7 @@ record Obstacle(
           case PROCESSORS, HEAP, CONTENTION -> null;
         };
     String subject = subjectOf(shortage, home, lines);
-    return new Obstacle(spot, refuser, subject, line, shortage, resource);
+    return new Obstacle(cardId, refuser, subject, line, shortage, resource);
   }
 
   /** Where its line stands; null if it has none, or that is left to its default. */

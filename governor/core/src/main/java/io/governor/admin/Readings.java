@@ -12,14 +12,15 @@ import io.governor.core.limit.Bans;
 import io.governor.core.limit.Limiter;
 import io.governor.core.pool.Pool;
 import io.governor.core.visitor.RoomStatus;
-import io.micrometer.core.instrument.Tags;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /** Every meter that there is at one moment, with its value. */
 final class Readings {
   /** A meter. It is a counter, or else a gauge. */
-  record Id(String name, Tags tags, boolean counter, String description) {}
+  record Id(String name, SortedMap<String, String> tags, boolean counter, String description) {}
 
   private final Map<Id, Double> values = new LinkedHashMap<>();
 
@@ -163,19 +164,24 @@ final class Readings {
   }
 
   private Labelled labelled(String... labels) {
-    return new Labelled(Tags.of(labels));
+    return new Labelled(new TreeMap<>()).and(labels);
   }
 
   /** Adds meters that have the same labels. */
   private final class Labelled {
-    private final Tags tags;
+    private final SortedMap<String, String> tags;
 
-    Labelled(Tags tags) {
+    Labelled(SortedMap<String, String> tags) {
       this.tags = tags;
     }
 
+    /** With more labels, each given as its name and then its value. */
     Labelled and(String... labels) {
-      return new Labelled(tags.and(labels));
+      var more = new TreeMap<>(tags);
+      for (int i = 0; i < labels.length; i += 2) {
+        more.put(labels[i], labels[i + 1]);
+      }
+      return new Labelled(more);
     }
 
     Labelled counter(String name, String description, Number value) {

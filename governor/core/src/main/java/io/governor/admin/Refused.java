@@ -4,7 +4,7 @@ import static java.util.Comparator.comparingDouble;
 import static java.util.Comparator.comparingLong;
 import static java.util.stream.Collectors.groupingBy;
 
-import io.governor.admin.Heaviest.Share;
+import io.governor.admin.HeavyHitters.Share;
 import io.governor.core.conf.Words;
 import java.util.Collections;
 import java.util.List;
@@ -50,7 +50,7 @@ record Refused(
         Words.of(cause.reason()),
         Words.of(cause.mode()),
         now.totals().refused(alike::contains),
-        Moment.round(present.perSecond(present.refused(alike::contains))),
+        TrafficPoint.round(present.perSecond(present.refused(alike::contains))),
         now.meters().mostRefusedBy(cause, MOST_CLIENTS),
         obstacle.place());
   }

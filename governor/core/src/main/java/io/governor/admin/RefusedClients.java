@@ -9,14 +9,14 @@ import java.util.List;
  * for nothing, however much it was. Thread-safe.
  */
 final class RefusedClients {
-  private final Deque<Heaviest> seconds = new ArrayDeque<>();
+  private final Deque<HeavyHitters> seconds = new ArrayDeque<>();
 
   /** The seconds that have begun since the latest refusal. They are added with the next. */
   private int begun = 1;
 
   synchronized void add(String key, long weight) {
     for (; begun > 0; begun--) {
-      seconds.add(new Heaviest());
+      seconds.add(new HeavyHitters());
       if (seconds.size() > History.PRESENT) {
         seconds.removeFirst();
       }
@@ -29,7 +29,7 @@ final class RefusedClients {
     begun = Math.min(History.PRESENT, begun + 1);
   }
 
-  synchronized List<Heaviest.Share> top(int count) {
-    return Heaviest.sumOf(seconds).top(count);
+  synchronized List<HeavyHitters.Share> top(int count) {
+    return HeavyHitters.sumOf(seconds).top(count);
   }
 }

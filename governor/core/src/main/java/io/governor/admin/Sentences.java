@@ -48,14 +48,14 @@ final class Sentences {
         : obstacle.subject() + what + ", for want of " + room.shortOf() + ".";
   }
 
-  String ofDryRun(Obstacle obstacle, Harm harm, Optional<String> client) {
+  String ofDryRun(Obstacle obstacle, Impact harm, Optional<String> client) {
     return "Dry run: "
         + of(
             obstacle,
             " would refuse " + partOfTraffic(harm.wouldRefuse()) + from(client, obstacle));
   }
 
-  String ofHarm(Obstacle obstacle, Harm harm, int waiting, Optional<String> client) {
+  String ofHarm(Obstacle obstacle, Impact harm, int waiting, Optional<String> client) {
     var clauses = new ArrayList<String>();
     if (harm.refused() > 0) {
       clauses.add("refuses " + partOfTraffic(harm.refused()) + from(client, obstacle));

@@ -1,6 +1,6 @@
 package io.governor.admin;
 
-import io.governor.admin.Stations.Station;
+import io.governor.admin.LayerCards.Card;
 import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
 import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
 import io.governor.core.cache.ResponseCache;
@@ -28,8 +28,8 @@ record Status(
     String sentence,
     Conf conf,
     List<String> warnings,
-    Moment now,
-    List<Station> layers,
+    TrafficPoint now,
+    List<Card> layers,
     List<Refused> refusals,
     List<Banned> bans,
     List<Delayed> delays,
@@ -43,7 +43,7 @@ record Status(
     List<Observed.Queue> queues,
     Observed.@Nullable Redis redis,
     ResponseCache.@Nullable Statistics cache,
-    List<Moment> history) {
+    List<TrafficPoint> history) {
   private static final int MOST_CLIENTS = 6;
 
   record Conf(
@@ -86,8 +86,8 @@ record Status(
     var diagnosis = new Diagnosis(now);
     ConfLines lines = diagnosis.lines;
     Diagnosis.Finding finding = diagnosis.finding();
-    Moment moment =
-        Moment.of(time.toEpochMilli(), now.present(), now.enforcement().waitSlots().taken());
+    TrafficPoint moment =
+        TrafficPoint.of(time.toEpochMilli(), now.present(), now.enforcement().waitSlots().taken());
     return new Status(
         system.isReady(),
         Words.of(policy.mode()),
@@ -97,7 +97,7 @@ record Status(
         conf(system.confStatus()),
         warnings(now),
         moment,
-        Stations.of(now, diagnosis, finding.bottleneck()),
+        LayerCards.of(now, diagnosis, finding.bottleneck()),
         Refused.in(now, diagnosis),
         Banned.in(now.enforcement(), lines, time),
         delays(now.totals()),
@@ -150,9 +150,11 @@ record Status(
         .toList();
   }
 
-  private static List<Heavy> heaviest(Heaviest clients, Moment now) {
+  private static List<Heavy> heaviest(HeavyHitters clients, TrafficPoint now) {
     return clients.top(MOST_CLIENTS).stream()
-        .map(top -> new Heavy(top.key(), top.share(), Moment.round(top.share() * now.offered())))
+        .map(
+            top ->
+                new Heavy(top.key(), top.share(), TrafficPoint.round(top.share() * now.offered())))
         .toList();
   }
 
@@ -161,7 +163,7 @@ record Status(
     return new Resource(
         Words.of(resource.kind()),
         resource.name(),
-        Moment.round(100 * resource.usedShare()) / 100,
+        TrafficPoint.round(100 * resource.usedShare()) / 100,
         resource.waiting(),
         resource.overloaded(),
         heaviest == null ? null : FlowNames.of(heaviest));
@@ -184,7 +186,7 @@ record Status(
         one.running + other.running,
         busier.most,
         one.waiting + other.waiting,
-        Moment.round(one.perSecond + other.perSecond),
+        TrafficPoint.round(one.perSecond + other.perSecond),
         busier.serviceMillis,
         busier.waitsFor,
         one.overloaded || other.overloaded);
@@ -197,8 +199,8 @@ record Status(
         flow.running(),
         flow.max(),
         flow.waiting(),
-        Moment.round(flow.offeredPerSecond()),
-        Moment.round(flow.serviceMillis()),
+        TrafficPoint.round(flow.offeredPerSecond()),
+        TrafficPoint.round(flow.serviceMillis()),
         flow.heldBy() == null ? null : Words.of(flow.heldBy()),
         flow.shed());
   }

@@ -75,24 +75,24 @@ record Totals(
   }
 
   /** What each cause did to requests, with the one that most felt first. */
-  Map<Cause, Harm> harms() {
-    var harms = new HashMap<Cause, Harm>();
+  Map<Cause, Impact> harms() {
+    var harms = new HashMap<Cause, Impact>();
     refusals.forEach(
         (cause, n) ->
-            harms.put(cause, cause.isEnforced() ? new Harm(n, 0, 0, 0) : new Harm(0, n, 0, 0)));
+            harms.put(cause, cause.isEnforced() ? new Impact(n, 0, 0, 0) : new Impact(0, n, 0, 0)));
     delays.forEach(
         (cause, n) -> {
           if (cause.isEnforced()) {
-            harms.merge(cause, new Harm(0, 0, n, 0), Harm::plus);
+            harms.merge(cause, new Impact(0, 0, n, 0), Impact::plus);
           }
         });
-    abandonments.forEach((cause, n) -> harms.merge(cause, new Harm(0, 0, 0, n), Harm::plus));
-    var sorted = new LinkedHashMap<Cause, Harm>();
+    abandonments.forEach((cause, n) -> harms.merge(cause, new Impact(0, 0, 0, n), Impact::plus));
+    var sorted = new LinkedHashMap<Cause, Impact>();
     harms.entrySet().stream()
         .sorted(
             Map.Entry.comparingByValue(
-                Comparator.comparingLong(Harm::felt)
-                    .thenComparingLong(Harm::wouldRefuse)
+                Comparator.comparingLong(Impact::felt)
+                    .thenComparingLong(Impact::wouldRefuse)
                     .reversed()))
         .forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));
     return sorted;

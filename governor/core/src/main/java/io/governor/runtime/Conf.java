@@ -5,6 +5,7 @@ import io.governor.core.conf.Block;
 import io.governor.core.conf.Setting;
 import io.governor.core.conf.Sources;
 import io.governor.core.policy.Policy;
+import io.governor.core.policy.PolicyReader;
 import io.governor.queue.table.QueueRule;
 import io.governor.redis.ClusterSettings;
 import java.util.List;
@@ -48,8 +49,9 @@ public record Conf(
    */
   public static Conf read(Setting whole, Map<String, Integer> providedPools, boolean dryRun) {
     Block top =
-        whole.block(Stream.concat(Policy.KEYS.stream(), OWN_KEYS.stream()).toArray(String[]::new));
-    Policy policy = Policy.read(top, providedPools, dryRun);
+        whole.block(
+            Stream.concat(PolicyReader.KEYS.stream(), OWN_KEYS.stream()).toArray(String[]::new));
+    Policy policy = PolicyReader.read(top, providedPools, dryRun);
     List<QueueRule> queues =
         top.section("queues").named().entrySet().stream()
             .map(

@@ -32,7 +32,7 @@ class MetersTest {
     for (int i = 0; i < 100_000; i++) {
       meters.offered(new Client(Address.UNKNOWN, i % 4 == 0 ? "script" : "person " + i, false));
     }
-    List<Heaviest.Share> top = meters.accounts.top(2);
+    List<HeavyHitters.Share> top = meters.accounts.top(2);
 
     assertThat(meters.totals(0).offered()).isEqualTo(100_000);
     assertThat(top.get(0).key()).isEqualTo("script");

@@ -3,7 +3,7 @@ package io.governor.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import io.governor.admin.Heaviest.Share;
+import io.governor.admin.HeavyHitters.Share;
 import io.governor.core.http.PlainRequest;
 import java.time.Duration;
 import java.util.List;
@@ -108,13 +108,16 @@ class PastTest {
     node.send(31, "/api/a");
     node.pass(30);
     assertThat(node.monitor.past().minutes())
-        .extracting(Moment::served, Moment::refused)
+        .extracting(TrafficPoint::served, TrafficPoint::refused)
         .containsExactly(tuple(2.0, 0.0), tuple(0.03, 1.0));
 
     for (int minute = 0; minute <= 24 * 60; minute++) {
       node.skip(Duration.ofMinutes(1));
     }
-    assertThat(node.monitor.past().minutes()).hasSize(24 * 60).first().returns(0.0, Moment::served);
+    assertThat(node.monitor.past().minutes())
+        .hasSize(24 * 60)
+        .first()
+        .returns(0.0, TrafficPoint::served);
   }
 
   private List<Incident> incidents() {

@@ -11,7 +11,14 @@ import io.governor.core.pool.Borrower;
 import io.governor.queue.DurableQueue;
 import io.governor.runtime.Site;
 import io.governor.testing.Redis;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
+import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tag;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -197,7 +204,7 @@ class StatusTest {
     var registry = new SimpleMeterRegistry();
     try (var site = new Site(ADMIN + "bulkheads.old.max = 1")) {
       var port = new Port(site);
-      site.node.publishTo(new RegistrySink(registry));
+      site.node.publishTo(sinkInto(registry));
       long series = port.body("/metrics").lines().count();
       for (int i = 0; i < 300; i++) {
         site.send(PlainRequest.of("GET", "/page-" + i).from("10.0.0." + i % 250));
@@ -210,6 +217,46 @@ class StatusTest {
       assertThat(port.body("/metrics")).contains("\"new\"").doesNotContain("\"old\"");
     }
     assertThat(registry.getMeters()).isEmpty();
+  }
+
+  @Test
+  void metricsAreWrittenAsMicrometerWritesThem() {
+    var reference = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    String odd = "routes += { match = \"~ ^/a\\\\d\\\"$\", max = 1 }";
+    try (var site =
+        new Site(
+            ADMIN
+                + "limits.few.rate = \"1/h\"\nroutes += { match = \"/few\", limits = few }\n"
+                + odd)) {
+      site.send(PlainRequest.of("GET", "/few"));
+      site.send(PlainRequest.of("GET", "/few"));
+      site.node.publishTo(sinkInto(reference));
+      // These two move with the clock, between one reading and the other.
+      String moving = "(?m)^(governor_(latency|resource_used)\\S*\\{.*\\}) .*$";
+      String written = new Port(site).body("/metrics").replaceAll(moving, "$1");
+      assertThat(written).contains("\\\\d\\\"");
+      assertThat(written.lines())
+          .containsExactlyInAnyOrderElementsOf(
+              reference.scrape().replaceAll(moving, "$1").lines().toList());
+    }
+  }
+
+  private static MeterSink sinkInto(MeterRegistry registry) {
+    return (name, tags, counter, description, value) -> {
+      var labels =
+          tags.entrySet().stream().map(tag -> Tag.of(tag.getKey(), tag.getValue())).toList();
+      Meter meter =
+          counter
+              ? FunctionCounter.builder(name, registry, any -> value.getAsDouble())
+                  .tags(labels)
+                  .description(description)
+                  .register(registry)
+              : Gauge.builder(name, value::getAsDouble)
+                  .tags(labels)
+                  .description(description)
+                  .register(registry);
+      return () -> registry.remove(meter);
+    };
   }
 
   private static void forward(Site site, String peer, int clients) {

@@ -7,6 +7,7 @@ import io.governor.core.conf.Block;
 import io.governor.core.conf.ConfException;
 import io.governor.core.conf.ConfFile;
 import io.governor.core.policy.Policy;
+import io.governor.core.policy.PolicyReader;
 import io.governor.redis.Endpoint.Login;
 import java.time.Duration;
 import java.util.Map;
@@ -90,9 +91,9 @@ class ClusterSettingsTest {
           """)
   void aConfThatWouldSilentlyCountOnEachNodeIsAMistake(String conf, String message) {
     String[] keys =
-        Stream.concat(Policy.KEYS.stream(), Stream.of("cluster")).toArray(String[]::new);
+        Stream.concat(PolicyReader.KEYS.stream(), Stream.of("cluster")).toArray(String[]::new);
     Block top = ConfFile.parse(conf).block(keys);
-    Policy policy = Policy.read(top, Map.of(), false);
+    Policy policy = PolicyReader.read(top, Map.of(), false);
     assertThatThrownBy(() -> ClusterSettings.read(top, policy))
         .isInstanceOf(ConfException.class)
         .hasMessageContaining(message);

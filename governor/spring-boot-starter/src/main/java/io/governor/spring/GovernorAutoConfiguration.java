@@ -1,7 +1,6 @@
 package io.governor.spring;
 
 import io.governor.Governor;
-import io.governor.admin.RegistrySink;
 import io.governor.filter.ContainerHost;
 import io.governor.runtime.ConfSource;
 import io.governor.runtime.Host;

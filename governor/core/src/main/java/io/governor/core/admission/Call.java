@@ -26,7 +26,7 @@ record Call(
   static Call begin(Enforcement enforcement, Request request) {
     Policy policy = enforcement.policy();
     Client client = policy.clients().identify(request);
-    Refusal barred = Barring.onArrival(enforcement, request, client);
+    Refusal barred = Blocklist.onArrival(enforcement, request, client);
     Plan plan = Policy.NO_ROUTES;
     try {
       plan = barred == null ? policy.decidedPlanFor(request) : plan;

@@ -38,7 +38,7 @@ final class LimitStage {
     this.call = call;
     client = call.client();
     payments = new Payments<>(call.observer(), call.enforcement().clock(), call.arrivedAt());
-    mayBeBarredOnceSignedIn = Barring.awaitsLogin(call.enforcement());
+    mayBeBarredOnceSignedIn = Blocklist.awaitsLogin(call.enforcement());
     due = call.policy().limitsFor(call.plan(), call.request(), client);
     if (!due.isEmpty() && Origins.isPreflight(call.request())) {
       // A limit on failures gives a true preflight its charge back, and a guess cannot pose as one.
@@ -63,7 +63,7 @@ final class LimitStage {
     client = client.signedInAs(account);
     barred =
         mayBeBarredOnceSignedIn
-            ? Barring.afterLogin(call.enforcement(), call.request(), client)
+            ? Blocklist.afterLogin(call.enforcement(), call.request(), client)
             : null;
     mayBeBarredOnceSignedIn = false;
     due = dueOnceSignedIn;
@@ -87,7 +87,7 @@ final class LimitStage {
     if (!due.isEmpty()) {
       var demands = new ArrayList<RequestDemand>(due.size());
       for (AppliedLimit applied : due) {
-        if (!Barring.wouldBar(call.enforcement(), applied.limit(), call.request(), client)) {
+        if (!Blocklist.wouldBar(call.enforcement(), applied.limit(), call.request(), client)) {
           demands.add(demandOf(applied));
         }
       }

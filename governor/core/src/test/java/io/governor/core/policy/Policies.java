@@ -46,6 +46,7 @@ public final class Policies {
   }
 
   private static Policy read(Setting whole) {
-    return Policy.read(whole.block(Policy.KEYS.toArray(String[]::new)), Map.of(), false);
+    return PolicyReader.read(
+        whole.block(PolicyReader.KEYS.toArray(String[]::new)), Map.of(), false);
   }
 }

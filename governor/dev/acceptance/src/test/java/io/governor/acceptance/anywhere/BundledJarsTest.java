@@ -48,8 +48,15 @@ class BundledJarsTest {
       byte[] list = jar.getInputStream(jar.getEntry(NOTICES + "THIRD-PARTY.txt")).readAllBytes();
 
       assertThat(new String(list, UTF_8)).contains("(MIT) Jedis").doesNotContain("Unknown license");
-      assertThat(jar.getEntry(NOTICES + "micrometer-core/META-INF/NOTICE")).isNotNull();
+      assertThat(jar.getEntry(NOTICES + "jackson-core/META-INF/NOTICE")).isNotNull();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"governor-filter-all.jar", "governor-filter-javax.jar"})
+  void filterJarTakesFourMegabytesAtMost(String name) {
+    assertThat(Project.built("governor/filter/target/" + name).toFile().length())
+        .isLessThanOrEqualTo(4_000_000);
   }
 
   /** Boot would choose a library's version, and configure itself by finding its classes. */

@@ -14,7 +14,7 @@ import java.util.concurrent.Future;
  * place taken ends the oldest exchange: an interrupt closes the channel that a thread is blocked
  * on.
  */
-final class Attendants implements Executor, AutoCloseable {
+final class AdminThreads implements Executor, AutoCloseable {
   static final int PLACES = 32;
 
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("admin"));

@@ -6,7 +6,7 @@ package io.governor.admin;
  * @param at the span's end, in milliseconds since 1970
  * @param wouldRefuse what rules in a dry run let through
  */
-record Moment(
+record TrafficPoint(
     long at,
     double offered,
     double served,
@@ -18,8 +18,8 @@ record Moment(
     double p50Millis,
     double p99Millis) {
 
-  static Moment of(long at, Totals span, int waiting) {
-    return new Moment(
+  static TrafficPoint of(long at, Totals span, int waiting) {
+    return new TrafficPoint(
         at,
         round(span.perSecond(span.offered())),
         round(span.perSecond(span.served())),

@@ -1,5 +1,6 @@
-package io.governor.admin;
+package io.governor.spring;
 
+import io.governor.admin.MeterSink;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.Meter;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.function.DoubleSupplier;
 
 /** Shows meters in a registry of Micrometer, for as long as somebody holds this sink. */
-public record RegistrySink(MeterRegistry registry) implements MeterSink {
+record RegistrySink(MeterRegistry registry) implements MeterSink {
   @Override
   public Runnable show(
       String name,

@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
  * Tells whether a client may ask for nothing at all, because it is denied or banned. That is asked
  * as a request comes, and again after the application's login if some rule goes by that.
  */
-final class Barring {
-  private Barring() {}
+final class Blocklist {
+  private Blocklist() {}
 
   static @Nullable Refusal onArrival(Enforcement enforcement, Request request, Client client) {
     return find(enforcement, request, client, /* afterLogin= */ false);

@@ -1,11 +1,11 @@
 package io.governor.admin;
 
 /** What one obstacle has done to requests in the last few seconds. */
-record Harm(long refused, long wouldRefuse, long delayed, long abandoned) {
-  static final Harm NONE = new Harm(0, 0, 0, 0);
+record Impact(long refused, long wouldRefuse, long delayed, long abandoned) {
+  static final Impact NONE = new Impact(0, 0, 0, 0);
 
-  Harm plus(Harm other) {
-    return new Harm(
+  Impact plus(Impact other) {
+    return new Impact(
         refused + other.refused,
         wouldRefuse + other.wouldRefuse,
         delayed + other.delayed,

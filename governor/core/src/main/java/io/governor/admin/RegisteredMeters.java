@@ -1,18 +1,15 @@
 package io.governor.admin;
 
-import static java.util.stream.Collectors.toMap;
-
-import io.micrometer.core.instrument.Tag;
 import java.util.HashMap;
 import java.util.Map;
 
 /** Keeps the meters of one registry in step with the readings, as rules come and go. */
-final class Publication {
+final class RegisteredMeters {
   private final MeterSink sink;
   private final Map<Readings.Id, Runnable> registered = new HashMap<>();
   private volatile Map<Readings.Id, Double> values = Map.of();
 
-  Publication(MeterSink sink) {
+  RegisteredMeters(MeterSink sink) {
     this.sink = sink;
   }
 
@@ -29,8 +26,8 @@ final class Publication {
   }
 
   private Runnable register(Readings.Id id) {
-    Map<String, String> tags = id.tags().stream().collect(toMap(Tag::getKey, Tag::getValue));
+
     return sink.show(
-        id.name(), tags, id.counter(), id.description(), () -> values.getOrDefault(id, 0.0));
+        id.name(), id.tags(), id.counter(), id.description(), () -> values.getOrDefault(id, 0.0));
   }
 }

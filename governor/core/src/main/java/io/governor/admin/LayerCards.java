@@ -2,7 +2,7 @@ package io.governor.admin;
 
 import static java.util.Comparator.comparing;
 
-import io.governor.admin.Obstacle.Spot;
+import io.governor.admin.Obstacle.CardId;
 import io.governor.core.admission.Gauge;
 import io.governor.core.bulkhead.BulkheadRule;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Lists what a request passes, from the socket to the pool. */
-final class Stations {
+final class LayerCards {
   /** How much of a budget is taken, and how many wait for some. */
   record Use(long used, long budget, String unit, int waiting) {}
 
@@ -30,7 +30,7 @@ final class Stations {
    * @param use null for a rule that has no budget of its own
    * @param rule what the conf says, in a few words
    */
-  record Station(
+  record Card(
       String layer,
       String name,
       @Nullable Use use,
@@ -44,31 +44,31 @@ final class Stations {
 
   private record Entry(@Nullable Use use, @Nullable String rule, @Nullable String line) {}
 
-  private final Map<Spot, Entry> entries = new LinkedHashMap<>();
+  private final Map<CardId, Entry> entries = new LinkedHashMap<>();
   private final Snapshot now;
   private final Diagnosis diagnosis;
   private final ConfLines lines;
 
-  private Stations(Snapshot now, Diagnosis diagnosis) {
+  private LayerCards(Snapshot now, Diagnosis diagnosis) {
     this.now = now;
     this.diagnosis = diagnosis;
     lines = diagnosis.lines;
   }
 
-  static List<Station> of(Snapshot now, Diagnosis diagnosis, @Nullable Obstacle bottleneck) {
-    var stations = new Stations(now, diagnosis);
-    now.system().gauges().forEach(stations::addServer);
-    stations.addRules(now.enforcement().policy());
-    now.capacity().bulkheads().forEach(stations::addBulkhead);
-    now.enforcement().pools().values().forEach(stations::addPool);
-    diagnosis.obstacles().forEach(stations::addObstacle);
+  static List<Card> of(Snapshot now, Diagnosis diagnosis, @Nullable Obstacle bottleneck) {
+    var cards = new LayerCards(now, diagnosis);
+    now.system().gauges().forEach(cards::addServer);
+    cards.addRules(now.enforcement().policy());
+    now.capacity().bulkheads().forEach(cards::addBulkhead);
+    now.enforcement().pools().values().forEach(cards::addPool);
+    diagnosis.obstacles().forEach(cards::addObstacle);
     if (bottleneck != null) {
-      stations.addObstacle(bottleneck);
+      cards.addObstacle(bottleneck);
     }
-    Spot flagged = bottleneck == null ? null : bottleneck.spot();
-    return stations.entries.entrySet().stream()
+    CardId flagged = bottleneck == null ? null : bottleneck.cardId();
+    return cards.entries.entrySet().stream()
         .sorted(comparing(entry -> entry.getKey().layer()))
-        .map(e -> stations.station(e.getKey(), e.getValue(), e.getKey().equals(flagged)))
+        .map(e -> cards.card(e.getKey(), e.getValue(), e.getKey().equals(flagged)))
         .toList();
   }
 
@@ -111,15 +111,15 @@ final class Stations {
 
   /** Whatever holds requests back has a card, which names the diagnosis's line. */
   private void addObstacle(Obstacle obstacle) {
-    Entry listed = entries.get(obstacle.spot());
+    Entry listed = entries.get(obstacle.cardId());
     ResourceStatus resource = obstacle.resource();
     Entry entry =
         listed != null
             ? listed
             : resource != null
                 ? entryOf(resource, obstacle.shortage())
-                : new Entry(null, Words.of(obstacle.spot().layer()), null);
-    entries.put(obstacle.spot(), new Entry(entry.use(), entry.rule(), obstacle.place()));
+                : new Entry(null, Words.of(obstacle.cardId().layer()), null);
+    entries.put(obstacle.cardId(), new Entry(entry.use(), entry.rule(), obstacle.place()));
   }
 
   private static Entry entryOf(ResourceStatus resource, @Nullable Shortage shortage) {
@@ -139,14 +139,14 @@ final class Stations {
 
   private void add(
       Layer layer, String name, @Nullable Use use, @Nullable String rule, @Nullable String line) {
-    entries.put(new Spot(layer, name), new Entry(use, rule, line));
+    entries.put(new CardId(layer, name), new Entry(use, rule, line));
   }
 
-  private Station station(Spot spot, Entry entry, boolean bottleneck) {
-    Harm harm = diagnosis.harmAt(spot);
-    return new Station(
-        Words.of(spot.layer()),
-        spot.rule(),
+  private Card card(CardId cardId, Entry entry, boolean bottleneck) {
+    Impact harm = diagnosis.harmAt(cardId);
+    return new Card(
+        Words.of(cardId.layer()),
+        cardId.rule(),
         entry.use(),
         entry.rule(),
         perSecond(harm.refused()),
@@ -158,6 +158,6 @@ final class Stations {
   }
 
   private double perSecond(long count) {
-    return Moment.round(now.present().perSecond(count));
+    return TrafficPoint.round(now.present().perSecond(count));
   }
 }

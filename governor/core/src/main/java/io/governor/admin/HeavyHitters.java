@@ -8,9 +8,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The keys that make most of a stream. When its table is full it forgets the lighter half, so a
- * share can be too low, but a crowd of strangers never looks like one heavy client. Thread-safe.
+ * share can be too low, but many light clients never look like one heavy client. Thread-safe.
  */
-final class Heaviest {
+final class HeavyHitters {
   private static final int MOST_KEYS = 256;
   private static final int LONGEST_KEY = 80;
 
@@ -21,8 +21,8 @@ final class Heaviest {
   private double total;
 
   /** The streams taken together. */
-  static Heaviest sumOf(Iterable<Heaviest> streams) {
-    var sum = new Heaviest();
+  static HeavyHitters sumOf(Iterable<HeavyHitters> streams) {
+    var sum = new HeavyHitters();
     streams.forEach(stream -> stream.addTo(sum));
     return sum;
   }
@@ -36,7 +36,7 @@ final class Heaviest {
   }
 
   /** Adds this stream to another, which only the calling thread uses, and starts afresh. */
-  synchronized void moveTo(Heaviest sum) {
+  synchronized void moveTo(HeavyHitters sum) {
     addTo(sum);
     fade(0);
   }
@@ -52,7 +52,7 @@ final class Heaviest {
     return heaviestFirst().stream().limit(count).toList();
   }
 
-  private synchronized void addTo(Heaviest sum) {
+  private synchronized void addTo(HeavyHitters sum) {
     weights.forEach(sum::weigh);
     sum.total += total;
   }
