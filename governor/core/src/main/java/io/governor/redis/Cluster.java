@@ -34,7 +34,7 @@ public final class Cluster implements AutoCloseable {
   private final Script script;
   private final Clock wallClock;
   private final ClusterNode node;
-  private final SystemScheduler heart = new SystemScheduler("heartbeat");
+  private final SystemScheduler heartbeats = new SystemScheduler("heartbeat");
   private final Set<String> causesLogged = new HashSet<>();
   private final Set<String> adviceLogged = new HashSet<>();
   private final Set<SharedBans> banFeeds = ConcurrentHashMap.newKeySet();
@@ -81,7 +81,7 @@ public final class Cluster implements AutoCloseable {
       ClusterSettings settings, Ticker ticker, Clock wallClock, RandomGenerator random) {
     var cluster = new Cluster(settings, new Script(), ticker, wallClock, random);
     cluster.beat();
-    cluster.heart.every(BEAT_NANOS, cluster::beat);
+    cluster.heartbeats.every(BEAT_NANOS, cluster::beat);
     return cluster;
   }
 
@@ -117,7 +117,7 @@ public final class Cluster implements AutoCloseable {
 
   @Override
   public void close() {
-    heart.close();
+    heartbeats.close();
     synchronized (this) {
       closed = true;
       Session session = node.redis().session();

@@ -13,8 +13,8 @@ import redis.clients.jedis.Protocol.Command;
 import redis.clients.jedis.util.IOUtils;
 
 /**
- * One Redis Sentinel, which is asked for the primary as often as the heart beats. Each has its own
- * thread, so that one that hangs holds up neither the others nor the heartbeat.
+ * One Redis Sentinel, which is asked for the primary at every heartbeat. Each has its own thread,
+ * so that one that hangs holds up neither the others nor the heartbeat.
  */
 final class Sentinel implements AutoCloseable {
   private record Vote(HostAndPort primary, long askedAt) {}

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The sliding logs of one quota in Redis. Without Redis, a short window keeps its promise, by the
- * bargain of {@link Liveness}. A long one cannot wait a window out, and goes on from its last
+ * protocol of {@link Liveness}. A long one cannot wait a window out, and goes on from its last
  * count.
  */
 final class SharedLog {

@@ -30,7 +30,7 @@ public final class GovernorFilter implements Filter {
   private final AccountCheck accounts = new AccountCheck();
   private @Nullable DropIn dropIn;
 
-  /** Null in a bundled filter that stands down for the launcher's. */
+  /** Null in a bundled filter that leaves the work to the launcher's. */
   private @Nullable Installation installation;
 
   /** Null under the launcher, whose connector admits every request. */

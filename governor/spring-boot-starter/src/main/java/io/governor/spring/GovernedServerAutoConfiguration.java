@@ -9,7 +9,7 @@ import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWarDeployment;
 import org.springframework.context.annotation.Bean;
 
-/** For a WAR under the launcher, where the starter stands down: the bean is the launcher's. */
+/** For a WAR under the launcher, where the starter does nothing: the bean is the launcher's. */
 @AutoConfiguration(after = GovernorAutoConfiguration.class)
 @ConditionalOnClass(name = {"jakarta.servlet.ServletContext", UngovernedServer.WEB_CONTEXT})
 @ConditionalOnWarDeployment

@@ -48,7 +48,7 @@ record FittedConnector(
       protocol.setMaxThreads(threads);
     }
     if (!written.contains("processorCache")) {
-      // A processor is dear to make, and every parked request holds one.
+      // A processor is costly to make, and every parked request holds one.
       protocol.setProcessorCache(threads + budget.waiting().value());
     }
   }

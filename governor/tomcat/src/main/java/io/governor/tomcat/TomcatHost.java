@@ -72,7 +72,7 @@ public final class TomcatHost implements Host {
 
   /**
    * The conf, with the threads that the connectors have if the budget can set none of them. It
-   * takes the roomiest connector's, so that a small one for the operators holds no other back.
+   * takes the largest connector's, so that a small one for the operators holds no other back.
    *
    * @param place where those threads are set, for messages
    */

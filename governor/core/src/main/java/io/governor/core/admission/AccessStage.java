@@ -10,7 +10,7 @@ import io.governor.core.http.Step;
 import io.governor.core.policy.Route;
 import org.jspecify.annotations.Nullable;
 
-/** One request's dealings with the deny list and the gates, which nothing exempts it from. */
+/** Checks one request against the deny list and the gates, which nothing exempts it from. */
 final class AccessStage {
 
   private final Call call;

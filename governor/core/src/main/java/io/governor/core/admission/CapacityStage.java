@@ -23,7 +23,7 @@ import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One request's dealings with capacity: degradation, and then the bulkheads. */
+/** Finds capacity for one request: first degradation, and then the bulkheads. */
 final class CapacityStage {
   private static final long LOOK_AGAIN_NANOS = 100_000_000;
   private static final long SHED_RETRY_NANOS = 2_000_000_000L;

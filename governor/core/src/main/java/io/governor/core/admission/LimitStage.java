@@ -19,7 +19,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One request's dealings with its limits. It pays all of them or none. */
+/** Charges one request to its limits. It pays all of them or none. */
 final class LimitStage {
   private final Call call;
   private final Payments<RequestDemand> payments;

@@ -45,7 +45,7 @@ final class QueueTable {
   /**
    * Where a claim starts to look, used only inside a transaction. PostgreSQL keeps delivered items
    * in its indexes until a vacuum, so a claim that began at the start would slow down as a backlog
-   * drains. Each glance sets this anew, and so finds what has fallen due behind it.
+   * drains. Each snapshot sets this anew, and so finds what has fallen due behind it.
    */
   private long frontMillis;
 

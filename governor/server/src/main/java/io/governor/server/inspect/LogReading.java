@@ -26,7 +26,7 @@ final class LogReading {
   private long misfits;
   private String firstProblem = "";
 
-  /** The watcher is shown every request as it is read. */
+  /** The watcher is shown every request as it is read, one at a time, on the reading thread. */
   LogReading(Replay replay, Consumer<LoggedRequest> watcher) {
     this.watcher = watcher;
     timeline = new Timeline(replay::play);
@@ -44,7 +44,7 @@ final class LogReading {
           progress.accept(lines);
         }
         if (parsed instanceof LoggedRequest visit) {
-          watcher.accept(visit);
+
           timeline.add(visit);
         } else {
           count((Unreadable) parsed);
@@ -76,7 +76,7 @@ final class LogReading {
     misfits += line.misfit() ? 1 : 0;
   }
 
-  private static List<Parsed> batch(MergedLogs logs) {
+  private List<Parsed> batch(MergedLogs logs) {
     var batch = new ArrayList<Parsed>();
     int characters = 0;
     try {
@@ -85,6 +85,9 @@ final class LogReading {
             line instanceof LoggedRequest visit
                 ? visit.length()
                 : ((Unreadable) line).why().length();
+        if (line instanceof LoggedRequest request) {
+          watcher.accept(request);
+        }
         batch.add(line);
       }
     } catch (IOException e) {

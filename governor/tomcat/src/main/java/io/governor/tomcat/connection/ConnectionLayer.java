@@ -105,7 +105,10 @@ final class ConnectionLayer {
     unfinished.decrementAndGet();
   }
 
-  /** Closes the connections that are too slow, and then those that crowd. For one thread only. */
+  /**
+   * Closes the connections that are too slow, and then idle ones if too many are open. For one
+   * thread only.
+   */
   void sweep(List<GovernedSocket> sockets, boolean outOfThreads, boolean uploadsWait) {
     ConnectionRules current = rules();
     long now = System.nanoTime();

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The bytes of one HTTP/1.x request and its response, against the minimum rates. The thread that
- * serves the request writes the counts, and the sweep alone keeps the accounts. It samples: a
+ * serves the request writes the counts, and the sweep alone updates the balances. It samples: a
  * request found waiting for its client is taken to have waited since the last sweep.
  */
 @SuppressWarnings("NonAtomicVolatileUpdate") // Each count has one writer at a time.
@@ -86,7 +86,7 @@ final class Exchange {
     }
   }
 
-  /** Brings the accounts up to date, and hands in a client that the server waits for. */
+  /** Updates the balances, and reports a client that the server waits for. */
   void inspect(ConnectionRules rules, SlowClients slow, long elapsedNanos) {
     if (body == null) {
       body = new DataRateBalance(rules.body(), 0);

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One connection. Whichever thread serves it counts its bytes and says when it waits for the
- * client; the sweep reads that a few times a second, and keeps the accounts.
+ * client; the sweep reads that a few times a second, and works out the data rates.
  */
 public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
   final Address peer;
@@ -76,7 +76,7 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
     }
   }
 
-  /** Brings the accounts of the running request up to date, if there is one. */
+  /** Updates the data rates of the running request, if there is one. */
   void inspect(ConnectionRules rules, SlowClients slow, long elapsedNanos) {
     Exchange current = exchange;
     if (current == null) {

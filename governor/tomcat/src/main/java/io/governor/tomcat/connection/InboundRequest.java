@@ -6,7 +6,7 @@ import io.governor.core.http.Step;
 import org.apache.coyote.ActionCode;
 import org.jspecify.annotations.Nullable;
 
-/** One request's dealings with the connection layer, from its headers' end until it is recycled. */
+/** One request as the connection layer tracks it, from its headers' end until it is recycled. */
 public final class InboundRequest {
   private final long begunAt = System.nanoTime();
   private final org.apache.catalina.connector.Request request;
@@ -53,7 +53,7 @@ public final class InboundRequest {
     admission = begun;
   }
 
-  /** Admission is over. Whether a slow reader is borne with depends on what the request holds. */
+  /** Admission is over. Whether a slow reader is tolerated depends on what the request holds. */
   public void noteDecided(Admission decided) {
     if (exchange != null) {
       exchange.answer(decided);

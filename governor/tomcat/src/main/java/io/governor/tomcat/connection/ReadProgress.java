@@ -54,7 +54,8 @@ final class ReadProgress {
   /**
    * Whether it is below the minimum rate even if it has read every byte that reached it.
    *
-   * @param undelivered what the server's kernel still holds. It is dear, and seldom asked.
+   * @param undelivered what the server's kernel still holds. It is costly to read, and seldom
+   *     asked.
    */
   boolean isSlow(LongSupplier undelivered) {
     if (!looksSlow() || waitedNanos <= paidForNanos) {

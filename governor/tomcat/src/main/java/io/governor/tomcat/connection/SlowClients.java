@@ -10,8 +10,9 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Judges, for one sweep, the clients that the server waits for. A slow one is borne with, unless it
- * keeps others out and no address has more that do, or it is surely below a written minimum rate.
+ * Picks, for one sweep, the slow clients to disconnect. One is disconnected if it is surely below a
+ * minimum rate that the conf sets, or if it keeps other requests out and no other address has more
+ * such connections.
  */
 final class SlowClients {
   /** A connection to close, and what for. */
@@ -52,7 +53,10 @@ final class SlowClients {
     }
   }
 
-  /** While they have time, as many of one address's may stand in the way as it may have uploads. */
+  /**
+   * Until their time is up, one address may block others with as many connections as it may have
+   * uploads.
+   */
   List<Violator> toCut() {
     int share = Math.max(1, rules.uploads() / 2);
     var cut = new ArrayList<>(belowExactRate);

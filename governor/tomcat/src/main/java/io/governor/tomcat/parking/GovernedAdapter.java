@@ -125,7 +125,7 @@ public final class GovernedAdapter extends CoyoteAdapter {
     Wake woken = request.woken;
     if (inbound != null && woken != null) {
       request.woken = null;
-      return resume(request, inbound, woken) && (!request.isMappedToThePast() || mapAgain(request));
+      return resume(request, inbound, woken) && (!request.hasStaleMapping() || mapAgain(request));
     }
     boolean mapped = super.postParseRequest(req, plain, res, response);
     if (inbound != null) { // A rewrite valve comes here again with a request that is admitted.

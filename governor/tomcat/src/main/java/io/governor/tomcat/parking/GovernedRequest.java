@@ -146,7 +146,7 @@ public final class GovernedRequest {
   }
 
   /** Whether its application has been reloaded or undeployed since the request was mapped. */
-  boolean isMappedToThePast() {
+  boolean hasStaleMapping() {
     Wrapper servlet = tomcats.getWrapper();
     return getContext().getPaused()
         || !getContext().getState().isAvailable()
