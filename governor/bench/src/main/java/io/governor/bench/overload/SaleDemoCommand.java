@@ -55,11 +55,11 @@ public final class SaleDemoCommand implements Runnable {
         System.out.println("The shop is open, and a crowd is on its way. This takes ten seconds.");
         CompletableFuture.delayedExecutor(RUSH.toSeconds(), TimeUnit.SECONDS).execute(this::invite);
         Traffic crowd =
-            Traffic.of("crowd", "/", 50, RUSH)
+            Traffic.of("crowd", "/", 45, RUSH)
                 .withPatience(RUSH)
                 .withTarget(VISIT::get)
                 .asVisits(new Manner(VISIT.size(), 1, 300, true));
-        Traffic later = crowd.withRate(17).startingAt(RUSH).stoppingAt(RUSH.plusMinutes(minutes));
+        Traffic later = crowd.withRate(16).startingAt(RUSH).stoppingAt(RUSH.plusMinutes(minutes));
         new LoadGenerator(port).run(Duration.ZERO, List.of(crowd, later));
       }
     }

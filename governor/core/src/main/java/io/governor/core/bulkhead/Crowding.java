@@ -29,7 +29,7 @@ public final class Crowding {
   /** A shortage is over once nobody has been shed or held for this long. */
   private static final long LINGER_NANOS = SECONDS.toNanos(5);
 
-  /** There is a backlog while a visitor's request has waited this long. */
+  /** There is a backlog while a visitor's request has waited this much longer than it runs. */
   static final long BACKLOG_NANOS = MILLISECONDS.toNanos(200);
 
   /** A flow that takes this many times as long as it used to has a fault. */
@@ -133,7 +133,11 @@ public final class Crowding {
       int paced = flow.tally.ofVisits - (shortOnes.isEmpty() ? 0 : flow.tally.ofNewcomers);
       asked += cost * (flow.tally.asked - (flow.blamed ? 0 : paced));
       Ticket first = flow.inside.peekFirst();
-      waitsLong |= first != null && !flow.blamed && now - first.arrivedAt > BACKLOG_NANOS;
+      waitsLong |=
+          first != null
+              && !flow.blamed
+              && (double) (now - first.arrivedAt)
+                  > flow.working.nanos.value() + (double) BACKLOG_NANOS;
       if (flow.tally.ofVisits > 0 || flow.page != null) {
         lookAtPageOf(flow, cost, now);
       }

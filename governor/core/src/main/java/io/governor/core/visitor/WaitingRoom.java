@@ -269,15 +269,15 @@ public final class WaitingRoom {
       crowding.prolong(nanos);
     }
     mostEntries = Math.max(early ? 0 : mostEntries, cost.entriesInLastSecond(nanos));
-    perSecond =
-        (crowding.hasBacklog() ? IN_BACKLOG : 1)
-            * Math.min(
-                FILL * crowding.shareOfVisitors() / cost.ofOneVisit(nanos),
-                FIRST_PER_SECOND + 2 * mostEntries);
+    double allowed =
+        Math.min(
+            FILL * crowding.shareOfVisitors() / cost.ofOneVisit(nanos),
+            FIRST_PER_SECOND + 2 * mostEntries);
+    perSecond = crowding.hasBacklog() ? IN_BACKLOG * allowed : allowed;
     // Early rates count for less than late ones, since costs are still being learned.
     openSeconds = early ? 0 : openSeconds + elapsed;
     double weight = elapsed / Math.max(elapsed, Math.min(MEMORY_SECONDS, openSeconds / 4));
-    usualPerSecond += (perSecond - usualPerSecond) * weight;
+    usualPerSecond += (allowed - usualPerSecond) * weight;
     Integer most = rule.maxVisitors();
     expectedPerSecond =
         most == null
