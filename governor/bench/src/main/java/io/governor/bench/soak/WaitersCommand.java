@@ -34,7 +34,7 @@ public final class WaitersCommand implements Callable<Integer> {
     try (var server = RunningServer.start(Contender.GOVERNOR, setup, Work.NONE)) {
       server.load().run(Duration.ZERO, Traffic.of("calm", "/page", 1000, Duration.ofSeconds(3)));
       double before = Vitals.of(server.process().pid()).heapMegabytes();
-      // They ask again if that is soon. Nobody is overdue yet who was told to ask later.
+      // Each gets a place, and is told to ask again later than the run lasts.
       Traffic crowd =
           Traffic.of(
                   "waiters", "/page", PER_SECOND, Duration.ofMillis(1000L * waiters / PER_SECOND))
