@@ -58,6 +58,7 @@ public final class WaitingRoom {
   private final Occupants occupants = new Occupants();
   private final Hasher64 hasher;
   private final AtomicLong serial = new AtomicLong();
+  private final AtomicLong lastOwing = new AtomicLong();
   private volatile RoomRule rule = RoomRule.OFF;
   private volatile int nodes = 1;
   private volatile boolean ticking;
@@ -152,10 +153,15 @@ public final class WaitingRoom {
   Visitor.Waiting join(long address, boolean owesWork, long now) {
     long id = newId();
     long place = places.next(address, (double) (id << 1 >>> 11) / (1L << 53), rule, now);
+    if (!owesWork) {
+      return new Visitor.Waiting(id, place, place, false);
+    }
     Line.View view = line.view();
-    double penalty = owesWork ? MEMORY_SECONDS + 2 * secondsToWait(view, view.length(), now) : 0;
-    long latest = VisitorCookie.LONGEST_WAIT.toNanos() / 2;
-    return new Visitor.Waiting(id, place + Math.min(latest, (long) (penalty * 1e9)), place, false);
+    double seconds = MEMORY_SECONDS + 2 * secondsToWait(view, view.length(), now);
+    long penalty = Math.min(VisitorCookie.LONGEST_WAIT.toNanos() / 2, (long) (seconds * 1e9));
+    // The estimate may fall, and those who owe work must still keep their order.
+    long later = lastOwing.updateAndGet(last -> Math.max(last + 1, now + penalty));
+    return new Visitor.Waiting(id, later + Math.max(0, place - now), place, false);
   }
 
   /** The visitor has done its work, and moves up. */
