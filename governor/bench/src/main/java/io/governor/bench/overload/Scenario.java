@@ -116,6 +116,7 @@ enum Scenario {
     if (!isRealTraffic()) {
       return Arrays.stream(Contender.values())
           .filter(contender -> !contender.onlyRefuses() && contender != BOOT)
+          .filter(contender -> !contender.isAsItComes())
           .toList();
     }
     return this == QUICK_LOOP || this == QUICK_SURGE
@@ -128,7 +129,8 @@ enum Scenario {
     return switch (contender) {
       case GOVERNOR, STARTER -> true;
       // Only the conf can say what is critical.
-      case GOVERNOR_LEARNED -> this != PRIORITY && this != TENANTS;
+      case GOVERNOR_LEARNED, LISTENER_9, LISTENER_10, LISTENER_11, STARTER_3, STARTER_4 ->
+          this != PRIORITY && this != TENANTS;
       // A filter can neither wait without a thread nor see when the pool is idle.
       case FILTER ->
           switch (this) {

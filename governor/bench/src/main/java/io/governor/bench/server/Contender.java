@@ -13,38 +13,84 @@ public enum Contender {
   VEGAS(Kind.TOMCAT),
   JETTY_QOS(Kind.JETTY),
   BY_HAND(Kind.TOMCAT),
-  GOVERNOR(Kind.LAUNCHER),
-  GOVERNOR_LEARNED(Kind.LAUNCHER),
-  GOVERNOR_BY_HAND(Kind.LAUNCHER),
-  FILTER(Kind.FILTER),
-  FILTER_503(Kind.FILTER),
+  GOVERNOR(Kind.LAUNCHER, Form.IN_SERVER),
+  GOVERNOR_LEARNED(Kind.LAUNCHER, Form.IN_SERVER),
+  GOVERNOR_BY_HAND(Kind.LAUNCHER, Form.IN_SERVER),
+  FILTER(Kind.TOMCAT, Form.FILTER),
+  FILTER_503(Kind.TOMCAT, Form.FILTER),
   BOOT(Kind.BOOT),
-  STARTER(Kind.STARTER),
+  STARTER(Kind.BOOT, Form.IN_SERVER),
   RATE_LIMIT_FILTER(Kind.TOMCAT),
-  BUCKET4J_FILTER(Kind.TOMCAT);
+  BUCKET4J_FILTER(Kind.TOMCAT),
 
+  // From here on, each server is as it comes.
+  TOMCAT_9(Kind.OWN_TOMCAT_9),
+  TOMCAT_10(Kind.OWN_TOMCAT_10),
+  TOMCAT_11(Kind.OWN_TOMCAT_11),
+  JETTY(Kind.JETTY),
+  BOOT_3(Kind.BOOT_3),
+  LISTENER_9(Kind.OWN_TOMCAT_9, Form.IN_SERVER),
+  LISTENER_10(Kind.OWN_TOMCAT_10, Form.IN_SERVER),
+  LISTENER_11(Kind.OWN_TOMCAT_11, Form.IN_SERVER),
+  STARTER_3(Kind.BOOT_3, Form.IN_SERVER),
+  STARTER_4(Kind.BOOT, Form.IN_SERVER),
+  FILTER_TOMCAT_9(Kind.OWN_TOMCAT_9, Form.FILTER),
+  FILTER_TOMCAT_10(Kind.OWN_TOMCAT_10, Form.FILTER),
+  FILTER_JETTY(Kind.JETTY, Form.FILTER);
+
+  /** What runs the application. */
   enum Kind {
     TOMCAT,
     JETTY,
     LAUNCHER,
-    FILTER,
     BOOT,
-    STARTER
+    BOOT_3,
+    OWN_TOMCAT_9,
+    OWN_TOMCAT_10,
+    OWN_TOMCAT_11
+  }
+
+  /** How Governor gets into it. */
+  enum Form {
+    NONE,
+    IN_SERVER,
+    FILTER
   }
 
   final Kind kind;
+  final Form form;
 
   Contender(Kind kind) {
+    this(kind, Form.NONE);
+  }
+
+  Contender(Kind kind, Form form) {
     this.kind = kind;
+    this.form = form;
   }
 
   public boolean isGovernor() {
-    return kind != Kind.TOMCAT && kind != Kind.JETTY && kind != Kind.BOOT;
+    return form != Form.NONE;
+  }
+
+  /**
+   * One of the servers that people already run, as it comes. Governor's conf has no rules there.
+   */
+  public boolean isAsItComes() {
+    return compareTo(TOMCAT_9) >= 0;
   }
 
   /** The same server with no limiter. */
   public Contender bare() {
-    return kind == Kind.STARTER ? BOOT : STOCK;
+    return switch (kind) {
+      case TOMCAT, LAUNCHER -> STOCK;
+      case JETTY -> JETTY;
+      case BOOT -> BOOT;
+      case BOOT_3 -> BOOT_3;
+      case OWN_TOMCAT_9 -> TOMCAT_9;
+      case OWN_TOMCAT_10 -> TOMCAT_10;
+      case OWN_TOMCAT_11 -> TOMCAT_11;
+    };
   }
 
   /** These two refuse nearly everything, and are there to time a refusal. */

@@ -1,13 +1,17 @@
 package io.governor.bench.server;
 
 import static java.util.stream.Collectors.joining;
+import static org.apache.commons.text.StringEscapeUtils.escapeXml10;
 
 import io.governor.bench.app.HikariPools;
 import io.governor.bench.app.Queries;
 import io.governor.bench.peers.JettyPeer;
 import io.governor.bench.peers.TomcatPeer;
+import io.governor.bench.server.Contender.Form;
+import io.governor.testing.JavaProcess;
 import io.governor.testing.Ports;
 import io.governor.testing.Project;
+import io.governor.testing.TomcatBase;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.postgresql.Driver;
 
 /** One contender's files and command line. */
 final class Deployment {
@@ -38,13 +43,6 @@ final class Deployment {
     this.folder = folder;
     webappFolder = folder.resolve("shop");
     confFile = folder.resolve("governor.conf");
-    var webapp = new Webapp(webappFolder);
-    if (setup.ownPool()) {
-      webapp.addPoolLibraries();
-    }
-    if (contender.kind == Contender.Kind.FILTER) {
-      webapp.addLibrary(Project.filterJar());
-    }
     if (contender.isGovernor()) {
       writeConf(setup.rules());
     }
@@ -62,63 +60,134 @@ final class Deployment {
             "databases.main { url = \"%s\", user = %s, jndi = \"jdbc/main\", pool = %s }"
                 .formatted(setup.database().url(), setup.database().user(), setup.pool()));
       }
-    } else if (contender.kind == Contender.Kind.FILTER) {
+    } else if (contender.form == Form.FILTER && !contender.isAsItComes()) {
       bulkhead = "db";
       lines.add("bulkheads.db.max = " + setup.pool());
       lines.add("overload-status = " + (contender == Contender.FILTER ? 429 : 503));
     }
-    if (contender != Contender.GOVERNOR_LEARNED) {
+    if (contender != Contender.GOVERNOR_LEARNED && !contender.isAsItComes()) {
       lines.add(rules.apply(bulkhead));
     }
     Files.move(
         Files.write(folder.resolve("next"), lines), confFile, StandardCopyOption.ATOMIC_MOVE);
   }
 
-  List<String> command() throws IOException {
-    var arguments = new ArrayList<>(setup.nice() ? List.of("nice") : List.<String>of());
-    arguments.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    arguments.add("-Xmx512m");
-    arguments.addAll(properties());
-    arguments.addAll(setup.jvmOptions());
-    String bench = Project.built("governor/bench/target/bench.jar").toString();
-    String pool = Integer.toString(setup.pool());
-    arguments.addAll(
+  /** Lays the server's files out, and returns the command that starts it. */
+  ProcessBuilder install() throws IOException {
+    ProcessBuilder command =
         switch (contender.kind) {
-          case TOMCAT, FILTER ->
-              List.of(
-                  "-cp",
-                  bench,
-                  TomcatPeer.class.getName(),
-                  contender.toString(),
-                  Integer.toString(port),
-                  pool,
-                  webappFolder.toString());
-          case JETTY ->
-              List.of("-cp", bench, JettyPeer.class.getName(), Integer.toString(port), pool);
-          case LAUNCHER ->
-              List.of("-jar", Project.launcherJar().toString(), "run", confFile.toString());
-          case BOOT, STARTER ->
-              List.of(
-                  "-cp",
-                  bench + File.pathSeparator + bootLibraries(),
-                  // By name, because Spring is not on this JVM's class path.
-                  setup.jpa() ? "io.governor.bench.jpa.JpaShop" : "io.governor.bench.boot.BootShop",
-                  "--server.address=127.0.0.1",
-                  "--server.port=" + port);
-        });
-    return arguments;
+          case TOMCAT -> embeddedTomcat();
+          case JETTY -> jetty();
+          case LAUNCHER -> launcher();
+          case BOOT -> boot(boot4ClassPath(), setup.jpa());
+          case BOOT_3 -> boot(boot3ClassPath(), /* jpa= */ false);
+          case OWN_TOMCAT_9 -> ownTomcat("9.0.117");
+          case OWN_TOMCAT_10 -> ownTomcat("10.1.59");
+          case OWN_TOMCAT_11 -> ownTomcat("11.0.24");
+        };
+    if (setup.nice()) {
+      command.command().add(0, "nice");
+    }
+    return command;
   }
 
-  /** Spring Boot's class path, which holds the starter only for a server that is governed. */
-  private String bootLibraries() throws IOException {
-    try (Stream<Path> jars = Files.list(Project.built("governor/bench/target/boot-lib"))) {
-      return jars.filter(
-              jar ->
-                  contender.isGovernor() || !jar.getFileName().toString().startsWith("governor-"))
+  private ProcessBuilder embeddedTomcat() {
+    Webapp.layOut(webappFolder, setup.ownPool());
+    if (contender.form == Form.FILTER) {
+      Webapp.addLibrary(webappFolder, Project.filterJar());
+    }
+    return java(
+        "-cp", bench(), TomcatPeer.class.getName(), contender, port, setup.pool(), webappFolder);
+  }
+
+  private ProcessBuilder jetty() {
+    // The filter's jar comes first, since the bench has some of the same classes.
+    String filter = contender.form == Form.FILTER ? Project.filterJar() + File.pathSeparator : "";
+    return java("-cp", filter + bench(), JettyPeer.class.getName(), contender, port, setup.pool());
+  }
+
+  private ProcessBuilder launcher() {
+    Webapp.layOut(webappFolder, setup.ownPool());
+    return java("-jar", Project.launcherJar(), "run", confFile);
+  }
+
+  private ProcessBuilder boot(String classPath, boolean jpa) {
+    return java(
+        "-cp",
+        classPath,
+        // By name, because Spring is not on this JVM's class path.
+        jpa ? "io.governor.bench.jpa.JpaShop" : "io.governor.bench.boot.BootShop",
+        "--server.address=127.0.0.1",
+        "--server.port=" + port);
+  }
+
+  /** Only the address, the port and the pool differ from the distribution's configuration. */
+  private ProcessBuilder ownTomcat(String version) {
+    var tomcat = new TomcatBase(version, folder);
+    tomcat.editServerXml("port=\"8080\"", "address='127.0.0.1' port='%d'".formatted(port));
+    tomcat.copy(Project.locationOf(Driver.class), "lib/postgresql.jar");
+    tomcat.install(root -> Webapp.layOut(root, setup.ownPool()), "webapps/ROOT");
+    Database database = setup.database();
+    tomcat.write(
+        "webapps/ROOT/META-INF/context.xml",
+        """
+        <Context>
+          <Resource name="jdbc/main" type="javax.sql.DataSource" url="%s" username="%s"
+                    driverClassName="%s" maxTotal="%d" maxIdle="%4$d"/>
+        </Context>
+        """
+            .formatted(
+                escapeXml10(database.url()), database.user(), database.driver(), setup.pool()));
+    if (contender.form == Form.IN_SERVER) {
+      tomcat.addListener();
+    } else if (contender.form == Form.FILTER) {
+      Webapp.addLibrary(
+          folder.resolve("webapps/ROOT"),
+          tomcat.isJavax() ? Project.javaxFilterJar() : Project.filterJar());
+    }
+    return tomcat.command(jvmOptions());
+  }
+
+  private ProcessBuilder java(Object... arguments) {
+    var command = new ArrayList<>(List.of(JavaProcess.JAVA));
+    command.addAll(jvmOptions());
+    Stream.of(arguments).map(Object::toString).forEach(command::add);
+    return new ProcessBuilder(command).directory(folder.toFile());
+  }
+
+  private static Path bench() {
+    return Project.built("governor/bench/target/bench.jar");
+  }
+
+  private String boot4ClassPath() throws IOException {
+    return bench() + File.pathSeparator + bootLibraries("governor/bench/target/boot-lib");
+  }
+
+  /** It leaves out the bench's own libraries, among which is a later Tomcat. */
+  private String boot3ClassPath() throws IOException {
+    return String.join(
+        File.pathSeparator,
+        Project.built("governor/bench/target/classes").toString(),
+        Project.locationOf(Driver.class).toString(),
+        bootLibraries("governor/dev/hosts/boot3/target/dependency"));
+  }
+
+  /** Spring Boot without security and metrics, and with the starter only if it is governed. */
+  private String bootLibraries(String builtFolder) throws IOException {
+    String unwanted =
+        ".*(security|actuator%s).*".formatted(contender.isGovernor() ? "" : "|governor-");
+    try (Stream<Path> jars = Files.list(Project.built(builtFolder))) {
+      return jars.filter(jar -> !jar.getFileName().toString().matches(unwanted))
           .map(Path::toString)
           .sorted()
           .collect(joining(File.pathSeparator));
     }
+  }
+
+  private List<String> jvmOptions() {
+    return Stream.of(List.of("-Xmx512m"), properties(), setup.jvmOptions())
+        .flatMap(List::stream)
+        .toList();
   }
 
   private List<String> properties() {
@@ -135,7 +204,7 @@ final class Deployment {
                 "java.io.tmpdir=" + folder,
                 // Sentinel writes its logs below the home folder.
                 "user.home=" + folder));
-    if (contender.kind == Contender.Kind.FILTER || contender.kind == Contender.Kind.STARTER) {
+    if (contender.isGovernor() && contender.kind != Contender.Kind.LAUNCHER) {
       properties.add("governor.conf=" + confFile);
     }
     return properties.stream().map(property -> "-D" + property).toList();

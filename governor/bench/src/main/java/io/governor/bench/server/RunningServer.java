@@ -44,9 +44,7 @@ public final class RunningServer implements AutoCloseable {
   private RunningServer(Contender contender, Setup setup, TempFolder folder) throws IOException {
     this.folder = folder;
     deployment = new Deployment(contender, setup, folder.path());
-    process =
-        new ChildProcess(
-            new ProcessBuilder(deployment.command()).directory(folder.path().toFile()));
+    process = new ChildProcess(deployment.install());
     profiled = !setup.jvmOptions().isEmpty();
   }
 

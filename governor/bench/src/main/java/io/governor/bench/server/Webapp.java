@@ -12,6 +12,7 @@ import io.governor.bench.app.Work;
 import io.governor.testing.Project;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,29 +34,34 @@ final class Webapp {
   private static final List<Class<?>> POOL_LIBRARIES =
       List.of(HikariDataSource.class, Logger.class, Driver.class);
 
-  private final Path folder;
+  private Webapp() {}
 
-  Webapp(Path folder) throws IOException {
-    this.folder = folder;
-    for (Class<?> type : CLASSES) {
-      String name = type.getName().replace('.', '/') + ".class";
-      try (InputStream code = type.getResourceAsStream("/" + name)) {
-        Files.copy(code, newFile("WEB-INF/classes/" + name));
+  /** With a pool of its own, it needs that pool's libraries. */
+  static void layOut(Path folder, boolean ownPool) {
+    try {
+      for (Class<?> type : CLASSES) {
+        String name = type.getName().replace('.', '/') + ".class";
+        try (InputStream code = type.getResourceAsStream("/" + name)) {
+          Files.copy(code, newFile(folder, "WEB-INF/classes/" + name));
+        }
       }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    if (ownPool) {
+      POOL_LIBRARIES.forEach(type -> addLibrary(folder, Project.locationOf(type)));
     }
   }
 
-  void addPoolLibraries() throws IOException {
-    for (Class<?> type : POOL_LIBRARIES) {
-      addLibrary(Project.locationOf(type));
+  static void addLibrary(Path folder, Path jar) {
+    try {
+      Files.copy(jar, newFile(folder, "WEB-INF/lib/" + jar.getFileName()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 
-  void addLibrary(Path jar) throws IOException {
-    Files.copy(jar, newFile("WEB-INF/lib/" + jar.getFileName()));
-  }
-
-  private Path newFile(String name) throws IOException {
+  private static Path newFile(Path folder, String name) throws IOException {
     Path file = folder.resolve(name);
     Files.createDirectories(file.getParent());
     return file;

@@ -7,6 +7,10 @@ import java.util.Map;
 
 /** A JVM of the JDK that runs this one. The arguments are those of the {@code java} command. */
 public final class JavaProcess extends ChildProcess {
+  /** The {@code java} command. */
+  public static final String JAVA =
+      Path.of(System.getProperty("java.home"), "bin", "java").toString();
+
   /** Options that halve the start-up work of a JVM whose peak speed does not matter. */
   public static final List<String> QUICK_START =
       List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
@@ -27,7 +31,7 @@ public final class JavaProcess extends ChildProcess {
   public static JavaProcess start(
       Path folder, Map<String, String> environment, List<String> arguments) {
     var command = new ArrayList<String>();
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+    command.add(JAVA);
     command.addAll(arguments);
     var builder = new ProcessBuilder(command).directory(folder.toFile());
     builder.environment().putAll(environment);

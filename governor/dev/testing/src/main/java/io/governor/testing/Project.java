@@ -27,6 +27,10 @@ public final class Project {
     return built("governor/filter/target/governor-filter-all.jar");
   }
 
+  public static Path javaxFilterJar() {
+    return built("governor/filter/target/governor-filter-javax.jar");
+  }
+
   public static Path shopWar() {
     return built("webapp-example/target/shop.war");
   }

@@ -2,12 +2,12 @@ package io.governor.acceptance.anywhere;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.governor.acceptance.OwnTomcat;
 import io.governor.acceptance.Webapp;
 import io.governor.acceptance.anywhere.host.PlainJetty;
 import io.governor.acceptance.anywhere.host.PlainTomcat;
 import io.governor.acceptance.anywhere.host.PlainUndertow;
 import io.governor.testing.Project;
+import io.governor.testing.TomcatBase;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -48,9 +48,7 @@ class FilterTest {
     @Order(LAST)
     void jarForTheOtherNamespaceFailsTheDeployment() throws IOException {
       Path folder = site.folder.path().resolve("wrong");
-      Apps.with()
-          .library(Project.built("governor/filter/target/governor-filter-javax.jar"))
-          .writeFolder(folder);
+      Apps.with().library(Project.javaxFilterJar()).writeFolder(folder);
 
       assertThat(deploy("wrong", folder)).isEqualTo("failed");
       site.process().awaitOutput("NeedsTheOtherFilterJar");
@@ -66,10 +64,8 @@ class FilterTest {
     /** The application is turned into a {@code javax} one as the filter was. */
     @Override
     void install(Webapp app, Path folder) throws IOException {
-      OwnTomcat.writeAsJavax(app, folder, Path.of(folder + "-jakarta"));
-      new Webapp()
-          .library(Project.built("governor/filter/target/governor-filter-javax.jar"))
-          .writeFolder(folder);
+      TomcatBase.writeAsJavax(app::writeFolder, folder, Path.of(folder + "-jakarta"));
+      new Webapp().library(Project.javaxFilterJar()).writeFolder(folder);
     }
   }
 

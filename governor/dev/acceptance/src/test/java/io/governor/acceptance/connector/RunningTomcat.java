@@ -8,8 +8,6 @@ import io.governor.testing.Certificate;
 import io.governor.testing.ChildProcess;
 import io.governor.testing.Ports;
 import io.governor.testing.TempFolder;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 
 /** Tomcat's own distribution, set up to answer as the launcher does. */
@@ -37,11 +35,7 @@ final class RunningTomcat implements RunningServer {
                prefix='access.log' rotatable='false' buffered='false'/>
         $0""");
     tomcat.write("conf/tomcat-users.xml", users);
-    try {
-      tomcat.install(app, "webapps/ROOT");
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
+    tomcat.install(app, "webapps/ROOT");
     save(conf);
     process = tomcat.start();
     process.awaitOutput("Server startup in");
