@@ -1,5 +1,7 @@
 package io.governor.filter;
 
+import io.governor.core.conf.Origin;
+import io.governor.core.conf.Overrides;
 import io.governor.runtime.ConfSource;
 import io.governor.runtime.Node;
 import io.governor.servlet.Installation;
@@ -21,13 +23,23 @@ final class DropIn {
   final ContainerHost container = new ContainerHost();
 
   private final AtomicInteger holders = new AtomicInteger();
+  private final TomcatPools pools = new TomcatPools();
   private final ServletContext context;
   private final Installation installation;
 
   private DropIn(ServletContext context) {
     this.context = context;
     ConfSource source = WebappConf.find(context).orElseGet(DropIn::noConf);
-    var node = new Node(source, new WebappHost(context, container), Map.of(), /* dryRun= */ false);
+    boolean onTomcat = KnownContainer.TOMCAT.hasMade(context);
+    var node =
+        new Node(
+            onTomcat ? refusingWith429(source) : source,
+            new WebappHost(context, container),
+            Map.of(),
+            /* dryRun= */ false);
+    if (onTomcat) {
+      pools.governBy(node);
+    }
     installation = container.install(node);
     installation.announceIn(context);
     context.setAttribute(ATTRIBUTE, this);
@@ -68,9 +80,28 @@ final class DropIn {
       context.removeAttribute(ATTRIBUTE);
       Installation.withdrawFrom(context);
       installation.blockingWaits().dismissWaiting();
+      pools.restore();
       installation.node().close();
       RecordMethodCache.flush();
     }
+  }
+
+  /**
+   * Tomcat closes the connection after a 503. In a surge, the clients' reconnecting would then
+   * overflow its accept queue, where Governor cannot tell one request from another.
+   */
+  private static ConfSource refusingWith429(ConfSource source) {
+    String key = "overload-status";
+    var unwritten = new Origin(source.file().toString(), 0);
+    return new ConfSource(
+        source.file(),
+        source
+            .reader()
+            .andThen(
+                whole ->
+                    whole.flattened().containsKey(key)
+                        ? whole
+                        : Overrides.one(whole, key, 429, unwritten)));
   }
 
   private static ConfSource noConf() {

@@ -47,8 +47,11 @@ enum KnownContainer {
   }
 
   static Optional<KnownContainer> of(ServletRequest request) {
-    String type = unwrap(request).getClass().getName();
-    return Stream.of(values()).filter(known -> type.startsWith(known.packagePrefix)).findFirst();
+    return Stream.of(values()).filter(known -> known.hasMade(unwrap(request))).findFirst();
+  }
+
+  boolean hasMade(Object requestOrContext) {
+    return requestOrContext.getClass().getName().startsWith(packagePrefix);
   }
 
   /** The other end of the socket, whatever the container has made of a proxy's headers. */

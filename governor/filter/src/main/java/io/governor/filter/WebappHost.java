@@ -45,7 +45,7 @@ final class WebappHost implements Host {
     ServiceLoader.load(Driver.class, WebappHost.class.getClassLoader())
         .forEach(driver -> LOG.debug("Found the JDBC driver {}", driver.getClass().getName()));
     LOG.warn(
-        "databases.{}: a filter cannot put a pool into JNDI, so only queues and the Java API use"
+        "databases.{}: the filter adds no name to JNDI, so only queues and the Java API use"
             + " this one.",
         database);
   }

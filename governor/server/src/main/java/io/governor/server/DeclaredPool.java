@@ -3,6 +3,7 @@ package io.governor.server;
 import io.governor.core.conf.Failures;
 import io.governor.core.pool.ConnectionSource;
 import io.governor.runtime.Node;
+import io.governor.servlet.PoolNames;
 import io.governor.tomcat.PoolResources;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -70,7 +71,7 @@ final class DeclaredPool {
       return pool;
     }
     if (name == null) {
-      name = PoolResources.freeName(jndiName, node.enforcement().policy().bulkheads()::containsKey);
+      name = PoolNames.free(jndiName, node.enforcement().policy().bulkheads()::containsKey);
     }
     return node.govern(name, source.get());
   }

@@ -2,16 +2,15 @@ package io.governor.tomcat;
 
 import io.governor.core.pool.ConnectionSource;
 import java.util.Optional;
-import java.util.function.Predicate;
 import javax.sql.DataSource;
 import org.apache.tomcat.util.descriptor.web.ContextResource;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Which of Tomcat's {@code Resource} entries are governed as pools, and under which names. The
- * launcher and the listener agree on this, and differ in how they get in front of a pool: the
- * launcher must choose the class loader that makes it, and the listener leaves that to Tomcat.
+ * Which of Tomcat's {@code Resource} entries are governed as pools. The launcher and the listener
+ * agree on this, and differ in how they get in front of a pool: the launcher must choose the class
+ * loader that makes it, and the listener leaves that to Tomcat.
  */
 public final class PoolResources {
   private static final Logger LOG = LoggerFactory.getLogger(PoolResources.class);
@@ -33,15 +32,5 @@ public final class PoolResources {
       LOG.info("The Resource {} tells of no largest size, so it is not governed", jndiName);
     }
     return source;
-  }
-
-  /** {@code jdbc/shop} is {@code shop}, or {@code shop-2} if that name is taken. */
-  public static String freeName(String jndiName, Predicate<String> isTaken) {
-    String plain = jndiName.replaceFirst(".*/", "").replaceAll("[^A-Za-z0-9_-]", "-");
-    String name = plain;
-    for (int number = 2; isTaken.test(name); number++) {
-      name = plain + "-" + number;
-    }
-    return name;
   }
 }

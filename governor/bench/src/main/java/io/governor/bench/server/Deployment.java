@@ -124,7 +124,7 @@ final class Deployment {
   /** Only the address, the port and the pool differ from the distribution's configuration. */
   private ProcessBuilder ownTomcat(String version) {
     var tomcat = new TomcatBase(version, folder);
-    tomcat.editServerXml("port=\"8080\"", "address='127.0.0.1' port='%d'".formatted(port));
+    tomcat.useDefaultConnectorOn(port);
     tomcat.copy(Project.locationOf(Driver.class), "lib/postgresql.jar");
     tomcat.install(root -> Webapp.layOut(root, setup.ownPool()), "webapps/ROOT");
     Database database = setup.database();

@@ -78,6 +78,11 @@ public class TomcatBase {
     editServerXml("<GlobalNamingResources>", LISTENER + "$0");
   }
 
+  /** Moves the connector that Tomcat comes with to a port of the loopback address. */
+  public final void useDefaultConnectorOn(int port) {
+    editServerXml("port=\"8080\"", "address='127.0.0.1' port='%d'".formatted(port));
+  }
+
   public final void editServerXml(String regex, String replacement) {
     try {
       write(

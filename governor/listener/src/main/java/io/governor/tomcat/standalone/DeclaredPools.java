@@ -3,6 +3,7 @@ package io.governor.tomcat.standalone;
 import io.governor.core.pool.ConnectionSource;
 import io.governor.core.pool.Pool;
 import io.governor.runtime.Node;
+import io.governor.servlet.PoolNames;
 import io.governor.tomcat.PoolResources;
 import java.util.ArrayList;
 import java.util.Optional;
@@ -105,8 +106,7 @@ final class DeclaredPools {
 
   private synchronized Pool take(String jndiName, ConnectionSource source) {
     Set<String> inUse = node.conf().policy().bulkheads().keySet();
-    String name =
-        PoolResources.freeName(jndiName, each -> inUse.contains(each) && !vacant.contains(each));
+    String name = PoolNames.free(jndiName, each -> inUse.contains(each) && !vacant.contains(each));
     Pool pool = node.govern(name, source);
     vacant.remove(name);
     return pool;

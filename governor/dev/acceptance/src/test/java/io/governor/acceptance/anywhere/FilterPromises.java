@@ -66,7 +66,7 @@ abstract class FilterPromises extends Promises implements ThreadPromises {
             Site.THIS_JDK,
             List.of("-cp", classPath, container, "" + site.http.port(), "" + orders.port()))
         .awaitPort(orders.port());
-    site.writeConf("app/" + CONF, Rules.DATABASE);
+    site.writeConf("app/" + CONF, Rules.DATABASE + "\noverload-status = 503");
     // Its own copy of a library that Governor uses too, without what that copy would need to load.
     Webapp app = Apps.site().library(Project.locationOf(HikariDataSource.class));
     assertThat(deploy("app", app)).as(site.process()::output).isEqualTo("started");
@@ -149,6 +149,7 @@ abstract class FilterPromises extends Promises implements ThreadPromises {
     String conf =
         """
         admin.port = %d
+        overload-status = 503
         gates.sale.captcha = image
         queues.texts.database = main
         limits.paced { rate = "1/h", burst = 2, algorithm = leaky-bucket }
