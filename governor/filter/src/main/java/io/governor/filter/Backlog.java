@@ -27,6 +27,7 @@ final class Backlog {
   private long periodStart;
   private int lengthAtStart;
   private long servedAtStart;
+  private boolean grewBefore;
   private boolean growing;
 
   Backlog(Executor executor, IntSupplier length, long now) {
@@ -57,10 +58,11 @@ final class Backlog {
       mark(now);
     }
     if (now - periodStart >= PERIOD_NANOS) {
-      // Samples are taken by arriving requests, so a period that took longer held a stall.
-      growing =
-          now - periodStart < 2 * PERIOD_NANOS
-              && waiting - lengthAtStart > (served - servedAtStart) / 10;
+      // Samples are taken by arriving requests, so a period that took longer may have held a
+      // stall. But slow requests that end in batches make every period long.
+      boolean grew = waiting - lengthAtStart > (served - servedAtStart) / 10;
+      growing = grew && (grewBefore || now - periodStart < 2 * PERIOD_NANOS);
+      grewBefore = grew;
       periodStart = now;
       lengthAtStart = waiting;
       servedAtStart = served;

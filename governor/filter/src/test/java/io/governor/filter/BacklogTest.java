@@ -22,6 +22,12 @@ class BacklogTest {
   }
 
   @Test
+  void surgeOfSlowRequestsThatEndInBatchesIsNoticed() {
+    assertThat(firstAlarm(millis -> 1, millis -> millis % 1000 == 0 ? 200 : 0))
+        .isBetween(1000, 3000);
+  }
+
+  @Test
   void burstIsWorkedOffThoughItsLastRequestsWaitLong() {
     assertThat(firstAlarm(millis -> millis < 100 ? 30 : 1, millis -> 2)).isNegative();
     assertThat(longestLagNanos).isBetween(1300 * MILLI, 1450 * MILLI);
