@@ -131,7 +131,7 @@ enum Scenario {
       // Only the conf can say what is critical.
       case GOVERNOR_LEARNED, LISTENER_9, LISTENER_10, LISTENER_11, STARTER_3, STARTER_4 ->
           this != PRIORITY && this != TENANTS;
-      // A filter can neither wait without a thread nor see when the pool is idle.
+      // A filter cannot wait without a thread.
       case FILTER ->
           switch (this) {
             case CALM, SURGE, FLOOD, SLOWDOWN, NEIGHBOUR, PRIORITY -> true;
