@@ -92,7 +92,7 @@ final class Deployment {
   }
 
   private ProcessBuilder embeddedTomcat() {
-    Webapp.layOut(webappFolder, setup.ownPool());
+    layOutWebapp(webappFolder);
     if (contender.form == Form.FILTER) {
       Webapp.addLibrary(webappFolder, Project.filterJar());
     }
@@ -107,7 +107,7 @@ final class Deployment {
   }
 
   private ProcessBuilder launcher() {
-    Webapp.layOut(webappFolder, setup.ownPool());
+    layOutWebapp(webappFolder);
     return java("-jar", Project.launcherJar(), "run", confFile);
   }
 
@@ -126,7 +126,7 @@ final class Deployment {
     var tomcat = new TomcatBase(version, folder);
     tomcat.useDefaultConnectorOn(port);
     tomcat.copy(Project.locationOf(Driver.class), "lib/postgresql.jar");
-    tomcat.install(root -> Webapp.layOut(root, setup.ownPool()), "webapps/ROOT");
+    tomcat.install(this::layOutWebapp, "webapps/ROOT");
     Database database = setup.database();
     tomcat.write(
         "webapps/ROOT/META-INF/context.xml",
@@ -146,6 +146,10 @@ final class Deployment {
           tomcat.isJavax() ? Project.javaxFilterJar() : Project.filterJar());
     }
     return tomcat.command(jvmOptions());
+  }
+
+  private void layOutWebapp(Path root) {
+    Webapp.layOut(root, setup.ownPool(), contender.isGovernor());
   }
 
   private ProcessBuilder java(Object... arguments) {

@@ -24,7 +24,6 @@ final class Webapp {
   private static final List<Class<?>> CLASSES =
       List.of(
           ShopServlet.class,
-          QueueServlet.class,
           Steps.class,
           Processor.class,
           Work.class,
@@ -36,17 +35,11 @@ final class Webapp {
 
   private Webapp() {}
 
-  /** With a pool of its own, it needs that pool's libraries. */
-  static void layOut(Path folder, boolean ownPool) {
-    try {
-      for (Class<?> type : CLASSES) {
-        String name = type.getName().replace('.', '/') + ".class";
-        try (InputStream code = type.getResourceAsStream("/" + name)) {
-          Files.copy(code, newFile(folder, "WEB-INF/classes/" + name));
-        }
-      }
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+  /** With a pool of its own, it needs that pool's libraries. Its queue needs Governor. */
+  static void layOut(Path folder, boolean ownPool, boolean governed) {
+    CLASSES.forEach(type -> addClass(folder, type));
+    if (governed) {
+      addClass(folder, QueueServlet.class);
     }
     if (ownPool) {
       POOL_LIBRARIES.forEach(type -> addLibrary(folder, Project.locationOf(type)));
@@ -56,6 +49,15 @@ final class Webapp {
   static void addLibrary(Path folder, Path jar) {
     try {
       Files.copy(jar, newFile(folder, "WEB-INF/lib/" + jar.getFileName()));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private static void addClass(Path folder, Class<?> type) {
+    String name = type.getName().replace('.', '/') + ".class";
+    try (InputStream code = type.getResourceAsStream("/" + name)) {
+      Files.copy(code, newFile(folder, "WEB-INF/classes/" + name));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
