@@ -1,7 +1,6 @@
 package io.governor.tomcat.connection;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import io.governor.core.admission.Enforcement;
 import io.governor.core.client.Address;
@@ -41,6 +40,9 @@ public final class GovernedEndpoint extends NioEndpoint {
   private final ConnectionLayer layer = new ConnectionLayer();
   private final Uploads uploads = new Uploads();
   private @Nullable SystemScheduler sweeper;
+
+  /** It has no pool, and so does nothing, if the executor is not the endpoint's own. */
+  private volatile RelayQueue queue = new RelayQueue();
 
   /** Says where the rules in force come from. */
   @NotAnOverride
@@ -95,6 +97,18 @@ public final class GovernedEndpoint extends NioEndpoint {
     return sockets().anyMatch(GovernedSocket::hasWorkToFinish);
   }
 
+  /** Makes one of Governor's decisions, which may queue for a lock but never waits for long. */
+  @NotAnOverride
+  public <T> T decide(Supplier<T> decision) {
+    RelayQueue workers = queue;
+    workers.beginDeciding();
+    try {
+      return decision.get();
+    } finally {
+      workers.endDeciding();
+    }
+  }
+
   /** How long the work that this thread now does had waited for it. */
   @NotAnOverride
   public long lagNanos() {
@@ -139,18 +153,15 @@ public final class GovernedEndpoint extends NioEndpoint {
       return;
     }
     String idleMillis = getProperty("threadsMaxIdleTime"); // Older patches have no getter.
-    var queue = new RelayQueue();
+
     var threads = new TaskThreadFactory(getName() + "-exec-", getDaemon(), getThreadPriority());
-    var pool =
-        new ThreadPoolExecutor(
+    queue = new RelayQueue();
+    setExecutor(
+        queue.newPool(
             getMinSpareThreads(),
             getMaxThreads(),
             idleMillis == null ? IDLE_THREAD_MILLIS : Long.parseLong(idleMillis),
-            MILLISECONDS,
-            queue,
-            threads);
-    queue.setParent(pool);
-    setExecutor(pool);
+            threads));
     internalExecutor = true; // So that Tomcat resizes and stops it.
   }
 

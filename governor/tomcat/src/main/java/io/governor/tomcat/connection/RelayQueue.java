@@ -1,12 +1,17 @@
 package io.governor.tomcat.connection;
 
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.apache.tomcat.util.threads.TaskQueue;
+import org.apache.tomcat.util.threads.ThreadPoolExecutor;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +22,10 @@ import org.jspecify.annotations.Nullable;
  * finishes meanwhile takes the next task itself. Whoever takes a task and sees more wakes the next
  * worker, so no task waits behind one that blocks.
  *
+ * <p>New threads are made in the same way, one at a time, and only if no worker is idle. None is
+ * woken or made while several are inside Governor's own decision: they can only be waiting for each
+ * other or for the processors, and more of them would keep both from the requests that run.
+ *
  * <p>A task may be offered just as the waking worker finds the queue empty. That worker clears
  * {@code waking} before it looks, and the offer reads it after adding, so one of them sees the
  * other.
@@ -24,17 +33,75 @@ import org.jspecify.annotations.Nullable;
 final class RelayQueue extends TaskQueue {
   private static final long serialVersionUID = 1;
 
-  private final transient Deque<Thread> idle = new ArrayDeque<>();
-  private transient volatile @Nullable Thread waking;
+  /** Enough that decisions which ask Redis still share its round trips. */
+  static final int MOST_DECIDING = 32;
 
-  @Override
-  public boolean offer(Runnable task) {
-    return relayIf(super.offer(task));
+  /** The first task of a new thread, which does nothing. */
+  private static final Runnable START = Thread::onSpinWait;
+
+  private final transient Deque<Thread> idle = new ArrayDeque<>();
+
+  private final transient AtomicInteger threads = new AtomicInteger();
+  private final transient AtomicInteger deciding = new AtomicInteger();
+  private transient volatile @Nullable ThreadPoolExecutor pool;
+
+  /** The thread that is being woken, or {@link #START} while a new one starts. */
+  private transient volatile @Nullable Object waking;
+
+  /** Makes the pool whose queue this is. */
+  ThreadPoolExecutor newPool(int least, int most, long idleMillis, ThreadFactory factory) {
+    var made =
+        new ThreadPoolExecutor(
+            least,
+            most,
+            idleMillis,
+            MILLISECONDS,
+            this,
+            worker -> factory.newThread(() -> run(worker)));
+    setParent(made);
+    pool = made;
+    return made;
   }
 
+  void beginDeciding() {
+    deciding.incrementAndGet();
+  }
+
+  void endDeciding() {
+    if (deciding.getAndDecrement() == MOST_DECIDING) {
+      relayIf(!isEmpty());
+    }
+  }
+
+  /** The pool answers a task that is turned down by starting a thread for it. */
+  @Override
+  public boolean offer(Runnable task) {
+    return task != START && relayIf(super.force(task));
+  }
+
+  /** The pool comes here with a task for which it could not start a thread after all. */
   @Override
   public boolean force(Runnable task) {
-    return relayIf(super.force(task));
+    started();
+    return super.force(task);
+  }
+
+  private void run(Runnable worker) {
+    threads.incrementAndGet();
+    try {
+      started();
+      relayIf(!isEmpty());
+      worker.run();
+    } finally {
+      threads.decrementAndGet();
+      relayIf(!isEmpty());
+    }
+  }
+
+  private void started() {
+    synchronized (idle) {
+      waking = waking == START ? null : waking;
+    }
   }
 
   @Override
@@ -92,16 +159,31 @@ final class RelayQueue extends TaskQueue {
   }
 
   private boolean relayIf(boolean hasTask) {
-    if (hasTask && waking == null) {
-      Thread next = null;
-      synchronized (idle) {
-        if (waking == null) {
-          next = idle.poll();
-          waking = next;
-        }
-      }
-      LockSupport.unpark(next);
+    ThreadPoolExecutor workers = pool;
+    if (!hasTask || waking != null || deciding.get() >= MOST_DECIDING || workers == null) {
+      return hasTask;
     }
-    return hasTask;
+    Object next = null;
+    synchronized (idle) {
+      if (waking == null) {
+        next = idle.poll();
+        next = next == null && threads.get() < workers.getMaximumPoolSize() ? START : next;
+        waking = next;
+      }
+    }
+    if (next instanceof Thread sleeper) {
+      LockSupport.unpark(sleeper);
+    } else if (next != null) {
+      startThread(workers);
+    }
+    return true;
+  }
+
+  private void startThread(ThreadPoolExecutor workers) {
+    try {
+      workers.execute(START);
+    } catch (RejectedExecutionException | OutOfMemoryError e) {
+      started(); // The pool has stopped, or the system has no more threads. Those that exist go on.
+    }
   }
 }

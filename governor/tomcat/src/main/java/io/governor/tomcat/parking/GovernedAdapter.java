@@ -182,7 +182,8 @@ public final class GovernedAdapter extends CoyoteAdapter {
     if (step instanceof Step.Answer answer) {
       return answer(request, answer.reply());
     }
-    Admission admission = governor.node().admission(view, endpoint.lagNanos());
+    Admission admission =
+        endpoint.decide(() -> governor.node().admission(view, endpoint.lagNanos()));
     request.admission = admission;
     inbound.noteAdmission(admission);
     Presentation shown = Presentation.of(admission);
@@ -213,7 +214,7 @@ public final class GovernedAdapter extends CoyoteAdapter {
   }
 
   private boolean follow(GovernedRequest request, Admission admission) throws IOException {
-    Step step = admission.advance();
+    Step step = endpoint.decide(admission::advance);
     if (step instanceof Step.Wait wait && canPark(request, admission)) {
       return park(request, wait.until());
     }

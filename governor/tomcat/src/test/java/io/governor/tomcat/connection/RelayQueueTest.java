@@ -17,11 +17,7 @@ final class RelayQueueTest {
   private static final int THREADS = 16;
 
   private final RelayQueue queue = new RelayQueue();
-  private final ThreadPoolExecutor workers = new ThreadPoolExecutor(2, THREADS, 60, SECONDS, queue);
-
-  RelayQueueTest() {
-    queue.setParent(workers);
-  }
+  private final ThreadPoolExecutor workers = queue.newPool(2, THREADS, 60_000, Thread::new);
 
   @AfterEach
   void idleWorkersEndWithThePool() throws InterruptedException {
@@ -43,6 +39,32 @@ final class RelayQueueTest {
       }
       assertThat(done.await(30, SECONDS)).as("round %d", round).isTrue();
     }
+  }
+
+  @Test
+  void noWorkerIsStartedWhileManyDecideAndOneIsAsSoonAsADecisionEnds() throws InterruptedException {
+    var release = new CountDownLatch(1);
+    var busy = new CountDownLatch(2);
+    for (int i = 0; i < 2; i++) {
+      var unused =
+          workers.submit(
+              () -> {
+                busy.countDown();
+                return release.await(30, SECONDS);
+              });
+    }
+    busy.await();
+    int threads = workers.getPoolSize();
+    for (int i = 0; i < RelayQueue.MOST_DECIDING; i++) {
+      queue.beginDeciding();
+    }
+    var ran = new CountDownLatch(1);
+    workers.execute(ran::countDown);
+    assertThat(workers.getPoolSize()).isEqualTo(threads);
+
+    queue.endDeciding();
+    assertThat(ran.await(30, SECONDS)).isTrue();
+    release.countDown();
   }
 
   @Test
