@@ -11,7 +11,7 @@ import java.util.function.ToDoubleFunction;
  * Draws a workload from a seed: an application, its calm traffic, and a fault in mid-run.
  *
  * <p>The application has a pool of 2 to 200, which one in ten hides from Governor, and 1 to 50
- * routes. Queries take 0.2 ms to 10 s: constant, log-normal, two-peaked, or with a rare heavy one.
+ * routes. Requests take 0.2 ms to 10 s: constant, log-normal, two-peaked, or with a rare heavy one.
  * Routes may compute, call outside, download or wait async.
  *
  * <p>Calm traffic uses 20 to 85% of the tightest resource, in an open or a closed loop, with or
@@ -89,8 +89,8 @@ final class Generator {
     double typical = logUniform(0.0005, 3, random);
     var routes = new ArrayList<Route>();
     for (int i = 0, count = (int) logUniform(1, 51, random); i < count; i++) {
-      double seconds = Math.max(0.0002, Math.min(10, typical * logUniform(0.1, 10, random)));
-      Work work = work(seconds, i == 0, random);
+      Work drawn = work(Math.max(0.0002, typical * logUniform(0.1, 10, random)), i == 0, random);
+      Work work = drawn.times(Math.min(1, Route.LONGEST_SECONDS / drawn.threadSeconds()));
       routes.add(
           new Route(
               random.nextDouble() < 0.7 ? "GET" : "POST",

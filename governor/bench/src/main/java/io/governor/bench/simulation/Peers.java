@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 record Peers(boolean healthyOnStock, double mostRequests, double mostWork) {
   private static final double LONG_WAIT_SECONDS = 0.5;
 
-  /** In a stall, or among users who wait for their answers. */
+  /** In a stall, or for a user who waits for each answer. */
   private static final double PATIENT_WAIT_SECONDS = 3;
 
   static Peers on(Workload workload) {
@@ -38,11 +38,13 @@ record Peers(boolean healthyOnStock, double mostRequests, double mostWork) {
   }
 
   private static boolean isHealthyOnStock(Workload workload) {
-    boolean patient =
-        workload.stallUntil > 0 || workload.sources.stream().anyMatch(source -> source.users > 0);
-    double longest = patient ? PATIENT_WAIT_SECONDS : LONG_WAIT_SECONDS;
     return Run.of(workload, PlainServer::stock)
         .outcomes()
-        .allMatch(outcome -> outcome.seconds() - outcome.work().seconds() <= longest);
+        .allMatch(
+            outcome ->
+                outcome.seconds() - outcome.work().seconds()
+                    <= (workload.stallUntil > 0 || outcome.source().users > 0
+                        ? PATIENT_WAIT_SECONDS
+                        : LONG_WAIT_SECONDS));
   }
 }

@@ -1,5 +1,7 @@
 package io.governor.bench.simulation;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,7 @@ enum Property {
   FILLS_UP_WITH_VISITORS(0.88, 0.9);
 
   private static final int SMALLEST_SHARED_POOL = 6;
+  private static final int FEWEST_REQUESTS = 100;
 
   final double bound;
 
@@ -49,16 +52,32 @@ enum Property {
       case DOES_NO_HARM -> peers.healthyOnStock() ? Run.servedShare(governed.outcomes()) : null;
       case NEEDS_NO_NUMBERS -> goodputAgainst(peers, workload, governed);
       case SPARES_THE_HEALTHY ->
-          workload.sources.stream()
-              .filter(
-                  source ->
-                      source.modest
-                          && workload.pool >= SMALLEST_SHARED_POOL
-                          && !workload.hiddenPool)
-              .map(source -> Run.servedShare(judged(source, workload, governed)))
-              .min(Double::compare)
-              .orElse(null);
+          workload.pool >= SMALLEST_SHARED_POOL && !workload.hiddenPool
+              ? worstOfTheModest(workload, governed)
+              : null;
     };
+  }
+
+  /** A flow of under a hundred requests cannot show 99%, so all such flows count as one. */
+  private static @Nullable Double worstOfTheModest(Workload workload, Run governed) {
+    var flows = new ArrayList<List<Run.Outcome>>();
+    var rare = new ArrayList<Run.Outcome>();
+    for (Source source : workload.sources) {
+      List<Run.Outcome> own =
+          source.modest ? judged(source, workload, governed).toList() : List.of();
+      if (own.size() < FEWEST_REQUESTS) {
+        rare.addAll(own);
+      } else {
+        flows.add(own);
+      }
+    }
+    if (!rare.isEmpty()) {
+      flows.add(rare);
+    }
+    return flows.stream()
+        .map(flow -> Run.servedShare(flow.stream()))
+        .min(Double::compare)
+        .orElse(null);
   }
 
   private static Stream<Run.Outcome> judged(Source source, Workload workload, Run governed) {

@@ -10,6 +10,9 @@ import java.util.SplittableRandom;
  */
 record Route(
     String method, String prefix, boolean hasIds, Work work, Spread spread, double perSecond) {
+  /** No request takes longer than this, unless a fault makes it. */
+  static final double LONGEST_SECONDS = 10;
+
   /** How the lengths of a route's requests vary. Each has a mean of 1. */
   enum Spread {
     CONSTANT,
@@ -33,7 +36,11 @@ record Route(
 
   Source.Ask ask(Work mean, SplittableRandom random) {
     String path = hasIds ? prefix + "/" + random.nextInt(100, 100_000) : prefix;
-    return new Source.Ask(method, path, mean.times(spread.draw(random)), mean.threadSeconds());
+    return new Source.Ask(
+        method,
+        path,
+        mean.times(Math.min(spread.draw(random), LONGEST_SECONDS / work.threadSeconds())),
+        mean.threadSeconds());
   }
 
   Route at(double rate) {
