@@ -24,6 +24,7 @@ public final class Bulkheads {
   final FairQueue queue;
 
   private final Scheduler clock;
+
   private final Resources resources;
   private final Flows flows;
   private final Blame blame;
@@ -36,9 +37,10 @@ public final class Bulkheads {
   private volatile boolean underPressure;
 
   /** The seed keeps outsiders from telling which clients share a counter. */
-  public Bulkheads(WaitSlots room, Scheduler clock, Vitals vitals, long seed) {
+  public Bulkheads(WaitSlots slots, Scheduler clock, Vitals vitals, long seed) {
     this.clock = clock;
-    queue = new FairQueue(room);
+
+    queue = new FairQueue(slots);
     resources = new Resources(vitals, clock.nanos());
     flows = new Flows(resources);
     blame = new Blame(seed, clock.nanos());
@@ -193,8 +195,10 @@ public final class Bulkheads {
     long elapsedNanos = now - tickedAt;
     tickedAt = now;
     resources.working.forEach(ticket -> ticket.look(now));
-    flows.active().forEach(flow -> flow.tick(elapsedNanos, now));
-    resources.all().forEach(resource -> resource.tick(elapsedNanos, now));
+    int open = flows.active().stream().mapToInt(flow -> flow.running + flow.waiters.size()).sum();
+
+    flows.active().forEach(flow -> flow.tick(open, elapsedNanos, now));
+    resources.all().forEach(resource -> resource.tick(open, elapsedNanos, now));
     crowding.tick(flows.active(), elapsedNanos, now);
     flows.active().forEach(flow -> flow.tally = new Flow.Tally());
     queue.expire(now);

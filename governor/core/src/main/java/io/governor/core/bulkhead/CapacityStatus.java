@@ -1,6 +1,6 @@
 package io.governor.core.bulkhead;
 
-import static java.util.Comparator.comparingDouble;
+import static java.util.Comparator.comparing;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
 import io.governor.core.client.Client;
@@ -38,7 +38,7 @@ public record CapacityStatus(
    * @param waiting the requests that wait for it
    * @param refusedPerSecond the requests that are refused for want of it
    * @param shortage what a request would be told that it held back now
-   * @param heaviest the flow that asks for most of it
+   * @param heaviest the flow that asks for most of it, of those over their shares if any is
    */
   public record ResourceStatus(
       ResourceKind kind,
@@ -122,7 +122,9 @@ public record CapacityStatus(
         Shortage.of(resource),
         resource.uses.stream()
             .filter(use -> use.demand + use.load > 0)
-            .max(comparingDouble(use -> Math.max(use.demand, use.load)))
+            .max(
+                comparing((Use use) -> use.overShare)
+                    .thenComparingDouble(use -> Math.max(use.demand, use.load)))
             .map(use -> statusOf(use.flow, now))
             .orElse(null));
   }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,16 +12,17 @@ import org.jspecify.annotations.Nullable;
  * own, a row's lock, or a database that has more connections than it can use.
  *
  * <p>Requests may be slow for their own reasons, such as a slow outside service, and then a limit
- * would only do harm. So there is none until more and more of them run and yet no more finish, or
- * until the flow is shed and has slowed down under its own numbers.
+ * would only do harm. Those that queue differ in that even the quick ones take the longer, the more
+ * were running when they started. So there is no limit until that is seen, or until the flow is
+ * shed and has slowed down.
  *
  * <p>The capacity is then found by trial: it is cut until throughput falls. Below that point
  * throughput is in proportion to the capacity, which tells how much is needed to have all of it
- * back. If that is as much as ran before, nothing was queueing, and the limit is lifted. The idea
+ * back. If a cut makes requests no quicker, nothing was queueing, and the limit is lifted. The idea
  * is that of BBR's probe for the round-trip time (Cardwell and others, 2016).
  */
 final class Contention extends Resource {
-  /** Throughput is measured over this many requests, and at least this long. */
+  /** An epoch has at least this many requests, and lasts at least this long. */
   private static final int SAMPLES = 24;
 
   private static final long EPOCH_NANOS = MILLISECONDS.toNanos(150);
@@ -31,30 +33,33 @@ final class Contention extends Resource {
   /** The capacity is this many times what is needed, and a load that gains as much has grown. */
   private static final double MARGIN = 1.5;
 
-  /** Chance does not make a flow's typical time this many times longer. */
-  private static final double SLOWED_DOWN = 3;
+  /** Chance does not make a flow's quick requests this many times slower. */
+  private static final double SLOWED_DOWN = 2.5;
 
   /** A trial costs throughput, so the next waits for this many times as long as it took. */
   private static final int REST = 8;
 
   /**
-   * What the flow did over some time.
+   * The requests that finished over some time.
    *
+   * @param load how many were running when one of them started, on average
    * @param throughput requests a nanosecond
-   * @param nanos the geometric mean of their times, which a few slow ones hardly move
+   * @param nanos the lower quartile of their times, which slow ones do not move
    */
   private record Epoch(double load, double throughput, double nanos) {}
 
   private final Flow flow;
+  private final long[] latestNanos = new long[SAMPLES];
 
   private long changedAt;
   private long epochStart;
-  private int samples;
-  private double logNanosSum;
+  private int samples = -1;
   private double loadSum;
-  private int loadSamples;
 
-  /** The flow as it is when nothing holds it up; null until that has been measured. */
+  /**
+   * The flow as it is when nothing holds it up, with the highest load at which that is known to be
+   * so. Null until it has been measured.
+   */
   private @Nullable Epoch usual;
 
   /** The epoch before the load grew, or during a trial the one before the first cut. */
@@ -77,52 +82,66 @@ final class Contention extends Resource {
     usual = other.usual == null ? null : new Epoch(0, 0, other.usual.nanos);
   }
 
-  /** How long a request takes when nothing holds it up; zero until that is known. */
+  /** How long a quick request takes when nothing holds it up; zero until that is known. */
   double usualNanos() {
     return usual == null ? 0 : usual.nanos;
   }
 
-  /** A request that was admitted at that time has done its work in so many nanoseconds. */
-  void noteFinished(long admittedAt, long nanos, long now) {
-    if (samples > 0) {
-      samples++;
-      logNanosSum += Math.log((double) Math.max(1, nanos));
-    } else if (admittedAt - changedAt >= 0) {
-      startEpoch(now); // Until now, those that finished had been admitted under another capacity.
+  boolean isLimited() {
+    return Double.isFinite(capacity);
+  }
+
+  /** A request that started at that time, as one of so many, has done its work in this time. */
+  void noteFinished(long startedAt, int running, long nanos, long now) {
+    if (startedAt - changedAt < 0 && samples < 0) {
+      return; // It was admitted under another capacity.
+    }
+    if (samples < 0) {
+      startEpoch(now);
+    } else {
+      latestNanos[samples++ % SAMPLES] = Math.max(1, nanos);
+      loadSum += Math.min(running, capacity);
     }
   }
 
   @Override
   void adjustCapacity(long now) {
-    loadSum += load;
-    loadSamples++;
     double elapsed = (double) (now - epochStart);
     if (isLimited() && (flow.isExact() || now - flow.heldAt > Overload.LONGEST_WAIT_NANOS)) {
       onTrial = false;
       limitTo(Double.POSITIVE_INFINITY, now);
-    } else if (samples > SAMPLES && elapsed >= EPOCH_NANOS) {
-      int counted = samples - 1;
-      var epoch =
-          new Epoch(loadSum / loadSamples, counted / elapsed, Math.exp(logNanosSum / counted));
+    } else if (hasEnough(elapsed)) {
+      int kept = Math.min(samples, SAMPLES);
+      Arrays.sort(latestNanos, 0, kept);
+      var epoch = new Epoch(loadSum / samples, samples / elapsed, (double) latestNanos[kept / 4]);
       startEpoch(now);
       if (onTrial) {
         conclude(epoch, requireNonNull(earlier), now);
       } else if (!flow.isExact() && !isHeldBy(ResourceKind.PROCESSORS)) {
-        watch(epoch, requireNonNullElse(usual, epoch), elapsed, now);
+        watch(epoch, elapsed, now);
       }
     }
   }
 
-  private void watch(Epoch epoch, Epoch normal, double elapsed, long now) {
+  /** Long requests finish too seldom under a trial's cut to wait for all the samples. */
+  private boolean hasEnough(double elapsed) {
+    return samples >= SAMPLES
+        ? elapsed >= EPOCH_NANOS
+        : onTrial && samples >= SAMPLES / 3 && elapsed > Overload.LONGEST_WAIT_NANOS;
+  }
+
+  private void watch(Epoch epoch, double elapsed, long now) {
+    boolean queues = queuesUnseen(epoch);
+    Epoch normal = requireNonNullElse(usual, new Epoch(0, epoch.throughput, epoch.nanos));
     double slowdown = epoch.nanos / normal.nanos;
     // A flow that has become slow by itself serves fewer than usual. One that crowds does not.
     boolean crowds =
         slowdown > SLOWED_DOWN && (isLimited() || epoch.throughput >= normal.throughput);
-    boolean queues = queuesUnseen(epoch);
     // One that has run out of threads may have been queueing since before it was measured.
-    if (FairQueue.isShed(flow)
-        && now - restUntil >= 0
-        && (crowds || queues || isHeldBy(ResourceKind.THREADS))) {
+    boolean untested = isHeldBy(ResourceKind.THREADS) && epoch.load > MARGIN * normal.load;
+    // The first to finish after the load has leapt say nothing about it.
+    boolean suspect = FairQueue.isShed(flow) && 2 * epoch.load > load && (crowds || untested);
+    if ((queues || suspect) && now - restUntil >= 0) {
       onTrial = true;
       trialStart = now;
       earlier = epoch;
@@ -133,21 +152,19 @@ final class Contention extends Resource {
       if (slowdown < (surges ? SAME : SLOWED_DOWN) && load >= capacity / SAME) {
         limitTo(capacity * SAME, now);
       }
-    } else if (queues) {
-      limitTo(load, now);
     } else if (slowdown < SLOWED_DOWN) {
       double weight = Math.min(0.5, elapsed / Shares.USUAL_NANOS);
       usual =
           new Epoch(
-              0,
+              normal.load,
               normal.throughput + (epoch.throughput - normal.throughput) * weight,
               normal.nanos * Math.pow(slowdown, weight));
     }
   }
 
   /**
-   * Whether the load has grown twice, and each time only made the requests slower. Past what a
-   * stock server would run, once is enough.
+   * Whether the load has grown twice, and each time only made the requests slower. A growth that
+   * makes long requests no slower shows that nothing holds them up, which spares them a long trial.
    */
   private boolean queuesUnseen(Epoch epoch) {
     Epoch before = earlier;
@@ -155,14 +172,17 @@ final class Contention extends Resource {
       earlier = epoch;
       growthsInVain = 0;
     } else if (epoch.load >= MARGIN * before.load) {
+      boolean slower = epoch.nanos > SAME * before.nanos;
       boolean inVain =
-          epoch.throughput < SAME * before.throughput
-              && 2 * epoch.throughput > before.throughput
-              && epoch.nanos > SAME * before.nanos;
+          slower
+              && epoch.throughput < SAME * before.throughput
+              && 2 * epoch.throughput > before.throughput;
       growthsInVain = inVain && epoch.load > SAMPLES ? growthsInVain + 1 : 0;
+      usual =
+          slower || epoch.load <= SAMPLES || epoch.nanos < Overload.LONG_WAIT_NANOS ? usual : epoch;
       earlier = epoch;
     }
-    return growthsInVain >= (epoch.load > ThreadLimit.STOCK ? 1 : 2);
+    return growthsInVain >= 2;
   }
 
   private boolean isHeldBy(ResourceKind kind) {
@@ -171,16 +191,14 @@ final class Contention extends Resource {
 
   private void conclude(Epoch epoch, Epoch before, long now) {
     Epoch normal = requireNonNullElse(usual, epoch);
-    if (epoch.throughput * SAME > before.throughput && capacity > 1) {
+    boolean quicker = epoch.nanos * SAME < before.nanos;
+    if (quicker && epoch.throughput * SAME > before.throughput && capacity > 1) {
       cut(epoch, normal, now);
       return;
     }
     double needed = epoch.load * Math.max(1, before.throughput / epoch.throughput);
-    boolean inVain = needed * MARGIN > before.load;
-    limitTo(
-        inVain && epoch.nanos * SAME > before.nanos ? Double.POSITIVE_INFINITY : MARGIN * needed,
-        now);
-    usual = new Epoch(0, normal.throughput, epoch.nanos);
+    limitTo(quicker ? MARGIN * needed : Double.POSITIVE_INFINITY, now);
+    usual = new Epoch(quicker ? 0 : before.load, normal.throughput, epoch.nanos);
     onTrial = false;
     earlier = null;
     restUntil = now + REST * (now - trialStart);
@@ -196,18 +214,12 @@ final class Contention extends Resource {
   private void limitTo(double requests, long now) {
     capacity = Math.max(1, Math.ceil(requests));
     changedAt = now;
-    samples = 0;
+    samples = -1;
   }
 
   private void startEpoch(long now) {
     epochStart = now;
-    samples = 1;
-    logNanosSum = 0;
+    samples = 0;
     loadSum = 0;
-    loadSamples = 0;
-  }
-
-  boolean isLimited() {
-    return Double.isFinite(capacity);
   }
 }

@@ -21,7 +21,7 @@ final class FairQueue {
       Overload.LONGEST_WAIT_NANOS + 2 * Overload.LONG_WAIT_NANOS;
 
   /** Slow work waits for this many of its own service times more, up to the most. */
-  private static final int PATIENT_ROUNDS = 3;
+  static final int PATIENT_ROUNDS = 3;
 
   private static final long MOST_PATIENCE_NANOS = SECONDS.toNanos(30);
 
@@ -31,13 +31,13 @@ final class FairQueue {
   /** Many short queues would add up to a deep one, so none is begun beside this many. */
   private static final int MOST_SHORT_QUEUES = 32;
 
-  private final WaitSlots room;
+  private final WaitSlots slots;
 
   /** The flows in which somebody waits. */
   private final List<Flow> waiting = new ArrayList<>();
 
-  FairQueue(WaitSlots room) {
-    this.room = room;
+  FairQueue(WaitSlots slots) {
+    this.slots = slots;
   }
 
   /** Whether the flow has the short queue, because it is too much for an overloaded resource. */
@@ -98,7 +98,7 @@ final class FairQueue {
       flow.tally.givenUp++;
       refuse(ticket, Reason.QUEUE_FULL);
     } else if ((hasShortQueue(ticket) && isShortQueueFull(flow, now - ticket.arrivedAt))
-        || !room.tryEnter(flow)) {
+        || !slots.tryEnter(flow)) {
       refuse(ticket, Reason.QUEUE_FULL);
       flow.lastRefused = flow.waiters.isEmpty() ? null : ticket;
     } else {
@@ -139,7 +139,7 @@ final class FairQueue {
     }
     flow.lastRefused = null;
     count(ticket, -1);
-    room.leave(flow);
+    slots.leave(flow);
   }
 
   private void add(Ticket ticket, long now) {
@@ -202,18 +202,25 @@ final class FairQueue {
    */
   private static boolean yields(Use use, Use to, long now) {
     boolean letsPass =
-        (use.flow.outlier.isBusy() && !to.flow.outlier.isBusy())
+        (use.flow.outlier.isBusy()
+                && !to.flow.outlier.isBusy()
+                && use.resource.queuedNanos > Overload.LONG_WAIT_NANOS)
             || (!to.overShare && to.flow.longestWaitNanos(now) > Overload.LONG_WAIT_NANOS);
     return use.overShare
+        && !use.isOverdue(now)
         && (!use.resource.overload.isCalm()
             || !use.flow.waitsOnAuto()
             || (letsPass && !use.flow.isNearlyOverdue(now)));
   }
 
-  /** Where some will be refused anyway, the newest goes first, since its client still waits. */
+  /** Where some may be refused, the newest goes first, since its client still waits. */
   private static Ticket first(Flow flow, long now) {
     Use use = heldBy(flow);
-    boolean newestFirst = use.overShare && !use.resource.overload.isCalm() && flow.waitsOnAuto();
+    boolean newestFirst =
+        use.overShare
+            && !use.resource.overload.isCalm()
+            && flow.waitsOnAuto()
+            && (isShed(flow) || mayBePassed(flow.waiters.getFirst(), now));
     if (!flow.inside.isEmpty() && (newestFirst || letsVisitorsPass(flow.waiters.getFirst(), now))) {
       // Visitors keep their order, unless that would make every one of them late.
       Ticket oldest = flow.inside.getFirst();
@@ -221,6 +228,17 @@ final class FairQueue {
       return newestFirst && late ? flow.inside.getLast() : oldest;
     }
     return newestFirst ? flow.waiters.getLast() : flow.waiters.getFirst();
+  }
+
+  /**
+   * Short of an overload, the oldest gets its turn before its wait runs out, so that the order
+   * itself loses nobody. Visitors keep their order, since they are about to be given places in
+   * line.
+   */
+  private static boolean mayBePassed(Ticket oldest, long now) {
+    return oldest.standing == Standing.NONE
+        && (double) (now - oldest.arrivedAt + 2 * Overload.LONG_WAIT_NANOS)
+            < patience(oldest.flow, now);
   }
 
   private static boolean hasShortQueue(Ticket ticket) {
@@ -264,9 +282,12 @@ final class FairQueue {
     Duration written = flow.writtenPatience();
     Holding own = heldBy(flow).holding;
     double nanos = own.nanos.isMeasured() ? own.nanos.value() : own.ageNanos(now);
-    return written != null
-        ? (double) written.toNanos()
-        : Math.min((double) MOST_PATIENCE_NANOS, PATIENCE_NANOS + PATIENT_ROUNDS * nanos);
+    return written != null ? (double) written.toNanos() : patienceAfter(nanos);
+  }
+
+  /** How long a request waits on auto, if those ahead of it each take this long. */
+  static double patienceAfter(double roundNanos) {
+    return Math.min((double) MOST_PATIENCE_NANOS, PATIENCE_NANOS + PATIENT_ROUNDS * roundNanos);
   }
 
   /**

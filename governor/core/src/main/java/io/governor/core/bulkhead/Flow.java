@@ -242,7 +242,7 @@ final class Flow {
   }
 
   /** Folds the time since the last tick into the averages. */
-  void tick(long elapsedNanos, long now) {
+  void tick(int open, long elapsedNanos, long now) {
     lastRefused = null;
     int refused = refusedAtOnce.getAndSet(0);
     if (heldBy != null) {
@@ -260,14 +260,14 @@ final class Flow {
         use.holding.tick(elapsedNanos, weight, now);
       }
     }
-    contention.tick(elapsedNanos, now);
+    contention.tick(open, elapsedNanos, now);
   }
 
   /** A flow that splits off starts from what is known of the one that its requests were in. */
   void startFrom(Flow parent, long now) {
     processorNanos.startFrom(parent.processorNanos);
     allocatedBytes.startFrom(parent.allocatedBytes);
-    if (outlier.kind() != Outlier.Kind.SLOW) {
+    if (outlier.kind() == Outlier.Kind.HOT_PATH || outlier.isBusy()) {
       contention.startFrom(parent.contention);
     }
     parent.pools.forEach(use -> useOf(use.pool).startFrom(use));

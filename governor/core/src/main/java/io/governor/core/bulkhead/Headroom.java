@@ -1,5 +1,6 @@
 package io.governor.core.bulkhead;
 
+import static io.governor.core.bulkhead.Overload.LONG_WAIT_NANOS;
 import static java.util.Comparator.comparingDouble;
 
 import java.util.ArrayList;
@@ -15,8 +16,8 @@ import java.util.function.ToDoubleFunction;
  * those.
  */
 final class Headroom {
-  /** A flow is slow beside another if its requests hold the resource this many times as long. */
-  private static final int SLOWER = 4;
+  /** One time is slow beside another if it is this many times as long. */
+  static final int SLOWER = 4;
 
   private Headroom() {}
 
@@ -27,81 +28,117 @@ final class Headroom {
    */
   static boolean isLeftBy(
       Use asker, double wanted, double free, ToDoubleFunction<Use> held, long now) {
-    if (free - wanted >= asker.resource.capacity / 2) {
+    double left = free - wanted;
+    if (left >= asker.resource.capacity / 2) {
       return true;
     }
-    Holding holding = asker.holding;
-    boolean predictable = holding.isPredictable(now);
+    double own = held.applyAsDouble(asker);
+    if (left < 0.5 && takesAll(asker, own + wanted, now)) {
+      return false;
+    }
+    boolean predictable = asker.holding.isPredictable(now);
     // An unpredictable flow needs one request to show what it is like.
-    if (predictable ? isHarmless(asker, now) : held.applyAsDouble(asker) == 0) {
+    if ((own == 0 && (!predictable || (!asker.overShare && left >= 1)))
+        || (predictable && isHarmless(asker, now))) {
       return true;
     }
     // Until it has shown otherwise, it is taken to be slow beside all that are no slower than it.
-    double askerNanos =
-        predictable
-            ? holding.nanos.value()
-            : 2 * SLOWER * Math.max(holding.nanos.value(), holding.ageNanos(now));
-    double heldByAlike = held.applyAsDouble(asker);
+    double nanos = asker.holding.expectedNanos(now) * (predictable ? 1 : 2 * SLOWER);
+    // If it gives back too seldom for others to wait for that, it leaves more, and to slow flows
+    // too.
+    boolean keeps =
+        asker.overShare && !asker.resource.kind.isEstimated && freesSeldom(asker, nanos);
+    double heldByAlike = own;
     double entitledAlike = asker.entitlement;
-    var quicker = new ArrayList<Use>();
+    var owed = new ArrayList<Use>();
     for (Use other : asker.resource.uses) {
-      double nanos = other.holding.knownNanos(now);
-      if (other == asker || (predictable && nanos > SLOWER * askerNanos)) {
+      double others = other.overShare ? other.holding.knownNanos(now) : other.holding.usualNanos();
+      if (other == asker || (predictable && others > SLOWER * nanos)) {
         continue;
       }
-      if (nanos * SLOWER >= askerNanos) {
+      if (others * SLOWER >= nanos && (!keeps || other.overShare)) {
         heldByAlike += held.applyAsDouble(other);
         entitledAlike += held.applyAsDouble(other) > 0 ? other.entitlement : 0;
       } else if (isOwed(other, asker, now)) {
-        quicker.add(other);
+        owed.add(other);
       }
     }
     // What a quicker flow must leave to still quicker ones is not for this one either.
-    if (asker.overShare && quicker.stream().anyMatch(Use::hasWaiters)) {
+    if (asker.overShare && owed.stream().anyMatch(Use::hasWaiters)) {
       return false;
     }
-    double entitled = quicker.stream().mapToDouble(use -> use.entitlement).sum();
+    double entitled = owed.stream().mapToDouble(use -> use.entitlement).sum();
     double most = heldByAlike * Math.max(1, entitled / entitledAlike);
-    return heldByAlike == 0 || isEnoughFor(quicker, free - wanted, most, held);
-  }
-
-  /** The quickest flow needs room, and so do the two quickest together, and so on. */
-  private static boolean isEnoughFor(
-      List<Use> quicker, double free, double most, ToDoubleFunction<Use> held) {
-    quicker.sort(comparingDouble(use -> use.holding.nanos.value()));
-    double left = free;
-    double demand = 0;
-    double variance = 0;
-    for (Use use : quicker) {
-      left += held.applyAsDouble(use);
-      demand += use.demand;
-      variance += use.demand * use.weight;
-      if (left < Math.min(most, Math.max(use.weight, demand + Chance.spreadOf(variance) / 2))) {
-        return false;
-      }
-    }
-    return true;
-  }
-
-  /** Room is left for a quicker flow only if it would also go first in the queue. */
-  private static boolean isOwed(Use quicker, Use by, long now) {
-    return quicker.flow.hasAskedLately(now)
-        && !by.flow.priority.isAbove(quicker.flow.priority)
-        && (!quicker.overShare || !by.overShare || quicker.standing() < by.standing());
+    return heldByAlike == 0 || isEnoughFor(owed, left, most, keeps ? 1 : 0.5, held);
   }
 
   /**
-   * Nobody minds waiting for a hold of a few milliseconds, and everybody minds one of several
-   * seconds. In between, a flow is held back only if it is what makes the resource too small.
+   * A flow that begins to hang fills a pool before that shows. So while the pool has a connection
+   * to spare on average, no flow takes all of it from others.
+   */
+  private static boolean takesAll(Use asker, double amount, long now) {
+    Resource resource = asker.resource;
+    return resource.kind == ResourceKind.POOL
+        && amount > resource.capacity - 0.5
+        && resource.demand < resource.capacity - 1
+        && amount > 2
+        && resource.uses.stream().anyMatch(use -> use != asker && use.flow.hasAskedLately(now));
+  }
+
+  /**
+   * Nobody minds waiting for a hold of a few milliseconds. A flow with longer ones is held back
+   * only if it gives back seldom, or if it is what makes a long queue.
    */
   private static boolean isHarmless(Use asker, long now) {
     Resource resource = asker.resource;
     double nanos = asker.holding.nanos.value();
-    // The latest holds show a slowdown sooner than the flow's average use does.
-    double latestDemand = asker.flow.rates.askedPerSecond() * nanos / 1e9 * asker.weight;
-    boolean fits = resource.demand + Math.max(0, latestDemand - asker.demand) <= resource.capacity;
-    boolean mustRun = resource.overload.isCalm() && asker.flow.isNearlyOverdue(now);
-    return nanos < 2 * Bulkheads.TICK_NANOS
-        || (nanos < Overload.LONGEST_WAIT_NANOS && (!asker.overShare || fits || mustRun));
+    // The latest holds show a slowdown before the last tick's figures do.
+    double latest = Math.max(nanos, asker.holding.ageNanos(now));
+    double queuedNanos =
+        Math.max(
+            resource.queuedNanos,
+            (asker.blocked() + asker.flow.waiters.size())
+                * asker.weight
+                * latest
+                / resource.capacity);
+    boolean copes = resource.overload.isCalm() && queuedNanos < LONG_WAIT_NANOS;
+    return (queuedNanos > LONG_WAIT_NANOS ? latest : nanos) < 2 * Bulkheads.TICK_NANOS
+        || asker.isOverdue(now)
+        || ((nanos < 2 * LONG_WAIT_NANOS || !freesSeldom(asker, nanos))
+            && (copes || (!asker.overShare && asker.blocked() < resource.capacity)));
+  }
+
+  private static boolean freesSeldom(Use use, double nanos) {
+    return nanos > Math.max(1, use.holding.count()) * LONG_WAIT_NANOS / 2.0;
+  }
+
+  /** Room is left for another flow only if it would also go first in the queue. */
+  private static boolean isOwed(Use other, Use by, long now) {
+    return other.flow.hasAskedLately(now)
+        && !by.flow.priority.isAbove(other.flow.priority)
+        && (!other.overShare || other.standing() < by.standing());
+  }
+
+  /**
+   * The quickest flow needs room, and so do the two quickest together, and so on.
+   *
+   * @param chance the part of what chance can add to their demand that they get room for
+   */
+  private static boolean isEnoughFor(
+      List<Use> owed, double free, double most, double chance, ToDoubleFunction<Use> held) {
+    owed.sort(comparingDouble(use -> use.holding.nanos.value()));
+    double left = free;
+    double demand = 0;
+    double variance = 0;
+    for (Use use : owed) {
+      left += held.applyAsDouble(use);
+      demand += use.demand;
+      variance += use.demand * use.weight;
+      double needed = Math.max(use.weight, demand + chance * Chance.spreadOf(variance));
+      if (left < Math.min(most, needed)) {
+        return false;
+      }
+    }
+    return true;
   }
 }

@@ -59,13 +59,24 @@ final class Holding {
    * more are held than they account for, which is how a hang shows before anything has finished.
    */
   boolean isPredictable(long now) {
-    return nanos.isMeasured() && count <= Chance.mostOf(explained(now));
+    // A few holds at once prove nothing, however rare the flow is.
+    return nanos.isMeasured() && count <= Math.max(3, Chance.mostOf(explained(now)));
+  }
+
+  /** How long the next hold will last. A few that straggle do not count, but a hang does. */
+  double expectedNanos(long now) {
+    return isPredictable(now) ? nanos.value() : Math.max(nanos.value(), ageNanos(now));
   }
 
   /** How long a hold lasts as far as is known. Infinite if the present ones seem stuck. */
   double knownNanos(long now) {
     boolean stuck = ageNanos(now) > 2 * nanos.value() && !isPredictable(now);
-    return stuck || !nanos.isMeasured() ? Double.POSITIVE_INFINITY : nanos.value();
+    return stuck ? Double.POSITIVE_INFINITY : usualNanos();
+  }
+
+  /** How long the holds that have ended lasted. Infinite if none has. */
+  double usualNanos() {
+    return nanos.isMeasured() ? nanos.value() : Double.POSITIVE_INFINITY;
   }
 
   /** The part of the present holds that should have ended a while ago, from 0 to 1. */

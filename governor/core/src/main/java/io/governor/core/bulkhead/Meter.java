@@ -33,7 +33,7 @@ final class Meter {
   /** Adds the request to its flow's averages, if it has stopped and the JVM could measure it. */
   void report(Flow flow) {
     if (stopped && nanosBefore >= 0 && bytesBefore >= 0) {
-      flow.processorNanos.add((double) nanos);
+      flow.processorNanos.add(damped(nanos, flow.processorNanos));
       flow.allocatedBytes.add((double) bytes);
     }
   }
@@ -41,14 +41,21 @@ final class Meter {
   /** A request that is still running counts as soon as it has taken more than is usual. */
   void reportSoFar(Flow flow) {
     if (!stopped && nanosBefore >= 0 && bytesBefore >= 0) {
-      raise(flow.processorNanos, nanosSoFar());
-      raise(flow.allocatedBytes, bytesSoFar());
+      raise(flow.processorNanos, damped(nanosSoFar(), flow.processorNanos));
+      raise(flow.allocatedBytes, (double) bytesSoFar());
     }
   }
 
-  private static void raise(Mean mean, long soFar) {
+  /** One rare long computation must not make all of its flow's requests look heavy. */
+  private static double damped(long nanos, Mean mean) {
+    return mean.isSettled()
+        ? Math.min((double) nanos, Headroom.SLOWER * mean.value())
+        : (double) nanos;
+  }
+
+  private static void raise(Mean mean, double soFar) {
     if (soFar > mean.value()) {
-      mean.add((double) soFar);
+      mean.add(soFar);
     }
   }
 

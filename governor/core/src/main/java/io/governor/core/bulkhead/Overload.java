@@ -3,17 +3,19 @@ package io.governor.core.bulkhead;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * The one test of whether a resource is overloaded.
  *
  * <p>Slow is not overloaded. A burst's queue shrinks again, the queue of users who wait for their
- * answers stands without growing, and a stall ends. But a long queue that grows while it is being
- * served, or whose requests are given up, only makes everybody late.
+ * answers stands without growing, and a stall ends. A long queue that grows may still be any of
+ * these, so the resource is then only <em>strained</em>: nobody is refused, but the newest waiter
+ * is served first, since its client is the surest to be still there. It is <em>overloaded</em> once
+ * clients give up, or the queue outgrows the time or the places that there are to wait.
  *
- * <p>An overload ends on probation: nobody is refused, and the newest waiter is served first, so
- * that latency stays low if the queue grows again. Probation comes once hardly anybody is refused.
- * It also comes now and then if the refused come straight back, since such users never stop asking
- * until they are allowed to wait.
+ * <p>An overload falls back to strain once hardly anybody is refused. It also does so now and then
+ * if the refused come straight back, since such users never stop asking until they may wait.
  */
 final class Overload {
   /** With the answer itself, a wait this long is still under a second. */
@@ -22,67 +24,74 @@ final class Overload {
   /** Nobody likes to wait longer than this, but a stall or a busy site may take as long. */
   static final long LONGEST_WAIT_NANOS = SECONDS.toNanos(3);
 
-  /** Pressure outlasts its last sign by this long, so that it does not flap. */
-  private static final long PRESSURE_NANOS = SECONDS.toNanos(1);
+  /** From this wait on, impatient clients leave. Strain and pressure also last at least so long. */
+  private static final long STRAIN_NANOS = 2 * LONG_WAIT_NANOS;
 
-  /** A queue is judged by at least this much time. */
-  private static final long PERIOD_NANOS = LONG_WAIT_NANOS / 2;
+  /** A resource that is asked for this part more or less than it has is just about enough. */
+  private static final double MARGIN = 0.1;
 
-  /** A queue grows if it gains this part of what it serves, beyond what chance explains. */
-  private static final double GROWTH = 0.1;
+  /** One impatient client in so many proves nothing. */
+  private static final int FEW = 100;
 
-  /** The longest that an overload goes without a probation. */
+  /** The longest that an overload lasts without a try at letting everybody wait. */
   private static final long MOST_BACKOFF_NANOS = SECONDS.toNanos(16);
 
   private enum State {
     CALM,
-    /** The queue is long. */
-    WATCHING,
-    SHEDDING,
-    /** The first part of a probation, in which the queue fills and so cannot be judged. */
-    REFILLING,
-    PROBATION
+    STRAINED,
+    SHEDDING
   }
 
   /** What has become of the requests that the resource holds back, since a period began. */
   private static final class Period {
     final long start;
 
+    /** How many requests waited or ran in the whole server at the start. */
+    final int open;
+
     /** How many more asked than started. */
     int excess;
 
     /** How many started, of the flows that are over their shares. */
-    int served;
-
-    int asked;
     int started;
-    int givenUp;
 
-    /** Whether one was refused for want of a place to wait. */
-    boolean outOfPlaces;
+    int givenUp;
 
     /** How many more of the refused seem to come straight back than not. */
     int comeStraightBack;
 
-    Period(long start) {
+    Period(long start, int open) {
       this.start = start;
+      this.open = open;
+    }
+  }
+
+  /** The waiters of the flows that are over their shares, at one tick. */
+  private static final class Queue {
+    int length;
+    long longestWaitNanos;
+    double startsPerNano;
+
+    /** How many hold the resource at once, of the flows that wait. */
+    double holders;
+
+    boolean outOfPlaces;
+
+    /** How long one of the requests holds the resource, on average. */
+    double roundNanos() {
+      return startsPerNano > 0 ? holders / startsPerNano : 0;
     }
   }
 
   private State state = State.CALM;
-  private Period period = new Period(0);
-
-  /** How often the resource is usually asked for, over the time that it has been in use. */
-  private double usualPerNano;
-
-  private double activeNanos;
-  private long sheddingSince;
+  private long since;
+  private Period period = new Period(0, 0);
   private long backoffNanos;
   private long pressureAt;
   private boolean pressure;
 
   boolean isCalm() {
-    return state == State.CALM || state == State.WATCHING;
+    return state == State.CALM;
   }
 
   boolean isShedding() {
@@ -94,120 +103,118 @@ final class Overload {
     return pressure;
   }
 
-  void tick(Resource resource, long elapsedNanos, long now) {
-    int asked = 0;
-    long waitNanos = 0;
-    Use greediest = null;
-    for (Use use : resource.uses) {
-      Flow.Tally tally = use.flow.tally;
-      asked += tally.asked;
-      if (use.flow.heldBy == use) {
-        period.excess += tally.asked - tally.started;
-        period.started += tally.started;
-        period.givenUp += tally.givenUp;
-        if (use.overShare) {
-          period.served += tally.started;
-          period.comeStraightBack += use.flow.comesStraightBack ? tally.refused : -tally.refused;
-          period.outOfPlaces |= tally.refused > tally.givenUp;
-          waitNanos = Math.max(waitNanos, use.flow.longestWaitNanos(now));
-          greediest = greediest == null || use.demand > greediest.demand ? use : greediest;
-        }
-      }
+  /**
+   * Judges the time since the last tick.
+   *
+   * @param open how many requests wait or run in the whole server
+   */
+  void tick(Resource resource, int open, long now) {
+    Queue queue = count(resource, now);
+    State next = isShedding() ? reconsider(queue, now) : judge(resource, queue, open, now);
+    if (next != null) {
+      enter(next, now);
+      period = new Period(now, open);
     }
-    period.asked += asked;
-    activeNanos =
-        resource.uses.isEmpty()
-            ? 0
-            : Math.min(Shares.USUAL_NANOS, activeNanos + (double) elapsedNanos);
-    usualPerNano +=
-        (asked - usualPerNano * (double) elapsedNanos)
-            / Math.max((double) elapsedNanos, activeNanos);
-    if (period.outOfPlaces && !isShedding() && !isStalled(resource, now)) {
-      shed(now);
-    } else if (state == State.CALM) {
-      boolean troubled = waitNanos > 2 * LONG_WAIT_NANOS;
-      boolean watch = period.givenUp > 0 || (troubled && !isStalled(resource, now));
-      enter(watch ? State.WATCHING : State.CALM, now);
-    } else if (now - period.start >= PERIOD_NANOS) {
-      double serviceNanos = greediest == null ? 0 : greediest.holding.nanos.value();
-      boolean surges =
-          period.asked > Chance.mostOf((1 + GROWTH) * usualPerNano * (double) (now - period.start));
-      judge(
-          resource,
-          growthThatCounts(waitNanos, surges),
-          (double) (now - period.start) >= serviceNanos,
-          now);
-    }
-    if (Math.max(resource.demand, resource.load) >= (1 - GROWTH) * resource.capacity
+    if (Math.max(resource.demand, resource.load) >= (1 - MARGIN) * resource.capacity
         && (pressure || isShedding())) {
       pressureAt = now;
       pressure = true;
     }
-    pressure &= now - pressureAt < PRESSURE_NANOS;
-  }
-
-  /**
-   * Decides if the period is enough to tell.
-   *
-   * @param lastedARound whether it has lasted as long as a request does
-   */
-  private void judge(Resource resource, double growth, boolean lastedARound, long now) {
-    boolean firstLook = state == State.WATCHING;
-    boolean grows =
-        period.excess > growth * (period.served + 1) + Chance.spreadOf(period.started + 1)
-            && (!firstLook || (lastedARound && !isStalled(resource, now)));
-    // One impatient client in a hundred proves nothing.
-    boolean overloaded = grows || period.givenUp > 1 + period.served / 100;
-    boolean sound = lastedARound && period.excess <= GROWTH * period.served;
-    if (state == State.REFILLING) {
-      if (now - period.start >= 2 * LONG_WAIT_NANOS) {
-        enter(State.PROBATION, now);
-      }
-    } else if (isShedding()) {
-      boolean retry = period.comeStraightBack > 0 && now - sheddingSince > backoffNanos;
-      if (overloaded || sound || retry) {
-        enter(sound || retry ? State.REFILLING : State.SHEDDING, now);
-      }
-    } else if (overloaded) {
-      shed(now);
-    } else if (sound) {
-      enter(State.CALM, now);
-    }
-  }
-
-  /**
-   * While everybody stays, a growing queue may be a stall, or users who wait for their answers, and
-   * then it ends by itself. So only a surge counts, and the shorter the waits still are, the faster
-   * its queue must grow.
-   */
-  private double growthThatCounts(long waitNanos, boolean surges) {
-    double leeway =
-        (double) (LONGEST_WAIT_NANOS - waitNanos) / (LONGEST_WAIT_NANOS - 2 * LONG_WAIT_NANOS);
-    return state != State.WATCHING
-        ? GROWTH
-        : surges ? Math.max(GROWTH, leeway) : Double.POSITIVE_INFINITY;
+    pressure &= now - pressureAt < STRAIN_NANOS;
   }
 
   void shed(long now) {
-    if (isShedding()) {
-      return;
-    }
-    backoffNanos = isCalm() ? 2 * LONG_WAIT_NANOS : Math.min(MOST_BACKOFF_NANOS, 4 * backoffNanos);
-    sheddingSince = now;
     enter(State.SHEDDING, now);
+  }
+
+  private Queue count(Resource resource, long now) {
+    var queue = new Queue();
+    for (Use use : resource.uses) {
+      Flow flow = use.flow;
+      Flow.Tally tally = flow.tally;
+      if (flow.heldBy == use) {
+        period.excess += tally.asked - tally.started;
+        period.givenUp += tally.givenUp;
+        if (use.overShare) {
+          period.started += tally.started;
+          period.comeStraightBack += flow.comesStraightBack ? tally.refused : -tally.refused;
+          queue.outOfPlaces |= tally.refused > tally.givenUp;
+          queue.length += flow.waiters.size();
+          queue.longestWaitNanos = Math.max(queue.longestWaitNanos, flow.longestWaitNanos(now));
+          queue.startsPerNano += flow.rates.startedPerSecond() / 1e9;
+          queue.holders += flow.rates.startedPerSecond() / 1e9 * use.holding.nanos.value();
+        }
+      }
+    }
+    return queue;
+  }
+
+  /** The state in which a new period begins, or null if this one has not told enough yet. */
+  private @Nullable State judge(Resource resource, Queue queue, int open, long now) {
+    if (period.givenUp > 1 + period.started / FEW) {
+      return State.SHEDDING;
+    }
+    if (isStalled(resource, now) && queue.longestWaitNanos < LONGEST_WAIT_NANOS) {
+      return state;
+    }
+    if (queue.outOfPlaces) {
+      return State.SHEDDING;
+    }
+    double nanos = (double) (now - period.start);
+    boolean lastedARound = nanos > LONG_WAIT_NANOS + queue.roundNanos();
+    // Users who wait for their answers can move from one queue to another, but are never more.
+    if (period.excess <= MARGIN / 2 * period.started || 2 * (open - period.open) <= period.excess) {
+      // Where few are served, it takes long to see a second one give up.
+      boolean clear = period.givenUp == 0 || period.started > FEW / 5;
+      return lastedARound && clear && now - since > STRAIN_NANOS ? State.CALM : null;
+    }
+    if (isCalm()) {
+      boolean isLong =
+          Math.min((double) queue.longestWaitNanos, resource.queuedNanos) > LONG_WAIT_NANOS
+              && queue.length > queue.startsPerNano * STRAIN_NANOS;
+      return isLong && period.excess > Chance.spreadOf(queue.length) / 2 ? State.STRAINED : null;
+    }
+    double soon = queue.length + period.excess * (LONGEST_WAIT_NANOS / nanos);
+    boolean outgrows = soon > queue.startsPerNano * FairQueue.patienceAfter(queue.roundNanos());
+    return lastedARound && outgrows && period.excess > Chance.spreadOf(period.started + 1)
+        ? State.SHEDDING
+        : null;
+  }
+
+  /** As {@link #judge}, during an overload. */
+  private @Nullable State reconsider(Queue queue, long now) {
+    if ((double) (now - period.start)
+        < Math.max(LONG_WAIT_NANOS / 2.0, FairQueue.PATIENT_ROUNDS * queue.roundNanos())) {
+      return null;
+    }
+    boolean retry = period.comeStraightBack > 0 && now - since > backoffNanos;
+    return retry || (period.excess <= MARGIN * period.started && period.givenUp == 0)
+        ? State.STRAINED
+        : State.SHEDDING;
   }
 
   /** Whether most of the resource is held by requests that should long have finished. */
   private static boolean isStalled(Resource resource, long now) {
+    double held = 0;
     double overdue = 0;
     for (Use use : resource.uses) {
-      overdue += use.load * use.holding.overdueShare(now);
+      double own = use.holding.count() * (resource.kind == ResourceKind.POOL ? 1 : use.weight);
+      held += own;
+      overdue += own * use.holding.overdueShare(now);
     }
-    return 2 * overdue > resource.load;
+    return 2 * overdue > held;
   }
 
   private void enter(State next, long now) {
-    state = next;
-    period = new Period(now);
+    if (next != state) {
+      backoffNanos =
+          switch (next) {
+            case CALM -> 0;
+            case STRAINED -> backoffNanos;
+            case SHEDDING -> Math.max(STRAIN_NANOS, Math.min(MOST_BACKOFF_NANOS, 4 * backoffNanos));
+          };
+      state = next;
+      since = now;
+    }
   }
 }

@@ -41,8 +41,11 @@ final class PoolResource extends Resource {
    * Half a connection less keeps a pool of one or two from being overbooked by a whole request.
    */
   @Override
-  double mostLoad() {
-    return capacity * OVERBOOKING + Chance.spreadOf(capacity * timeOutside) / 2 - 0.5;
+  double mostLoad(Use use, long now) {
+    return capacity * OVERBOOKING
+        + Chance.spreadOf(capacity * timeOutside) / 2
+        - 0.5
+        + passedAtTheBorrow(use, now);
   }
 
   @Override
@@ -50,6 +53,19 @@ final class PoolResource extends Resource {
     double used = uses.stream().mapToDouble(Use::average).sum();
     double outside = uses.stream().mapToDouble(use -> use.average() * (1 - use.weight)).sum();
     timeOutside = used > 0 ? outside / used : 0;
+  }
+
+  /** The bookings of slow, greedy flows that wait at the borrow do not keep a modest flow out. */
+  private double passedAtTheBorrow(Use asker, long now) {
+    double passed = 0;
+    for (int i = 0; !waiters.isEmpty() && !asker.overShare && i < uses.size(); i++) {
+      Use use = uses.get(i);
+      if (use.overShare
+          && use.holding.expectedNanos(now) > Headroom.SLOWER * asker.holding.knownNanos(now)) {
+        passed += Math.min(use.blocked(), use.load - use.holding.count());
+      }
+    }
+    return passed;
   }
 
   /** Whether threads that serve no known request hold half of the connections. */

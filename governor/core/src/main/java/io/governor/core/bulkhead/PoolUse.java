@@ -8,7 +8,7 @@ import io.governor.core.learn.Mean;
  * <p>Requests are best held back before they start, when they hold no thread and have done no work.
  * So each books its flow's share of a connection from its admission until it has returned as many
  * connections as the flow's requests usually borrow. One that spends a fifth of that time in the
- * database books a fifth. If the flow holds and awaits more than it has booked, that is its load.
+ * database books a fifth. Connections that are held or awaited without a booking count in full.
  */
 final class PoolUse extends Use {
   final PoolResource pool;
@@ -44,7 +44,8 @@ final class PoolUse extends Use {
   @Override
   double reckonLoad(long now) {
     weight = connectionsPerBooking(now);
-    return Math.max(booked * weight, holding.count() + blocked);
+    return Math.max(
+        holding.count(), booked * weight + Math.max(0, holding.count() + blocked - booked));
   }
 
   @Override
@@ -53,7 +54,15 @@ final class PoolUse extends Use {
   }
 
   @Override
-  double leastDemand() {
+  double secondsPerRequest(long now) {
+    return Math.max(
+            heldNanos.value(),
+            holding.expectedNanos(now) * Math.min(1, borrows.isMeasured() ? borrows.value() : 1))
+        / 1e9;
+  }
+
+  @Override
+  int blocked() {
     return blocked;
   }
 

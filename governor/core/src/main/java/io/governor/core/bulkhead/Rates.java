@@ -45,6 +45,10 @@ final class Rates {
     return askedPerSecond;
   }
 
+  double keptOutPerSecond() {
+    return Math.max(0, askedPerSecond - startedPerSecond);
+  }
+
   double startedPerSecond() {
     return startedPerSecond;
   }

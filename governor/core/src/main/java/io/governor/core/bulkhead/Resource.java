@@ -10,9 +10,6 @@ class Resource {
    */
   private static final double NEGLIGIBLE = 1.0 / 32;
 
-  /** Keeps the demand of a flow that hangs from growing beyond what can be added up. */
-  private static final double MOST_DEMAND = 1e18;
-
   final ResourceKind kind;
   final String name;
   final Overload overload = new Overload();
@@ -26,6 +23,9 @@ class Resource {
 
   /** The sum of the flows' demands. */
   double demand;
+
+  /** How long a newcomer would wait in a plain queue of all who wait for it. */
+  double queuedNanos;
 
   /** How many were refused for want of it, over about the last second. */
   double refusedLately;
@@ -41,7 +41,8 @@ class Resource {
       return true;
     }
     // What is overbooked waits at the borrow, which a written wait or queue may not allow.
-    double most = use.flow.waitsOnAuto() ? mostLoad() : Math.min(mostLoad(), capacity - 0.5);
+    double most =
+        use.flow.waitsOnAuto() ? mostLoad(use, now) : Math.min(mostLoad(use, now), capacity - 0.5);
     if (use.flow.hasUnusedReserve() && use.flow.mayUseReserveIn(this)) {
       return load < most;
     }
@@ -51,7 +52,7 @@ class Resource {
   }
 
   /** No request starts at this load or above. */
-  double mostLoad() {
+  double mostLoad(Use use, long now) {
     return capacity;
   }
 
@@ -72,7 +73,8 @@ class Resource {
     return withheld;
   }
 
-  final void tick(long elapsedNanos, long now) {
+  /** Brings its figures up to date, while so many requests wait or run in the whole server. */
+  final void tick(int open, long elapsedNanos, long now) {
     load = 0; // Summed afresh, so that rounding errors cannot add up.
     demand = 0;
     double used = 0;
@@ -84,18 +86,20 @@ class Resource {
       used += use.average();
       started += use.flow.rates.startedPerSecond();
     }
+    double queued = 0;
     for (Use use : uses) {
       // Until one of a flow's requests has started, they are taken to cost what others do.
-      double own = use.flow.rates.startedPerSecond();
-      double cost = own > 0 ? use.average() / own : started > 0 ? used / started : 0;
-      use.demand =
-          Math.min(
-              MOST_DEMAND, Math.max(cost * use.flow.rates.askedPerSecond(), use.leastDemand()));
+      double own = use.secondsPerRequest(now);
+      double cost =
+          own > 0 || use.holding.nanos.isMeasured() || started == 0 ? own : used / started;
+      use.demand = use.reckonDemand(cost, now);
       demand += use.demand;
+      queued += cost * (use.blocked() + (use.hasWaiters() ? use.flow.waiters.size() : 0));
     }
+    queuedNanos = 1e9 * queued / capacity;
     refusedLately *= Math.exp(-elapsedNanos / 1e9);
     Shares.divide(this, elapsedNanos);
-    overload.tick(this, elapsedNanos, now);
+    overload.tick(this, open, now);
     adjustCapacity(now);
   }
 }

@@ -25,7 +25,7 @@ final class Resources {
   final Set<Ticket> working = new LinkedHashSet<>();
 
   private final Vitals vitals;
-  private final Resource threads;
+  private final Threads threads;
   private final Heap heap;
   private final List<Resource> all = new ArrayList<>();
   private final Map<String, Bulkhead> bulkheads = new LinkedHashMap<>();
@@ -33,25 +33,10 @@ final class Resources {
   private final Map<String, Resource> routeMaxes = new HashMap<>();
   private final Map<String, Quota> reserves = new HashMap<>();
   private final Map<String, Quota> routeQueues = new HashMap<>();
-  private ThreadLimit threadLimit = new ThreadLimit(ThreadLimit.STOCK, ThreadLimit.STOCK);
-  private volatile boolean onVirtualThreads;
 
   Resources(Vitals vitals, long now) {
     this.vitals = vitals;
-    threads =
-        listed(
-            new Resource(ResourceKind.THREADS, "threads") {
-              /** A bulkhead with a written size has threads of its own. */
-              @Override
-              double weightOf(Use use, long now) {
-                return use.flow.bulkhead().rule.kind() == BulkheadRule.Kind.EXACT ? 0 : 1;
-              }
-
-              @Override
-              void adjustCapacity(long now) {
-                capacity = onVirtualThreads ? threadLimit.virtual() : threadLimit.platform();
-              }
-            });
+    threads = listed(new Threads());
     processors = listed(new Processors(vitals, now));
     heap = listed(new Heap(vitals));
   }
@@ -59,7 +44,7 @@ final class Resources {
   /** Installs a conf's numbers. Those that it no longer has stop binding. */
   void configure(
       Collection<BulkheadRule> rules, Collection<RouteBounds> routes, ThreadLimit limit, long now) {
-    threadLimit = limit;
+    threads.limit = limit;
     threads.adjustCapacity(now);
     rules.forEach(this::install);
     all.forEach(resource -> resource.reserves.clear());
@@ -133,7 +118,7 @@ final class Resources {
 
   /** Runs on the request's thread, without the lock. */
   Meter startMeter() {
-    onVirtualThreads = vitals.isCurrentThreadVirtual();
+    threads.areVirtual = vitals.isCurrentThreadVirtual();
     return new Meter(vitals);
   }
 

@@ -58,7 +58,11 @@ final class Shares {
       // A flow has the benefit of the doubt unless it is seen to get clearly less than it asks for.
       boolean backsUp =
           flow.waiters.size() >= BACKLOG || (use.overShare && flow.rates.isFallingBehind());
-      use.overShare = (backsUp ? use.demand : certain) > share;
+      // One request of a rare flow is no excess, unless such flows are legion.
+      boolean single =
+          use.load + flow.waiters.size() * use.weight <= use.weight
+              && BACKLOG * use.entitlement * resource.capacity >= use.weight;
+      use.overShare = backsUp ? use.demand > share : certain > share && !single;
       left -= Math.min(use.demand, share);
       entitled[use.flow.priority.order] -= use.entitlement;
     }

@@ -42,6 +42,7 @@ public final class Ticket extends Waiter {
   private boolean working;
   private volatile boolean onThread;
   private long onThreadSince;
+  private int runningAtStart;
   private boolean metered;
   private volatile @Nullable Meter meter;
   private long lookedAtAge;
@@ -161,6 +162,7 @@ public final class Ticket extends Waiter {
     }
     working = true;
     flow.working.take(now);
+    runningAtStart = flow.working.count();
     resources.working.add(this);
     for (int i = 0; i < flow.pools.size(); i++) {
       bookings.add(new Booking(flow.pools.get(i), now));
@@ -262,7 +264,7 @@ public final class Ticket extends Waiter {
     flow.working.end(grantedAt, ran, now);
     if (ran) {
       long nanos = now - grantedAt - blockedNanos;
-      flow.contention.noteFinished(grantedAt, nanos, now);
+      flow.contention.noteFinished(grantedAt, runningAtStart, nanos, now);
       if (entry != null) {
         entry.took(nanos);
         bookings.forEach(Booking::finish);

@@ -45,9 +45,42 @@ class Use {
     return holding.average() * weight;
   }
 
-  /** What the flow is known to want now, whatever the averages say. */
-  double leastDemand() {
+  /**
+   * What it uses, and what those that are kept out would use if each cost so many seconds of one
+   * unit.
+   */
+  final double reckonDemand(double cost, long now) {
+    double used =
+        holding.isPredictable(now) ? average() : Math.max(average(), holding.count() * weight);
+    return used
+        + cost * flow.rates.keptOutPerSecond()
+        + blocked() * Math.min(1, cost * 1e9 / Overload.LONG_WAIT_NANOS);
+  }
+
+  /** How much one request uses, times how long. Those that hang count for as long as they have. */
+  double secondsPerRequest(long now) {
+    return weight * holding.expectedNanos(now) / 1e9;
+  }
+
+  /** How many of its requests have started, and wait for the resource all the same. */
+  int blocked() {
     return 0;
+  }
+
+  /**
+   * Whether the flow has been held back for others so long that it would now lose requests which a
+   * plain queue would serve. Short waits suit every client, and longer ones suit a queue that does
+   * not grow.
+   */
+  boolean isOverdue(long now) {
+    long waitNanos = flow.longestWaitNanos(now);
+    return flow.waitsOnAuto()
+        && !resource.overload.isShedding()
+        && ((waitNanos > Overload.LONG_WAIT_NANOS
+                && resource.queuedNanos < Overload.LONG_WAIT_NANOS)
+            || (resource.overload.isCalm()
+                && flow.isNearlyOverdue(now)
+                && resource.queuedNanos < Overload.LONGEST_WAIT_NANOS));
   }
 
   boolean hasWaiters() {

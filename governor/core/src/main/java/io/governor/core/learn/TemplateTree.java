@@ -17,8 +17,8 @@ import org.jspecify.annotations.Nullable;
 final class TemplateTree {
   private static final int MOST_NODES = 256;
   private static final int DEEPEST = 8;
-  private static final int CANDIDATES = 16;
-  private static final int VOTES_TO_JOIN = 8;
+  private static final int CANDIDATES = 64;
+  private static final int VOTES_TO_JOIN = 4;
   private static final int LONGEST_NAME = 40;
   private static final long IDLE_NANOS = SECONDS.toNanos(2);
   private static final String ID = "{id}";
@@ -90,7 +90,7 @@ final class TemplateTree {
       candidates.values().removeIf(votes -> votes == 0);
       return null;
     }
-    if (candidates.merge(segment, 1, Integer::sum) < VOTES_TO_JOIN) {
+    if (candidates.merge(segment, 1, Integer::sum) < VOTES_TO_JOIN && !segment.equals(ID)) {
       return null;
     }
     candidates.remove(segment);
