@@ -121,7 +121,7 @@ final class Diagnosis {
         resource -> Obstacle.ofShortage(shortage, home, statusOf(shortage, home), lines));
   }
 
-  /** Each flow has its own contention, so there may be several that fit. */
+  /** Each template has its own contention, so there may be several that fit. */
   private @Nullable ResourceStatus statusOf(Shortage shortage, String home) {
     return now.capacity().resources().stream()
         .filter(status -> status.kind() == shortage.kind() && status.name().equals(shortage.name()))

@@ -83,7 +83,8 @@ public record CapacityStatus(
   static CapacityStatus of(Resources resources, List<Bulkhead> inConf, List<Flow> flows, long now) {
     return new CapacityStatus(
         inConf.stream().map(bulkhead -> statusOf(bulkhead, resources, flows)).toList(),
-        Stream.concat(resources.all().stream(), flows.stream().map(flow -> flow.contention))
+        Stream.concat(
+                resources.all().stream(), flows.stream().map(flow -> flow.contention).distinct())
             .filter(resource -> isInForce(resource, inConf))
             .map(resource -> statusOf(resource, now))
             .toList(),

@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.util.Arrays;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Whatever one flow's requests queue for where Governor cannot see it: a pool of the application's
- * own, a row's lock, or a database that has more connections than it can use.
+ * Whatever the requests of one template, or of one hot path, queue for where Governor cannot see
+ * it: a pool of the application's own, a row's lock, or a database that has more connections than
+ * it can use.
  *
  * <p>Requests may be slow for their own reasons, such as a slow outside service, and then a limit
  * would only do harm. Those that queue differ in that even the quick ones take the longer, the more
@@ -48,7 +50,6 @@ final class Contention extends Resource {
    */
   private record Epoch(double load, double throughput, double nanos) {}
 
-  private final Flow flow;
   private final long[] latestNanos = new long[SAMPLES];
 
   private long changedAt;
@@ -70,9 +71,9 @@ final class Contention extends Resource {
   private long trialStart;
   private long restUntil;
 
-  Contention(Flow flow, long now) {
+  Contention(long now) {
     super(ResourceKind.CONTENTION, "contention");
-    this.flow = flow;
+
     changedAt = now;
     restUntil = now;
   }
@@ -107,7 +108,8 @@ final class Contention extends Resource {
   @Override
   void adjustCapacity(long now) {
     double elapsed = (double) (now - epochStart);
-    if (isLimited() && (flow.isExact() || now - flow.heldAt > Overload.LONGEST_WAIT_NANOS)) {
+    if (isLimited()
+        && (any(Flow::isExact) || !any(flow -> now - flow.heldAt <= Overload.LONGEST_WAIT_NANOS))) {
       onTrial = false;
       limitTo(Double.POSITIVE_INFINITY, now);
     } else if (hasEnough(elapsed)) {
@@ -117,7 +119,7 @@ final class Contention extends Resource {
       startEpoch(now);
       if (onTrial) {
         conclude(epoch, requireNonNull(earlier), now);
-      } else if (!flow.isExact() && !isHeldBy(ResourceKind.PROCESSORS)) {
+      } else if (!any(Flow::isExact) && !isHeldBy(ResourceKind.PROCESSORS)) {
         watch(epoch, elapsed, now);
       }
     }
@@ -140,7 +142,7 @@ final class Contention extends Resource {
     // One that has run out of threads may have been queueing since before it was measured.
     boolean untested = isHeldBy(ResourceKind.THREADS) && epoch.load > MARGIN * normal.load;
     // The first to finish after the load has leapt say nothing about it.
-    boolean suspect = FairQueue.isShed(flow) && 2 * epoch.load > load && (crowds || untested);
+    boolean suspect = any(FairQueue::isShed) && 2 * epoch.load > load && (crowds || untested);
     if ((queues || suspect) && now - restUntil >= 0) {
       onTrial = true;
       trialStart = now;
@@ -148,7 +150,9 @@ final class Contention extends Resource {
       cut(epoch, normal, now);
     } else if (isLimited()) {
       // A flow that asks for no more than usual is not the one that crowds.
-      boolean surges = flow.rates.askedPerSecond() > SAME * 1e9 * normal.throughput;
+      boolean surges =
+          uses.stream().mapToDouble(use -> use.flow.rates.askedPerSecond()).sum()
+              > SAME * 1e9 * normal.throughput;
       if (slowdown < (surges ? SAME : SLOWED_DOWN) && load >= capacity / SAME) {
         limitTo(capacity * SAME, now);
       }
@@ -186,7 +190,13 @@ final class Contention extends Resource {
   }
 
   private boolean isHeldBy(ResourceKind kind) {
-    return flow.heldBy != null && flow.heldBy.resource.kind == kind && !flow.waiters.isEmpty();
+    return any(
+        flow ->
+            flow.heldBy != null && flow.heldBy.resource.kind == kind && !flow.waiters.isEmpty());
+  }
+
+  private boolean any(Predicate<Flow> test) {
+    return uses.stream().anyMatch(use -> test.test(use.flow));
   }
 
   private void conclude(Epoch epoch, Epoch before, long now) {

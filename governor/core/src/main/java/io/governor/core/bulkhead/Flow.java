@@ -97,12 +97,12 @@ final class Flow {
   private final AtomicInteger refusedAtOnce = new AtomicInteger();
 
   /** The bulkhead is the one that its routes name, or else {@code workers}. */
-  Flow(Key key, Bulkhead named, long now) {
+  Flow(Key key, Bulkhead named, Contention contention) {
     this.key = key;
     this.named = named;
     priority = key.priority();
     outlier = key.outlier();
-    contention = new Contention(this, now);
+    this.contention = contention;
     uses.add(new Use(this, contention, working));
   }
 
@@ -242,7 +242,7 @@ final class Flow {
   }
 
   /** Folds the time since the last tick into the averages. */
-  void tick(int open, long elapsedNanos, long now) {
+  void tick(long elapsedNanos, long now) {
     lastRefused = null;
     int refused = refusedAtOnce.getAndSet(0);
     if (heldBy != null) {
@@ -260,14 +260,13 @@ final class Flow {
         use.holding.tick(elapsedNanos, weight, now);
       }
     }
-    contention.tick(open, elapsedNanos, now);
   }
 
   /** A flow that splits off starts from what is known of the one that its requests were in. */
   void startFrom(Flow parent, long now) {
     processorNanos.startFrom(parent.processorNanos);
     allocatedBytes.startFrom(parent.allocatedBytes);
-    if (outlier.kind() == Outlier.Kind.HOT_PATH || outlier.isBusy()) {
+    if (contention != parent.contention) {
       contention.startFrom(parent.contention);
     }
     parent.pools.forEach(use -> useOf(use.pool).startFrom(use));

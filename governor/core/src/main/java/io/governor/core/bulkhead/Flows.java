@@ -36,8 +36,12 @@ final class Flows {
       flow = find(key.with(Outlier.NONE), now);
       if (!key.equals(flow.key) && known.size() < MOST) {
         Flow ordinary = flow;
-        flow = find(key, now);
+        // A hot path has a row of its own to queue for. Other clients of the same paths do not.
+        Contention contention =
+            key.outlier().path() == null ? ordinary.contention : new Contention(now);
+        flow = resources.newFlow(key, contention, now);
         flow.startFrom(ordinary, now);
+        known.put(key, flow);
       }
     }
     flow.client = claim.client();
@@ -68,7 +72,7 @@ final class Flows {
   }
 
   private Flow find(Flow.Key key, long now) {
-    return known.computeIfAbsent(key, absent -> resources.newFlow(key, now));
+    return known.computeIfAbsent(key, absent -> resources.newFlow(key, new Contention(now), now));
   }
 
   private Flow activate(Flow flow, long now) {

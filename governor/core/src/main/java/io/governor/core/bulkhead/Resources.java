@@ -55,10 +55,10 @@ final class Resources {
   }
 
   /** Gives a new flow its use of each resource that its requests need from the start. */
-  Flow newFlow(Flow.Key key, long now) {
+  Flow newFlow(Flow.Key key, Contention contention, long now) {
     Lane lane = key.lane();
     Bulkhead named = bulkhead(requireNonNullElse(lane.bulkhead(), BulkheadRule.WORKERS));
-    var flow = new Flow(key, named, now);
+    var flow = new Flow(key, named, contention);
     Resource max = routeMaxes.get(lane.maxOf());
     flow.routeMax = max == null ? null : flow.add(new Use(flow, max, new Holding()));
     flow.reserve = reserves.get(lane.reserveOf());

@@ -162,7 +162,7 @@ public final class Ticket extends Waiter {
     }
     working = true;
     flow.working.take(now);
-    runningAtStart = flow.working.count();
+    runningAtStart = (int) flow.contention.load + 1;
     resources.working.add(this);
     for (int i = 0; i < flow.pools.size(); i++) {
       bookings.add(new Booking(flow.pools.get(i), now));
