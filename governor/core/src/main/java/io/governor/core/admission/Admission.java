@@ -16,16 +16,11 @@ import io.governor.core.http.Refusal.Reason;
 import io.governor.core.http.Reply;
 import io.governor.core.http.Request;
 import io.governor.core.http.Step;
-import io.governor.core.page.Pages;
-import io.governor.core.policy.Fallback;
 import io.governor.core.policy.Policy;
-import io.governor.core.policy.Route;
 import io.governor.core.pool.Borrower;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,21 +32,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Admission implements AutoCloseable {
   private static final long LOOK_AGAIN_NANOS = 20_000_000;
-  private static final long SWITCHED_OFF_RETRY_NANOS = 30_000_000_000L;
-
-  private enum Stage {
-    LINE_AT_GATE,
-    ACCESS,
-    LIMITS,
-    SWITCH,
-    CACHE,
-    DEGRADATION,
-    WAITING_ROOM,
-    BULKHEAD,
-    LIMITS_AFTER_LOGIN,
-    RUNNING,
-    ENDED
-  }
 
   private final Call call;
   private final long lagNanos;
@@ -59,18 +39,12 @@ public final class Admission implements AutoCloseable {
   private final LimitStage limits;
   private final CacheStage cache;
   private final VisitorStage visitors;
+  private final Waits waits;
+  private final Ending ending;
   private volatile Stage stage = Stage.LINE_AT_GATE;
   private @Nullable CapacityStage capacity;
-  private @Nullable CompletableFuture<?> pause;
   private boolean delayed;
-
   private boolean awaitsCapacity;
-
-  /** Names the rule that last paused it, unless it has queued since. */
-  private @Nullable Refusal awaited;
-
-  private boolean refusedByPool;
-  private boolean failed;
 
   /**
    * Starts a request's way.
@@ -84,6 +58,8 @@ public final class Admission implements AutoCloseable {
     limits = new LimitStage(call);
     cache = new CacheStage(call);
     visitors = new VisitorStage(call);
+    waits = new Waits(call);
+    ending = new Ending(call);
     enforcement.observer().offered(call.client());
   }
 
@@ -91,13 +67,13 @@ public final class Admission implements AutoCloseable {
   public Step advance() {
     Stage at = stage;
     boolean exempt = call.plan().isExempt();
-    for (; at != Stage.RUNNING; at = after(at)) {
+    for (; at != Stage.RUNNING; at = at.next()) {
       Outcome outcome =
           switch (at) {
             case LINE_AT_GATE -> visitors.lookAtGate();
             case ACCESS -> access.enter();
             case LIMITS, LIMITS_AFTER_LOGIN -> limits.pay();
-            case SWITCH -> checkSwitch();
+            case SWITCH -> access.checkSwitch();
             case CACHE -> cache.look();
             case DEGRADATION -> exempt ? Step.PROCEED : capacity().degrade();
             case WAITING_ROOM -> exempt ? Step.PROCEED : visitors.look(capacity());
@@ -152,7 +128,7 @@ public final class Admission implements AutoCloseable {
 
   /** The application has thrown, or has answered with a status of 500 or above. */
   public void noteFailure() {
-    failed = true;
+    ending.noteFailure();
     countPoolRefusal();
   }
 
@@ -212,7 +188,7 @@ public final class Admission implements AutoCloseable {
   /** What to send in place of the application's failure, if a pool was its cause. */
   public @Nullable Reply poolFailure() {
     Refusal refusal = countPoolRefusal();
-    return refusal == null ? null : replyTo(refusal).without(Pages.REFUSAL_HEADER);
+    return refusal == null ? null : replies().replacingFailure(refusal);
   }
 
   /** The response is an event stream: once it is committed, it holds only its thread. */
@@ -250,32 +226,15 @@ public final class Admission implements AutoCloseable {
     if (stage == Stage.RUNNING) {
       finish();
     } else if (stage != Stage.ENDED) {
-      Refusal lastAwaited = awaitsCapacity ? byBulkhead(Reason.WAITED_TOO_LONG) : awaited;
+      Refusal lastAwaited = awaitsCapacity ? byBulkhead(Reason.WAITED_TOO_LONG) : waits.awaited();
       withTicket(Ticket::abandon);
       giveAllBack();
-      call.enforcement().observer().abandoned(lastAwaited);
+      ending.abandoned(lastAwaited);
     }
   }
 
-  private static Stage after(Stage stage) {
-    return switch (stage) {
-      case LINE_AT_GATE -> Stage.ACCESS;
-      case ACCESS -> Stage.LIMITS;
-      case LIMITS -> Stage.SWITCH;
-      case SWITCH -> Stage.CACHE;
-      case CACHE -> Stage.DEGRADATION;
-      case DEGRADATION -> Stage.WAITING_ROOM;
-      case WAITING_ROOM, LIMITS_AFTER_LOGIN -> Stage.BULKHEAD;
-      case BULKHEAD, RUNNING, ENDED -> Stage.RUNNING;
-    };
-  }
-
-  private Outcome checkSwitch() {
-    Route off = call.plan().switchedOffBy();
-    return off == null
-        ? Step.PROCEED
-        : new Refused(
-            new Refusal(Layer.SWITCH, off.name(), Reason.SWITCHED_OFF, SWITCHED_OFF_RETRY_NANOS));
+  private Replies replies() {
+    return new Replies(call, limits, cache, visitors);
   }
 
   private CapacityStage capacity() {
@@ -298,9 +257,8 @@ public final class Admission implements AutoCloseable {
   /** A failure that a pool has caused is that pool's refusal, whoever writes the answer. */
   private @Nullable Refusal countPoolRefusal() {
     Refusal refusal = capacity == null ? null : capacity.borrower.refusal();
-    if (refusal != null && !refusedByPool && stage != Stage.ENDED) {
-      refusedByPool = true;
-      call.observer().refused(refusal, false, client().address()::key);
+    if (refusal != null && stage != Stage.ENDED) {
+      ending.refusedByPool(refusal);
     }
     return refusal;
   }
@@ -315,86 +273,41 @@ public final class Admission implements AutoCloseable {
     delayed = outcome instanceof Paused;
     awaitsCapacity = outcome instanceof Step.Wait && stage == Stage.BULKHEAD;
     if (outcome instanceof Step.Wait queued) {
-      awaited = null;
-      pause = queued.until();
-      return queued;
+      return waits.queue(queued);
     }
     if (outcome instanceof Paused paused) {
-      // A wait for a place under "concurrent" is made of many pauses, and counts as one delay.
-      if (awaited == null && paused.otherwise().reason() == Reason.TOO_MANY_AT_ONCE) {
-        call.enforcement().observer().delayed(paused.otherwise(), false);
-      }
-      awaited = paused.otherwise();
-      pause =
-          Pause.of(
-              paused.nanos(),
-              paused.otherwise().rule(),
-              call.enforcement().clock(),
-              call.enforcement().waitSlots());
-      return pause != null ? new Step.Wait(pause) : follow(new Refused(paused.otherwise()));
+      Step.Wait pause = waits.pause(paused);
+      return pause != null ? pause : follow(new Refused(paused.otherwise()));
     }
     if (outcome instanceof Step.Answer answered) {
       limits.noteAnswer(answered.reply().status(), null);
       finish();
-      return new Step.Answer(visitors.withCookie(answered.reply().with(limits.headers())));
+      return new Step.Answer(replies().answering(answered.reply()));
     }
     return new Step.Answer(refuse((Refused) outcome));
   }
 
   private Reply refuse(Refused refused) {
     giveAllBack();
-    Refusal refusal = refused.refusal();
-    Supplier<String> key = refused.key();
-    call.observer().refused(refusal, false, key != null ? key : client().address()::key);
-    Reply reply = replyTo(refusal);
-    return visitors.withCookie(
-        refusal.layer() == Layer.LIMIT ? reply.with(limits.headers()) : reply);
-  }
-
-  /** In place of a 503, the last good page is best, and then the line or the route's fallback. */
-  private Reply replyTo(Refusal refusal) {
-    boolean unavailable = refusal.reason().status() == 503;
-    Reply stale = unavailable ? cache.stale() : null;
-    if (stale != null) {
-      return stale;
-    }
-    Reply inLine = visitors.answer();
-    if (inLine != null) {
-      return inLine.with(policy().clients().origins().headersFor(request()));
-    }
-    Fallback fallback = unavailable ? call.plan().first(Route::fallback) : null;
-    return fallback != null && fallback.suits(request().method())
-        ? Pages.dress(fallback.reply(), refusal)
-        : policy()
-            .pages()
-            .reply(refusal, request(), call.enforcement().chance())
-            .with(policy().clients().origins().headersFor(request()));
+    ending.refused(refused);
+    return replies().refusing(refused.refusal());
   }
 
   private void finish() {
     stage = Stage.ENDED;
-    long now = call.enforcement().clock().nanos();
+    long latencyNanos = call.waitedNanos() + lagNanos;
     if (capacity != null) {
       capacity.finish();
     }
     limits.close();
     cache.close();
-    if (refusedByPool) {
-      return; // It has been counted as refused.
-    }
-    if (failed) {
-      call.enforcement().observer().failed();
-    } else {
-      call.enforcement().observer().served(bulkheadName(), now - call.arrivedAt() + lagNanos);
-    }
+    ending.answered(bulkheadName(), latencyNanos);
   }
 
   private void giveAllBack() {
     stage = Stage.ENDED;
     withTicket(Ticket::close);
-    if (pause != null) {
-      pause.complete(null);
-    }
+    waits.cutShort();
     cache.close();
     limits.refund();
     access.giveBack();
