@@ -42,6 +42,18 @@ class VisitsTest {
     assertThat(figures.longestEntrySeconds()).isLessThan(36);
   }
 
+  /** Too many get in before the dear page fills the pool, which is a known limit. */
+  @ParameterizedTest
+  @CsvSource({"2 4 60 4 30, 40, 0.12", "2 4 60 4 30, 0.01, 0.2"})
+  void aSaleWhoseLaterPagesAreDearBumpsOnlyAtItsOnset(String millis, double calm, double most) {
+    site(8, millis, calm);
+    crowd(Manner.HASTY.persisting(120), 320, ONSET + 10);
+    Visitors crowd = run().crowds.get(1);
+
+    assertThat(crowd.figuresFrom(0).bumped()).isLessThan(most);
+    assertThat(crowd.figuresFrom(SETTLED).bumped()).isLessThan(0.01);
+  }
+
   @Test
   void peopleGetPastASwarm() {
     site(20, "10 10 10 10 10", 100);

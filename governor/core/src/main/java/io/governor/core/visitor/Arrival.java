@@ -21,6 +21,9 @@ public final class Arrival {
   /** A browser gets this long for its proof of work, before the page loads again. */
   private static final long WORK_SECONDS = 3;
 
+  /** While the line is closed, apps are told to stay away for at least this long. */
+  private static final long CLOSED_SECONDS = 15;
+
   private final WaitingRoom room;
   private final RoomRule rule;
   private final VisitorProtocol protocol;
@@ -222,7 +225,9 @@ public final class Arrival {
 
   private void hold(Visitor.Waiting waiting, boolean isNew, long now) {
     held = true;
-    Notice notice = room.hold(waiting, isNew, protocol.challenges(waiting) ? WORK_SECONDS : 1, now);
+    long leastPause =
+        rule.closed() != null ? CLOSED_SECONDS : protocol.challenges(waiting) ? WORK_SECONDS : 1;
+    Notice notice = room.hold(waiting, isNew, leastPause, now);
     answer = protocol.replyTo(waiting, notice, request, now);
     if (isNew) {
       setCookie(waiting);

@@ -50,11 +50,15 @@ final class Occupants {
 
   /**
    * How many more this node may let in. Each node fills only its part, as all may do so at once.
+   *
+   * @param known the part of its seats that cannot be taken by visitors whom it has forgotten
    */
-  double freeSeats(@Nullable Integer most, int nodes) {
-    return most == null
-        ? Double.POSITIVE_INFINITY
-        : Math.min(most - visitors.size(), (most + nodes - 1) / nodes - letInHere);
+  double freeSeats(@Nullable Integer most, int nodes, double known) {
+    if (most == null) {
+      return Double.POSITIVE_INFINITY;
+    }
+    int part = (most + nodes - 1) / nodes;
+    return Math.min(most - visitors.size(), Math.floor(known * part) - letInHere);
   }
 
   /** How long a visitor keeps a seat, with the idle time at the end. */

@@ -57,6 +57,7 @@ public final class WaitingRoom {
   private final Places places;
   private final Occupants occupants = new Occupants();
   private final Hasher64 hasher;
+  private final long startedAt;
   private final AtomicLong serial = new AtomicLong();
   private final AtomicLong lastOwing = new AtomicLong();
   private volatile RoomRule rule = RoomRule.OFF;
@@ -70,6 +71,7 @@ public final class WaitingRoom {
   private volatile double perSecond = FIRST_PER_SECOND;
 
   private volatile double expectedPerSecond = FIRST_PER_SECOND;
+  private boolean startedWhenFull;
   private double usualPerSecond;
   private int mostEntries;
   private double openSeconds;
@@ -83,7 +85,8 @@ public final class WaitingRoom {
     hasher = Hashing.komihash5_0(seed);
     recent = new RecentClients(hasher);
     cost = new VisitCost(clock.nanos());
-    places = new Places(clock.epochNanos());
+    startedAt = clock.epochNanos();
+    places = new Places(startedAt);
   }
 
   /** Applies a conf, for one of so many nodes. Those who wait keep their places. */
@@ -190,7 +193,7 @@ public final class WaitingRoom {
     }
     var inside = new Visitor.Inside(id, now, now);
     synchronized (this) {
-      if (Math.floor(ahead) >= occupants.freeSeats(rule.maxVisitors(), nodes)
+      if (Math.floor(ahead) >= freeSeats(visitor, now)
           || (paced && !takeEntry(soon, visitor != null, nanos))) {
         return null;
       }
@@ -228,6 +231,17 @@ public final class WaitingRoom {
 
   private double secondsToWait(Line.View view, double ahead, long now) {
     return Math.max(0, rule.opensAt() - now) / 1e9 + view.secondsFor(ahead + 1, expectedPerSecond);
+  }
+
+  /**
+   * A place from before this node started shows that the seats were full, of visitors whom it has
+   * forgotten. Their seats then come free evenly over the idle time.
+   */
+  private double freeSeats(Visitor.@Nullable Waiting visitor, long now) {
+    startedWhenFull |= visitor != null && visitor.earned() < startedAt;
+    boolean forgot = startedWhenFull && rule.opensAt() < startedAt;
+    double known = forgot ? Math.min(1, (double) (now - startedAt) / rule.idleNanos()) : 1;
+    return occupants.freeSeats(rule.maxVisitors(), nodes, known);
   }
 
   private double mostSaved() {

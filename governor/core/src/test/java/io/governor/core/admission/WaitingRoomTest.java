@@ -183,6 +183,19 @@ class WaitingRoomTest {
   }
 
   @Test
+  void aRestartUnderALineDoesNotGiveAwayTheSeatsOfThoseInside() {
+    Site old = full(ONE_SEAT);
+    old.time.advance(ofSeconds(1));
+    var site = new Site(Policies.of(ONE_SEAT), old.time, 1, 2);
+
+    assertThat(second.place(site)).as("before the one inside has asked again").isEqualTo(1);
+    site.time.advance(ofSeconds(59));
+    assertThat(second.place(site)).isEqualTo(1);
+    site.time.advance(ofSeconds(1));
+    assertThat(second.place(site)).isZero();
+  }
+
+  @Test
   void nodesWithNoCommonSecretKeepCookiesOfTheirOwn() {
     var one = new Site("waiting-room.max-visitors = 1");
     var other = new Site("waiting-room.max-visitors = 1");
@@ -251,6 +264,7 @@ class WaitingRoomTest {
 
     assertThat(page.status()).isEqualTo(503);
     assertThat(page.body()).contains("Sold &lt;out&gt; &#123;{place}}").doesNotContain("refresh");
+    assertThat(page.header("Retry-After")).asInt().isGreaterThanOrEqualTo(15);
     assertThat(first.place(site)).isZero();
     assertThat(Browser.numbered(1).place(new Site("waiting-room.closed = false"))).isZero();
   }
