@@ -35,6 +35,9 @@ public final class ContainerHost implements Host {
   private static final Logger LOG = LoggerFactory.getLogger(ContainerHost.class);
   private static final long SAMPLE_NANOS = MILLISECONDS.toNanos(10);
 
+  /** An overload is over when nobody has been refused for this long. */
+  private static final long REFUSING_NANOS = MILLISECONDS.toNanos(500);
+
   /** One thread in so many runs no application, so that Governor can see that threads are short. */
   private static final int THREADS_PER_SPARE = 20;
 
@@ -48,6 +51,8 @@ public final class ContainerHost implements Host {
   private final AtomicLong arrived = new AtomicLong();
   private final AtomicLong left = new AtomicLong();
   private final AtomicLong sampledAt = new AtomicLong(System.nanoTime());
+
+  private volatile long refusedAt = System.nanoTime() - REFUSING_NANOS;
 
   /** Those of the largest executor; zero until one is known. */
   private volatile int threads;
@@ -102,13 +107,19 @@ public final class ContainerHost implements Host {
     return backlog.isPresent() ? backlog.get().lagNanos(now) : 0;
   }
 
+  void noteRefusal() {
+    refusedAt = System.nanoTime();
+  }
+
   void leave() {
     left.incrementAndGet();
   }
 
   private void sample(Node node, long now) {
     Enforcement enforcement = node.enforcement();
-    boolean overloaded = enforcement.bulkheads().isUnderPressure();
+    // Pressure lasts for as long as a pool stays busy, and then a burst must be let wait again.
+    boolean overloaded =
+        enforcement.bulkheads().isUnderPressure() && now - refusedAt < REFUSING_NANOS;
     for (Backlog backlog : backlogs.values()) {
       overloaded |= backlog.sample(arrived.get(), now);
     }

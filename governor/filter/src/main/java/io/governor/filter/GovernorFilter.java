@@ -106,6 +106,9 @@ public final class GovernorFilter implements Filter {
     try {
       Reply reply = governor.blockingWaits().settle(admission, admission.advance());
       if (reply != null) {
+        if (container != null && reply.status() >= HttpServletResponse.SC_BAD_REQUEST) {
+          container.noteRefusal();
+        }
         Replies.send(reply, response);
         return;
       }

@@ -36,7 +36,9 @@ final class WebappHost implements Host {
                   .formatted(
                       new TreeSet<>(policy.limitsAfterLogin()), AccountFilter.class.getName()));
     }
-    policy.databases().keySet().stream().filter(knownDatabases::add).forEach(WebappHost::prepare);
+    policy.databases().values().stream()
+        .filter(database -> database.connection() != null && knownDatabases.add(database.name()))
+        .forEach(database -> prepare(database.name()));
     return container.fit(conf);
   }
 
