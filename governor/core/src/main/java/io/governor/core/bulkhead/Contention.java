@@ -58,8 +58,8 @@ final class Contention extends Resource {
   private double loadSum;
 
   /**
-   * The flow as it is when nothing holds it up, with the highest load at which that is known to be
-   * so. Null until it has been measured.
+   * The requests as they are when nothing holds them up, with the load at which a trial has shown
+   * that. Null until they have been measured.
    */
   private @Nullable Epoch usual;
 
@@ -141,8 +141,13 @@ final class Contention extends Resource {
         slowdown > SLOWED_DOWN && (isLimited() || epoch.throughput >= normal.throughput);
     // One that has run out of threads may have been queueing since before it was measured.
     boolean untested = isHeldBy(ResourceKind.THREADS) && epoch.load > MARGIN * normal.load;
-    // The first to finish after the load has leapt say nothing about it.
-    boolean suspect = any(FairQueue::isShed) && 2 * epoch.load > load && (crowds || untested);
+    // The first to finish after the load has leapt say nothing about it. A trial of long requests
+    // costs too much to be made on suspicion.
+    boolean suspect =
+        any(FairQueue::isShed)
+            && 2 * epoch.load > load
+            && epoch.nanos < 2 * Overload.LONG_WAIT_NANOS
+            && (crowds || untested);
     if ((queues || suspect) && now - restUntil >= 0) {
       onTrial = true;
       trialStart = now;
@@ -166,24 +171,19 @@ final class Contention extends Resource {
     }
   }
 
-  /**
-   * Whether the load has grown twice, and each time only made the requests slower. A growth that
-   * makes long requests no slower shows that nothing holds them up, which spares them a long trial.
-   */
+  /** Whether the load has grown twice, and each time only made the requests slower. */
   private boolean queuesUnseen(Epoch epoch) {
     Epoch before = earlier;
     if (before == null || epoch.load * SAME < before.load) {
       earlier = epoch;
       growthsInVain = 0;
     } else if (epoch.load >= MARGIN * before.load) {
-      boolean slower = epoch.nanos > SAME * before.nanos;
       boolean inVain =
-          slower
+          epoch.nanos > SAME * before.nanos
               && epoch.throughput < SAME * before.throughput
               && 2 * epoch.throughput > before.throughput;
       growthsInVain = inVain && epoch.load > SAMPLES ? growthsInVain + 1 : 0;
-      usual =
-          slower || epoch.load <= SAMPLES || epoch.nanos < Overload.LONG_WAIT_NANOS ? usual : epoch;
+
       earlier = epoch;
     }
     return growthsInVain >= 2;

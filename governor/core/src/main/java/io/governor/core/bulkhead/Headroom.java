@@ -48,6 +48,9 @@ final class Headroom {
     // too.
     boolean keeps =
         asker.overShare && !asker.resource.kind.isEstimated && freesSeldom(asker, nanos);
+    if (asker.overShare && !predictable && takesTheLastThreads(asker.resource, left)) {
+      return false;
+    }
     double heldByAlike = own;
     double entitledAlike = asker.entitlement;
     var owed = new ArrayList<Use>();
@@ -61,6 +64,8 @@ final class Headroom {
         entitledAlike += held.applyAsDouble(other) > 0 ? other.entitlement : 0;
       } else if (isOwed(other, asker, now)) {
         owed.add(other);
+      } else if (others < 2 * Bulkheads.TICK_NANOS) {
+        left += held.applyAsDouble(other); // It gives back at once, and then goes last.
       }
     }
     // What a quicker flow must leave to still quicker ones is not for this one either.
@@ -83,6 +88,12 @@ final class Headroom {
         && resource.demand < resource.capacity - 1
         && amount > 2
         && resource.uses.stream().anyMatch(use -> use != asker && use.flow.hasAskedLately(now));
+  }
+
+  /** A few are always left, for flows that have not asked lately. */
+  private static boolean takesTheLastThreads(Resource resource, double left) {
+    return resource.kind == ResourceKind.THREADS
+        && left + 1 < resource.capacity * Resource.NEGLIGIBLE;
   }
 
   /**

@@ -115,8 +115,10 @@ final class Overload {
       enter(next, now);
       period = new Period(now, open);
     }
-    if (Math.max(resource.demand, resource.load) >= (1 - MARGIN) * resource.capacity
-        && (pressure || isShedding())) {
+    // Chance fills a resource now and then, so only its demand keeps pressure on after an overload.
+    double wanted =
+        isShedding() ? Math.max(resource.demand, resource.load) : pressure ? resource.demand : 0;
+    if (wanted >= (1 - MARGIN) * resource.capacity) {
       pressureAt = now;
       pressure = true;
     }

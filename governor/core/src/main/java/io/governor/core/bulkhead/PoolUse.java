@@ -37,7 +37,7 @@ final class PoolUse extends Use {
   /** If requests are held up on their way to the pool, their bookings count for less at once. */
   double connectionsPerBooking(long now) {
     double nanos =
-        Math.max(bookedNanos.value(), 2 * (approaching.ageNanos(now) - bookedNanos.value()));
+        Math.max(bookedNanos.value(), 4 * (approaching.ageNanos(now) - bookedNanos.value() / 2));
     return bookedNanos.isMeasured() && nanos > 0 ? Math.min(1, heldNanos.value() / nanos) : 1;
   }
 

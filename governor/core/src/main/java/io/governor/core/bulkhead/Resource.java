@@ -8,7 +8,7 @@ class Resource {
   /**
    * A flow that is charged less than this part of an estimated capacity is not what exhausts it.
    */
-  private static final double NEGLIGIBLE = 1.0 / 32;
+  static final double NEGLIGIBLE = 1.0 / 32;
 
   final ResourceKind kind;
   final String name;

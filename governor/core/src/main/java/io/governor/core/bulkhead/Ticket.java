@@ -1,6 +1,7 @@
 package io.governor.core.bulkhead;
 
 import io.governor.core.learn.Blame;
+import io.governor.core.learn.Outlier;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -264,7 +265,9 @@ public final class Ticket extends Waiter {
     flow.working.end(grantedAt, ran, now);
     if (ran) {
       long nanos = now - grantedAt - blockedNanos;
-      flow.contention.noteFinished(grantedAt, runningAtStart, nanos, now);
+      if (flow.outlier.kind() != Outlier.Kind.SLOW) { // Those would look like a queue.
+        flow.contention.noteFinished(grantedAt, runningAtStart, nanos, now);
+      }
       if (entry != null) {
         entry.took(nanos);
         bookings.forEach(Booking::finish);

@@ -99,11 +99,15 @@ public final class Blame {
       Mean typical = template.logNanos;
       double logNanos = Math.log((double) Math.max(1, nanos));
       double logSlowness = typical.isMeasured() ? logNanos - typical.value() : 0;
+      boolean known = !isUntried(clientKey);
       note(pathKey, logSlowness);
       note(clientKey, logSlowness);
       if (outlier.kind() != Outlier.Kind.SLOW && outlier.kind() != Outlier.Kind.HOT_PATH) {
-        // One slow request moves what is typical only a little.
-        typical.add(logNanos - Math.max(0, logSlowness - LOG_SLOW / 2), 1.0 / ofClient);
+        // One slow request moves what is typical only a little, and less if its client is no
+        // stranger.
+        typical.add(
+            logNanos - Math.max(0, logSlowness - LOG_SLOW / 2),
+            (known && logSlowness > LOG_SLOW / 2 ? 0.25 : 1.0) / ofClient);
       }
     }
 
@@ -115,7 +119,7 @@ public final class Blame {
      */
     public boolean isTaking(long nanos) {
       double logSlowness = Math.log((double) nanos) - template.logNanos.value();
-      boolean overdue = template.logNanos.isMeasured() && logSlowness > 2 * LOG_SLOW;
+      boolean overdue = template.logNanos.isMeasured() && logSlowness > 1.5 * LOG_SLOW;
       if (overdue) {
         note(pathKey, logSlowness);
         note(clientKey, logSlowness);
@@ -168,7 +172,7 @@ public final class Blame {
   /** A key that makes most of its template's requests is no outlier: the template is slow. */
   private boolean isSlow(long key, int ofKey, int ofTemplate) {
     Slot slot = slotOf(key);
-    return slot.key == key && slot.logSlowness > LOG_SLOW && 2 * ofKey < ofTemplate;
+    return slot.key == key && slot.logSlowness > LOG_SLOW && 2 * (ofKey - 1) < ofTemplate;
   }
 
   private boolean isUntried(long key) {
@@ -179,7 +183,7 @@ public final class Blame {
   private void note(long key, double logSlowness) {
     Slot slot = slotOf(key);
     if (slot.key == key) {
-      slot.logSlowness = (slot.logSlowness + logSlowness) / 2;
+      slot.logSlowness += (logSlowness - slot.logSlowness) * 2 / 3;
       slot.tried = true;
     }
   }
