@@ -12,8 +12,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one queue, of all requests that wait for a resource. It is bounded by the {@link WaitSlots},
- * and by whatever {@code queue} the conf writes.
+ * The one queue, of all requests that wait for a resource, in the {@link QueueOrder}. It is bounded
+ * by the {@link WaitSlots}, and by whatever {@code queue} the conf writes.
  */
 final class FairQueue {
   /** On auto a request waits this long, which outlasts a stall of a few seconds. */
@@ -51,19 +51,6 @@ final class FairQueue {
     Flow flow = use.flow;
     return flow.heldBy == use
         && (isShed(flow) || flow.longestWaitNanos(now) > Overload.LONG_WAIT_NANOS);
-  }
-
-  /**
-   * Which of two flows goes first, or zero if that is whoever came first. An unused reserve
-   * decides, then priority, then being within one's share, and then who uses least.
-   */
-  static int compare(Use one, Use other, long now) {
-    int order = Boolean.compare(other.flow.hasUnusedReserve(), one.flow.hasUnusedReserve());
-    order = order != 0 ? order : one.flow.priority.order - other.flow.priority.order;
-    order = order != 0 ? order : Boolean.compare(yields(one, other, now), yields(other, one, now));
-    return order == 0 && yields(one, other, now) && one.resource == other.resource
-        ? Double.compare(one.standing(), other.standing())
-        : order;
   }
 
   /** Runs the request, queues it, or refuses it. */
@@ -109,7 +96,7 @@ final class FairQueue {
   /** Lets waiters run for as long as there is room for one of them. */
   void dispatch(long now) {
     for (Flow flow; (flow = next(now)) != null; ) {
-      Ticket ticket = first(flow, now);
+      Ticket ticket = QueueOrder.first(flow, now);
       if (!expire(ticket, now)) {
         remove(ticket);
         ticket.start(now);
@@ -167,78 +154,11 @@ final class FairQueue {
     Flow best = null;
     for (int i = 0; i < waiting.size(); i++) {
       Flow flow = waiting.get(i);
-      if ((best == null || goesBefore(flow, best, now)) && flow.hasRoom(now)) {
+      if ((best == null || QueueOrder.goesBefore(flow, best, now)) && flow.hasRoom(now)) {
         best = flow;
       }
     }
     return best;
-  }
-
-  private static boolean goesBefore(Flow one, Flow other, long now) {
-    Ticket ones = first(one, now);
-    Ticket others = first(other, now);
-    boolean alike =
-        one.priority == other.priority && one.hasUnusedReserve() == other.hasUnusedReserve();
-    if (alike
-        && ones.sheltered != others.sheltered
-        && letsVisitorsPass(ones.sheltered ? others : ones, now)) {
-      return ones.sheltered;
-    }
-    int order = compare(heldBy(one), heldBy(other), now);
-    return order != 0 ? order < 0 : ones.arrivedAt - others.arrivedAt < 0;
-  }
-
-  /** Those who are inside go ahead of what is being shed, and of newcomers who can afford that. */
-  private static boolean letsVisitorsPass(Ticket ticket, long now) {
-    return isShed(ticket.flow)
-        || (ticket.standing == Standing.NEWCOMER && !ticket.flow.isNearlyOverdue(now));
-  }
-
-  /**
-   * While all can be served, the order of arrival keeps the longest wait shortest. So a flow that
-   * is over its share steps back only in an overload, or if the conf lets it wait long. While it
-   * can afford to, it also lets a modest flow pass that has waited long, and busy clients let all
-   * others pass.
-   */
-  private static boolean yields(Use use, Use to, long now) {
-    boolean letsPass =
-        (use.flow.outlier.isBusy()
-                && !to.flow.outlier.isBusy()
-                && use.resource.queuedNanos > Overload.LONG_WAIT_NANOS)
-            || (!to.overShare && to.flow.longestWaitNanos(now) > Overload.LONG_WAIT_NANOS);
-    return use.overShare
-        && !use.isOverdue(now)
-        && (!use.resource.overload.isCalm()
-            || !use.flow.waitsOnAuto()
-            || (letsPass && !use.flow.isNearlyOverdue(now)));
-  }
-
-  /** Where some may be refused, the newest goes first, since its client still waits. */
-  private static Ticket first(Flow flow, long now) {
-    Use use = heldBy(flow);
-    boolean newestFirst =
-        use.overShare
-            && !use.resource.overload.isCalm()
-            && flow.waitsOnAuto()
-            && (isShed(flow) || mayBePassed(flow.waiters.getFirst(), now));
-    if (!flow.inside.isEmpty() && (newestFirst || letsVisitorsPass(flow.waiters.getFirst(), now))) {
-      // Visitors keep their order, unless that would make every one of them late.
-      Ticket oldest = flow.inside.getFirst();
-      boolean late = now - oldest.arrivedAt > 2 * Overload.LONG_WAIT_NANOS;
-      return newestFirst && late ? flow.inside.getLast() : oldest;
-    }
-    return newestFirst ? flow.waiters.getLast() : flow.waiters.getFirst();
-  }
-
-  /**
-   * Short of an overload, the oldest gets its turn before its wait runs out, so that the order
-   * itself loses nobody. Visitors keep their order, since they are about to be given places in
-   * line.
-   */
-  private static boolean mayBePassed(Ticket oldest, long now) {
-    return oldest.standing == Standing.NONE
-        && (double) (now - oldest.arrivedAt + 2 * Overload.LONG_WAIT_NANOS)
-            < patience(oldest.flow, now);
   }
 
   private static boolean hasShortQueue(Ticket ticket) {
@@ -278,7 +198,7 @@ final class FairQueue {
     return Math.max(least, heldBy(ticket.flow).holding.nanos.value() / 2);
   }
 
-  private static double patience(Flow flow, long now) {
+  static double patience(Flow flow, long now) {
     Duration written = flow.writtenPatience();
     Holding own = heldBy(flow).holding;
     double nanos = own.nanos.isMeasured() ? own.nanos.value() : own.ageNanos(now);
@@ -343,7 +263,7 @@ final class FairQueue {
             Layer.BULKHEAD, ticket.bulkheadName(), reason, Math.max(1, nanos), Shortage.of(wanted));
   }
 
-  private static Use heldBy(Flow flow) {
+  static Use heldBy(Flow flow) {
     return requireNonNull(flow.heldBy);
   }
 }

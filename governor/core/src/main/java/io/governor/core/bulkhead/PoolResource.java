@@ -155,7 +155,7 @@ final class PoolResource extends Resource {
         return turn; // It cannot give back what it holds until it has this one.
       }
       if (turn.use != withoutRoom
-          && (best == null || FairQueue.compare(turn.use, best.use, now) < 0)) {
+          && (best == null || QueueOrder.compare(turn.use, best.use, now) < 0)) {
         if (mayLend(turn, now)) {
           best = turn;
         } else {
