@@ -198,10 +198,7 @@ public final class Bulkheads {
     int open = flows.active().stream().mapToInt(flow -> flow.running + flow.waiters.size()).sum();
 
     flows.active().forEach(flow -> flow.tick(elapsedNanos, now));
-    flows.active().stream()
-        .map(flow -> flow.contention)
-        .distinct()
-        .forEach(contention -> contention.tick(open, elapsedNanos, now));
+    flows.active().forEach(flow -> flow.contention.tickOnce(open, elapsedNanos, now));
     resources.all().forEach(resource -> resource.tick(open, elapsedNanos, now));
     crowding.tick(flows.active(), elapsedNanos, now);
     flows.active().forEach(flow -> flow.tally = new Flow.Tally());

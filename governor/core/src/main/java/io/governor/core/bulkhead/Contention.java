@@ -52,6 +52,7 @@ final class Contention extends Resource {
 
   private final long[] latestNanos = new long[SAMPLES];
 
+  private long tickedAt;
   private long changedAt;
   private long epochStart;
   private int samples = -1;
@@ -74,6 +75,7 @@ final class Contention extends Resource {
   Contention(long now) {
     super(ResourceKind.CONTENTION, "contention");
 
+    tickedAt = now;
     changedAt = now;
     restUntil = now;
   }
@@ -102,6 +104,14 @@ final class Contention extends Resource {
     } else {
       latestNanos[samples++ % SAMPLES] = Math.max(1, nanos);
       loadSum += Math.min(running, capacity);
+    }
+  }
+
+  /** Each of the flows that share it calls this. */
+  void tickOnce(int open, long elapsedNanos, long now) {
+    if (tickedAt != now) {
+      tickedAt = now;
+      tick(open, elapsedNanos, now);
     }
   }
 

@@ -157,7 +157,7 @@ final class Overload {
       return State.SHEDDING;
     }
     if (isStalled(resource, now) && queue.longestWaitNanos < LONGEST_WAIT_NANOS) {
-      return state;
+      return period.givenUp > 0 ? null : state; // What a stall queues up is no growth.
     }
     if (queue.outOfPlaces) {
       return State.SHEDDING;

@@ -1,6 +1,5 @@
 package io.governor.core.bulkhead;
 
-import java.util.Comparator;
 
 /**
  * Finds the flows that ask for more than their share of a resource, by weighted max-min fairness.
@@ -20,11 +19,14 @@ final class Shares {
   /** Chance seldom makes so many of a modest flow's requests wait at once. */
   private static final int BACKLOG = 8;
 
-  private static final Comparator<Use> MODEST_FIRST =
-      Comparator.<Use>comparingInt(use -> use.flow.priority.order)
-          .thenComparingDouble(use -> use.demand / use.entitlement);
-
   private Shares() {}
+
+  private static int modestFirst(Use one, Use other) {
+    int order = one.flow.priority.order - other.flow.priority.order;
+    return order != 0
+        ? order
+        : Double.compare(one.demand / one.entitlement, other.demand / other.entitlement);
+  }
 
   /** Divides what the resource has in fact been serving. */
   static void divide(Resource resource, long elapsedNanos) {
@@ -49,7 +51,7 @@ final class Shares {
       resource.uses.forEach(use -> use.overShare = false);
       return;
     }
-    resource.uses.sort(MODEST_FIRST);
+    resource.uses.sort(Shares::modestFirst);
     double left = served;
     for (Use use : resource.uses) {
       double share = left * use.entitlement / entitled[use.flow.priority.order];
@@ -58,9 +60,10 @@ final class Shares {
       // A flow has the benefit of the doubt unless it is seen to get clearly less than it asks for.
       boolean backsUp =
           flow.waiters.size() >= BACKLOG || (use.overShare && flow.rates.isFallingBehind());
-      // One request of a rare flow is no excess, unless such flows are legion.
+      // One request of a rare flow is no excess, unless there are very many such flows.
       boolean single =
-          use.load + flow.waiters.size() * use.weight <= use.weight
+          flow.waitsOnAuto()
+              && use.load + flow.waiters.size() * use.weight <= use.weight
               && BACKLOG * use.entitlement * resource.capacity >= use.weight;
       use.overShare = backsUp ? use.demand > share : certain > share && !single;
       left -= Math.min(use.demand, share);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * worker, so no task waits behind one that blocks.
  *
  * <p>New threads are made in the same way, one at a time, and only if no worker is idle. None is
- * woken or made while several are inside Governor's own decision: they can only be waiting for each
+ * woken or made while many are inside Governor's own decision: they can only be waiting for each
  * other or for the processors, and more of them would keep both from the requests that run.
  *
  * <p>A task may be offered just as the waking worker finds the queue empty. That worker clears
@@ -83,7 +83,13 @@ final class RelayQueue extends TaskQueue {
   @Override
   public boolean force(Runnable task) {
     started();
-    return super.force(task);
+    super.force(task);
+    synchronized (idle) {
+      if (idle.isEmpty()) {
+        return true;
+      }
+    }
+    return relayIf(true);
   }
 
   private void run(Runnable worker) {

@@ -214,7 +214,9 @@ public final class GovernedAdapter extends CoyoteAdapter {
   }
 
   private boolean follow(GovernedRequest request, Admission admission) throws IOException {
-    Step step = endpoint.decide(admission::advance);
+    // A limit may read a body, at its client's pace.
+    boolean hasBody = admission.request().contentLength() != 0;
+    Step step = hasBody ? admission.advance() : endpoint.decide(admission::advance);
     if (step instanceof Step.Wait wait && canPark(request, admission)) {
       return park(request, wait.until());
     }

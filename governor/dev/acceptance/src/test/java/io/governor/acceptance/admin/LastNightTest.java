@@ -62,7 +62,7 @@ class LastNightTest {
   private static String recipe(String language) throws IOException {
     String page = Files.readString(Project.root().resolve("docs/recipes.md"));
     Matcher block =
-        Pattern.compile("(?s)## What happened last night.*?```" + language + "\n(.*?)```")
+        Pattern.compile("(?s)## Find out what happened last night.*?```" + language + "\n(.*?)```")
             .matcher(page);
     assertThat(block.find()).isTrue();
     return block.group(1);
