@@ -1,6 +1,5 @@
 package io.governor.core.bulkhead;
 
-
 /**
  * Finds the flows that ask for more than their share of a resource, by weighted max-min fairness.
  * Higher priorities are served first. Within one, a flow that asks for less than its share leaves

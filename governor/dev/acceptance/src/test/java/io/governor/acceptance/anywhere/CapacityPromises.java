@@ -70,7 +70,10 @@ interface CapacityPromises extends OnSite {
     assertThat(inTurn(3, "/counted/twice?who=refunded")).containsExactly(200, 200, 429);
   }
 
-  /** For a while afterwards the pool keeps a connection back, which other tests would miss. */
+  /**
+   * The route is critical, or the second connection might be kept for quicker routes. For a while
+   * afterwards the pool keeps a connection back, which other tests would miss.
+   */
   @Test
   @Order(Order.DEFAULT + 1)
   default void twoWhoEachHoldAConnectionAndAskForAnotherDoNotHang() {

@@ -46,7 +46,7 @@ final class Rules {
         { match = "/app/one/twice", limits = [twice] }
         { match = "/app/one/reviews", fallback { status = 200, file = "no-reviews.json" } }
         { match = "/app/tricks/one/*", limits = [counted], bulkhead = one }
-        { match = "/app/tricks/borrow-twice", bulkhead = main }
+        { match = "/app/tricks/borrow-twice", bulkhead = main, priority = critical }
         { match = "/app/brief", bulkhead = brief }
         { match = "/app/pair", bulkhead = pair }
         { match = "/app/curt", bulkhead = curt }
