@@ -95,8 +95,16 @@ final class Sentences {
   }
 
   /** The Java API's calls are not offered, and a request may end long after it came. */
+  /** When a queue is given up, more requests end than arrive, and the whole is those that end. */
   private String partOfTraffic(long count) {
-    return rate(count) + " of " + requestsASecond(Math.max(count, present.offered()));
+    long ended =
+        present.served()
+            + present.refused(Cause::isEnforced)
+            + present.failed()
+            + present.abandoned();
+    return rate(count)
+        + " of "
+        + requestsASecond(Math.max(count, Math.max(ended, present.offered())));
   }
 
   private String requestsASecond(long count) {
