@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import io.governor.queue.DurableQueue;
-import io.governor.testing.LocalServer;
 import io.governor.testing.Postgres;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -12,6 +11,14 @@ import org.junit.jupiter.api.Test;
 
 final class PostgresQueueTest extends SharedQueueContract {
   @AutoClose private static Postgres server;
+
+  PostgresQueueTest() {
+    super(
+        server,
+        server.url(),
+        server.user(),
+        "SELECT EXTRACT(EPOCH FROM CURRENT_SETTING('idle_in_transaction_session_timeout')::INTERVAL)");
+  }
 
   /** The settings are those that a queue must override to keep its promises. */
   @BeforeAll
@@ -38,20 +45,5 @@ final class PostgresQueueTest extends SharedQueueContract {
       queue.consume(batches::add);
       assertThat(payloads(nextBatch())).containsExactly("b");
     }
-  }
-
-  @Override
-  LocalServer server() {
-    return server;
-  }
-
-  @Override
-  String url() {
-    return server.url() + "?user=" + server.user();
-  }
-
-  @Override
-  String patienceQuery() {
-    return "SELECT EXTRACT(EPOCH FROM CURRENT_SETTING('idle_in_transaction_session_timeout')::INTERVAL)";
   }
 }

@@ -10,18 +10,29 @@ import org.junit.jupiter.api.Test;
 
 /** What a queue also promises on a database server. */
 abstract class SharedQueueContract extends QueueContract {
-  abstract LocalServer server();
+  private final LocalServer server;
+  private final String url;
+  private final String idleTimeoutQuery;
 
-  /** A query for the seconds of silence after which the server ends this transaction. */
-  abstract String patienceQuery();
+  /** The query gives the seconds of silence after which the server ends the transaction. */
+  SharedQueueContract(LocalServer server, String url, String user, String idleTimeoutQuery) {
+    this.server = server;
+    this.url = url + "?user=" + user;
+    this.idleTimeoutQuery = idleTimeoutQuery;
+  }
+
+  @Override
+  String url() {
+    return url;
+  }
 
   @Test
   void acceptedItemOutlivesCrashOfTheDatabase() throws Exception {
     DurableQueue queue = queue("");
     queue.put("a");
 
-    server().kill();
-    server().start();
+    server.kill();
+    server.start();
 
     queue.consume(batches::add);
     assertThat(payloads(nextBatch())).containsExactly("a");
@@ -35,11 +46,11 @@ abstract class SharedQueueContract extends QueueContract {
 
     List<Long> during =
         new Transactions(name, () -> node.pool)
-            .run(transaction -> transaction.query(patienceQuery(), List.of(), seconds));
+            .run(transaction -> transaction.query(idleTimeoutQuery, List.of(), seconds));
 
     assertThat(during).containsExactly(10L);
     try (Connection connection = node.pool.getConnection()) {
-      assertThat(new Sql(connection).query(patienceQuery(), List.of(), seconds))
+      assertThat(new Sql(connection).query(idleTimeoutQuery, List.of(), seconds))
           .doesNotContain(10L);
     }
   }
