@@ -6,6 +6,7 @@ import io.governor.core.conf.Setting;
 import io.governor.core.limit.Quota.OfGroup;
 import io.governor.core.policy.Policy;
 import io.governor.core.policy.Route;
+import io.governor.core.pool.DatabaseRule;
 import io.governor.core.visitor.RoomRule;
 import java.io.File;
 import java.util.Arrays;
@@ -19,10 +20,21 @@ import org.jspecify.annotations.Nullable;
  * place: a block may be put together from several, of which some have been overridden.
  */
 final class ConfLines {
-  /** A key or a route, and its place, such as {@code governor.conf:12}; null if it is left out. */
-  record Line(String key, @Nullable String place) {
-    /** Stands for a setting that is not in the conf at all. */
-    static final Line OF_CONTAINER = new Line("the container's own number of threads", null);
+  /**
+   * A setting that governs something.
+   *
+   * @param key a key or a route; for a setting outside the conf, its description
+   * @param place such as {@code governor.conf:12}; null if the conf does not write it
+   * @param inConf whether the conf can set it
+   */
+  record Line(String key, @Nullable String place, boolean inConf) {
+    static final Line OF_CONTAINER = new Line("the container's own number of threads", null, false);
+    static final Line OF_PROVIDED_POOL =
+        new Line("the pool's size, which is set outside Governor's conf,", null, false);
+
+    Line(String key, @Nullable String place) {
+      this(key, place, true);
+    }
   }
 
   private final Policy policy;
@@ -83,12 +95,20 @@ final class ConfLines {
     return ofBlock("gates." + name, "captcha");
   }
 
-  Line ofDatabase(String name) {
-    return ofBlock("databases." + name, "url");
+  /** The database's URL, or null if the application makes the pool. */
+  @Nullable Line ofDatabase(String name) {
+    return isProvidedPool(name) ? null : ofBlock("databases." + name, "url");
   }
 
-  /** The bulkhead's size; or else its block, where the size would go. */
+  Line ofRedis() {
+    return ofKey("cluster.redis");
+  }
+
+  /** The key that sets the bulkhead's size, or the bulkhead's block if no size is written. */
   Line ofBulkhead(String name) {
+    if (isProvidedPool(name)) {
+      return Line.OF_PROVIDED_POOL;
+    }
     return isDatabase(name)
         ? ofBlock("databases." + name, "pool")
         : ofBlock("bulkheads." + name, "max");
@@ -96,6 +116,11 @@ final class ConfLines {
 
   boolean isDatabase(String name) {
     return policy.databases().containsKey(name);
+  }
+
+  private boolean isProvidedPool(String name) {
+    DatabaseRule database = policy.databases().get(name);
+    return database != null && database.connection() == null;
   }
 
   /** The key in the first route with this match that writes it; or else that route. */

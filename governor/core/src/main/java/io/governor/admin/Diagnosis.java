@@ -8,7 +8,9 @@ import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.bulkhead.CapacityStatus.ResourceStatus;
 import io.governor.core.bulkhead.ResourceKind;
 import io.governor.core.bulkhead.Shortage;
+import io.governor.core.conf.Mode;
 import io.governor.core.http.Layer;
+import io.governor.core.limit.LimitRule;
 import io.governor.core.pool.Pool;
 import java.util.Collection;
 import java.util.Comparator;
@@ -58,6 +60,9 @@ final class Diagnosis {
     if (cause.layer() == Layer.POOL && pool != null && pool.outage() != null) {
       return Obstacle.ofOutage(rule, lines);
     }
+    if (now.isRedisDown() && dependsOnRedis(cause)) {
+      return Obstacle.ofRuleWithoutRedis(cause, lines);
+    }
     return cause.detail() instanceof Shortage shortage
         ? obstacleOf(shortage, rule)
         : Obstacle.ofRule(cause, lines);
@@ -72,11 +77,9 @@ final class Diagnosis {
     return outages().anyMatch(obstacle::equals);
   }
 
-  /** Those of the databases that are out of reach. */
+  /** One obstacle for each database that is out of reach, and one for Redis if it is. */
   Stream<Obstacle> outages() {
-    return now.enforcement().pools().values().stream()
-        .filter(pool -> pool.outage() != null)
-        .map(pool -> Obstacle.ofOutage(pool.rule().name(), lines));
+    return Stream.concat(databaseOutages(), redisOutage());
   }
 
   /** Those that have done harm in the last few seconds, or would have but for a dry run. */
@@ -93,11 +96,13 @@ final class Diagnosis {
    * refuse, since a rule that refuses does what it was written for.
    */
   Finding finding() {
-    return outage()
+    return outage(databaseOutages(), Tone.DOWN)
         .or(this::line)
         .or(this::overload)
         .or(() -> worst(obstacles().stream().filter(Diagnosis::isCapacity), Impact::lost))
         .or(() -> worst(obstacles().stream(), Impact::felt))
+        .or(() -> outage(redisOutage(), Tone.BUSY))
+        .or(this::overloadInDryRun)
         .or(this::fullServer)
         .or(this::waiting)
         .or(() -> worst(obstacles().stream(), Impact::wouldRefuse))
@@ -137,8 +142,35 @@ final class Diagnosis {
     return now.shortages().of(bulkhead).map(last -> obstacleOf(last, bulkhead));
   }
 
-  private Optional<Finding> outage() {
-    return outages().findFirst().map(down -> new Finding(Tone.DOWN, sentenceOf(down), down));
+  private Stream<Obstacle> databaseOutages() {
+    return now.enforcement().pools().values().stream()
+        .filter(pool -> pool.outage() != null)
+        .map(pool -> Obstacle.ofOutage(pool.rule().name(), lines));
+  }
+
+  private Stream<Obstacle> redisOutage() {
+    return now.isRedisDown() ? Stream.of(Obstacle.ofRedisOutage(lines)) : Stream.empty();
+  }
+
+  private boolean dependsOnRedis(Cause cause) {
+    LimitRule limit = now.enforcement().policy().limits().get(cause.rule());
+    return switch (cause.reason()) {
+      case OVER_RATE, TOO_MANY_AT_ONCE ->
+          cause.layer() == Layer.LIMIT && limit != null && limit.shared();
+      case UNAVAILABLE -> cause.layer() == Layer.GATE;
+      default -> false;
+    };
+  }
+
+  private Optional<Finding> outage(Stream<Obstacle> outages, Tone tone) {
+    return outages.findFirst().map(down -> new Finding(tone, sentenceOf(down), down));
+  }
+
+  /** A dry run lets an overload fill the server, which is then a symptom and not the cause. */
+  private Optional<Finding> overloadInDryRun() {
+    return now.enforcement().policy().mode() == Mode.DRY_RUN
+        ? worst(obstacles().stream().filter(Diagnosis::isCapacity), Impact::wouldRefuse)
+        : Optional.empty();
   }
 
   /** The waiting room keeps a resource from looking overloaded, and so speaks for it. */

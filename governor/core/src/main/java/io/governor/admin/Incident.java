@@ -35,6 +35,9 @@ record Incident(
 
   /** All of it in one line, for the log. */
   String describe() {
+    if (lost() == 0) { // Only an outage is an incident without lost requests.
+      return "Incident from %s to %s: %s".formatted(from, until, sentence);
+    }
     return "Incident from %s to %s: %s %s %d%s%s%s. At its worst: %s"
         .formatted(
             from,

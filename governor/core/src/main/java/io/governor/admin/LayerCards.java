@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Lists what a request passes, from the socket to the pool. */
 final class LayerCards {
+  private static final String OUT_OF_REACH = "out of reach";
+
   /** How much of a budget is taken, and how many wait for some. */
   record Use(long used, long budget, String unit, int waiting) {}
 
@@ -29,6 +31,7 @@ final class LayerCards {
    *
    * @param use null for a rule that has no budget of its own
    * @param rule what the conf says, in a few words
+   * @param down whether it is a pool or a Redis that is out of reach
    */
   record Card(
       String layer,
@@ -40,6 +43,7 @@ final class LayerCards {
       double delayed,
       double abandoned,
       boolean bottleneck,
+      boolean down,
       @Nullable String line) {}
 
   private record Entry(@Nullable Use use, @Nullable String rule, @Nullable String line) {}
@@ -78,6 +82,9 @@ final class LayerCards {
   }
 
   private void addRules(Policy policy) {
+    if (now.isRedisDown()) {
+      entries.put(CardId.REDIS, new Entry(null, OUT_OF_REACH, lines.ofRedis().place()));
+    }
     for (var gate : policy.gates().values()) {
       String rule = "captcha " + Words.of(gate.captcha());
       add(Layer.GATE, gate.name(), null, rule, lines.ofGate(gate.name()).place());
@@ -105,7 +112,7 @@ final class LayerCards {
   private void addPool(Pool pool) {
     String name = pool.rule().name();
     var use = new Use(pool.inUse(), pool.rule().size(), "connections", pool.waiting());
-    String note = pool.outage() == null ? null : "out of reach";
+    String note = pool.outage() == null ? null : OUT_OF_REACH;
     add(Layer.POOL, name, use, note, lines.ofBulkhead(name).place());
   }
 
@@ -154,6 +161,7 @@ final class LayerCards {
         perSecond(harm.delayed()),
         perSecond(harm.abandoned()),
         bottleneck,
+        diagnosis.outages().anyMatch(outage -> outage.cardId().equals(cardId)),
         entry.line());
   }
 

@@ -29,7 +29,10 @@ record Obstacle(
     @Nullable Shortage shortage,
     @Nullable ResourceStatus resource) {
   /** One rule of one layer. What the server as a whole has counts as {@code CONNECTION}. */
-  record CardId(Layer layer, String rule) {}
+  record CardId(Layer layer, String rule) {
+    /** The name has a space, so it cannot be the name of a limit. */
+    static final CardId REDIS = new CardId(Layer.LIMIT, "Redis server");
+  }
 
   static Obstacle ofRule(Cause cause, ConfLines lines) {
     String subject =
@@ -58,6 +61,26 @@ record Obstacle(
     var cardId = new CardId(Layer.POOL, database);
     return new Obstacle(
         cardId, "database " + database, subject, lines.ofDatabase(database), null, null);
+  }
+
+  static Obstacle ofRedisOutage(ConfLines lines) {
+    return new Obstacle(
+        CardId.REDIS, "Redis", "Redis is out of reach", lines.ofRedis(), null, null);
+  }
+
+  /** A shared limit or a gate that is stricter than the conf says, because Redis is down. */
+  static Obstacle ofRuleWithoutRedis(Cause cause, ConfLines lines) {
+    String subject =
+        cause.layer() == Layer.GATE
+            ? "gate %s cannot record passes, and"
+            : "limit %s is reduced to this node's share, and";
+    return new Obstacle(
+        new CardId(cause.layer(), cause.rule()),
+        cause.refuser(),
+        "Redis is out of reach, so " + subject.formatted(cause.rule()),
+        lines.ofRedis(),
+        null,
+        null);
   }
 
   static Obstacle ofFullServer(Gauge gauge, ConfLines lines) {

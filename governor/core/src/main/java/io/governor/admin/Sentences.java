@@ -3,8 +3,10 @@ package io.governor.admin;
 import static java.util.Comparator.comparingDouble;
 
 import io.governor.admin.ConfLines.Line;
+import io.governor.admin.Obstacle.CardId;
 import io.governor.core.bulkhead.CapacityStatus.BulkheadStatus;
 import io.governor.core.bulkhead.CapacityStatus.FlowStatus;
+import io.governor.core.policy.Policy;
 import io.governor.core.pool.Pool;
 import io.governor.core.visitor.RoomStatus;
 import java.text.NumberFormat;
@@ -30,8 +32,18 @@ final class Sentences {
     return governed(obstacle.subject() + what + culprit, obstacle.line());
   }
 
-  String ofOutage(Obstacle database) {
-    return of(database, ", so requests that need it get 503");
+  /** What it means for requests that Redis is out of reach, as the end of a sentence. */
+  static String effectOfRedisOutage(Policy policy) {
+    return ", so this node keeps to its share of each shared limit"
+        + (policy.gates().isEmpty() ? "" : ", and gated routes answer 503");
+  }
+
+  String ofOutage(Obstacle outage) {
+    return of(
+        outage,
+        outage.cardId().equals(CardId.REDIS)
+            ? effectOfRedisOutage(now.enforcement().policy())
+            : ", so requests that need it get 503");
   }
 
   String ofShedding(Obstacle obstacle, long shed) {
@@ -61,10 +73,12 @@ final class Sentences {
       clauses.add("refuses " + partOfTraffic(harm.refused()) + from(client, obstacle));
     }
     if (harm.delayed() > 0) {
-      clauses.add("delays " + partOfTraffic(harm.delayed()));
+      clauses.add("delays " + amount(harm.delayed(), clauses.isEmpty()));
     }
     if (harm.abandoned() > 0) {
-      clauses.add("keeps clients waiting until they abandon " + partOfTraffic(harm.abandoned()));
+      clauses.add(
+          "keeps clients waiting until they abandon "
+              + amount(harm.abandoned(), clauses.isEmpty()));
     }
     if (clauses.isEmpty()) {
       clauses.add("has " + waiting + " waiting, but refuses none");
@@ -94,8 +108,15 @@ final class Sentences {
         .orElse(traffic + ".");
   }
 
-  /** The Java API's calls are not offered, and a request may end long after it came. */
-  /** When a queue is given up, more requests end than arrive, and the whole is those that end. */
+  /** Only a sentence's first figure is given as a part of all traffic. */
+  private String amount(long count, boolean isFirst) {
+    return isFirst ? partOfTraffic(count) : rate(count) + " a second";
+  }
+
+  /**
+   * The total is the larger of the requests that arrived and those that ended. More end than arrive
+   * when a long queue is refused at once, and calls of the Java API are never counted as arrivals.
+   */
   private String partOfTraffic(long count) {
     long ended =
         present.served()
@@ -137,7 +158,7 @@ final class Sentences {
     if (line == null) {
       return text + ".";
     }
-    String unwritten = line.equals(Line.OF_CONTAINER) ? "" : ", which is left to its default,";
+    String unwritten = line.inConf() ? ", which is left to its default," : "";
     String where = line.place() == null ? unwritten : " at " + line.place();
     return "%s; %s%s governs it.".formatted(text, line.key(), where);
   }

@@ -36,4 +36,8 @@ record Snapshot(
         history.present(totals),
         history);
   }
+
+  boolean isRedisDown() {
+    return system.redis().filter(redis -> !redis.connected()).isPresent();
+  }
 }

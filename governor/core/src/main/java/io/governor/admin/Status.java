@@ -121,12 +121,11 @@ record Status(
 
   private static List<String> warnings(Snapshot now) {
     var warnings = new ArrayList<>(now.meters().notices.under(now.enforcement()));
-    if (lacksRedis(now)) {
+    if (now.isRedisDown()) {
       warnings.add(
-          "Redis is out of reach, so this node keeps to its share of each shared limit"
-              + (now.enforcement().policy().gates().isEmpty()
-                  ? "."
-                  : ", and gated routes answer 503."));
+          "Redis is out of reach"
+              + Sentences.effectOfRedisOutage(now.enforcement().policy())
+              + ".");
     }
     for (Observed.Queue queue : now.system().queues()) {
       if (queue.setAside() > 0) {
@@ -136,10 +135,6 @@ record Status(
       }
     }
     return warnings;
-  }
-
-  private static boolean lacksRedis(Snapshot now) {
-    return now.system().redis().filter(redis -> !redis.connected()).isPresent();
   }
 
   static List<Delayed> delays(Totals totals) {
@@ -208,7 +203,7 @@ record Status(
   private static Gate gate(GateRule gate, Snapshot now, ConfLines lines, Instant time) {
     boolean early = gate.opens() != null && time.isBefore(gate.opens());
     boolean late = gate.closes() != null && !time.isBefore(gate.closes());
-    String inHours = lacksRedis(now) ? "unavailable without Redis" : "open";
+    String inHours = now.isRedisDown() ? "unavailable without Redis" : "open";
     return new Gate(
         gate.name(),
         early ? "not open yet" : late ? "closed" : inHours,

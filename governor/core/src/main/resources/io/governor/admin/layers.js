@@ -6,7 +6,7 @@ const MOST_CARDS = 3;
 const STAGES = [
   ['Socket', (s) => s.layer === 'connection' && !isServer(s)],
   ['Server', (s) => s.layer === 'connection' && isServer(s)],
-  ['Entrance', (s) => ['deny-list', 'gate'].includes(s.layer)],
+  ['Access', (s) => ['deny-list', 'gate'].includes(s.layer)],
   ['Limits', (s) => s.layer === 'limit'],
   ['Routes', (s) => ['route', 'switch', 'cache', 'degradation'].includes(s.layer)],
   ['Visitors', (s) => s.layer === 'waiting-room'],
@@ -16,28 +16,28 @@ const STAGES = [
 
 export function drawLayers(parent, status) {
   show(parent, STAGES.map(([title, belongs]) => {
-    const stations = status.layers.filter(belongs);
-    const urgentFirst = [...stations].sort((a, b) => urgency(b) - urgency(a));
+    const entries = status.layers.filter(belongs);
+    const urgentFirst = [...entries].sort((a, b) => urgency(b) - urgency(a));
     const { shown, button } = fold(title, urgentFirst, MOST_CARDS);
-    return stations.length > 0 && el('div', 'stage',
+    return entries.length > 0 && el('div', 'stage',
       el('h2', '', title),
-      stations.filter((station) => shown.includes(station)).map((s) => card(s, status)),
+      entries.filter((entry) => shown.includes(entry)).map((s) => card(s, status)),
       button);
   }));
 }
 
-function isServer(station) {
-  return ['threads', 'uploads', 'processors', 'heap'].includes(station.name);
+function isServer(entry) {
+  return ['threads', 'uploads', 'processors', 'heap'].includes(entry.name);
 }
 
 /** How many requests a second it holds back, or would. */
-function harm({ refused, wouldRefuse, delayed, abandoned }) {
+function heldBack({ refused, wouldRefuse, delayed, abandoned }) {
   return refused + wouldRefuse + Math.max(delayed, abandoned);
 }
 
-function urgency(station) {
-  const { bottleneck, use } = station;
-  return bottleneck ? Number.MAX_VALUE : harm(station) + (use ? use.used / use.budget : 0);
+function urgency(entry) {
+  const { bottleneck, down, use } = entry;
+  return bottleneck || down ? Number.MAX_VALUE : heldBack(entry) + (use ? use.used / use.budget : 0);
 }
 
 /** The waiting room's card tells of visitors, where the others tell of requests. */
@@ -48,16 +48,16 @@ function visitorsIn({ inside, waiting, entriesPerSecond, expectedWaitSeconds }) 
   ];
 }
 
-function card(station, { now, visitors }) {
-  const { name, use, rule, refused, wouldRefuse, delayed, abandoned, bottleneck, line } = station;
-  const share = use ? use.used / use.budget : harm(station) / Math.max(1, now.offered);
+function card(entry, { now, visitors }) {
+  const { name, use, rule, refused, wouldRefuse, delayed, abandoned, bottleneck, down, line } = entry;
+  const share = down ? 1 : use ? use.used / use.budget : heldBack(entry) / Math.max(1, now.offered);
   const effect = refused ? 'refused' : wouldRefuse ? 'wouldRefuse' : 'waiting';
-  const colour = use ? (share >= 0.9 ? 'full' : 'served') : effect;
+  const colour = down ? 'bad' : use ? (share >= 0.9 ? 'full' : 'served') : effect;
   return el('div', bottleneck ? 'card bottleneck' : 'card',
     bottleneck && el('span', 'flag', 'bottleneck'),
     el('h3', '', name),
     use && el('p', 'use', el('b', '', number(use.used)), ` of ${number(use.budget)} ${use.unit}`),
-    station.layer === 'waiting-room' && visitors && visitorsIn(visitors),
+    entry.layer === 'waiting-room' && visitors && visitorsIn(visitors),
     rule && el('p', 'muted', rule),
     (use || share > 0) && bar(share, colour),
     el('p', 'facts',

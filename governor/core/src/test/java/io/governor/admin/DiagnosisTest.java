@@ -127,7 +127,8 @@ class DiagnosisTest {
 
       requests.forEach(Admission::close);
       Map<String, Object> status = port.status();
-      assertThat(status.get("sentence").toString()).contains("until they abandon");
+      assertThat(status.get("sentence").toString())
+          .containsPattern("until they abandon [\\d,.]+ a second;");
       assertFlagged(status, "limit", "pace", "governor.conf:2");
     }
   }
@@ -197,6 +198,10 @@ class DiagnosisTest {
       database.stop();
       soon(() -> assertThat(port.status()).containsEntry("tone", "down"));
       assertFlagged(port.status(), "pool", "main", "governor.conf:2");
+      assertThat(port.rows("layers"))
+          .filteredOn("down", true)
+          .extracting("layer")
+          .containsExactly("pool");
       soon(() -> assertThat(port.body("/history")).contains("\"by\":\"database main\""));
 
       try (Admission refused = site.hold("/")) {

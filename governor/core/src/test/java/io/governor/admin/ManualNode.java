@@ -1,5 +1,8 @@
 package io.governor.admin;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
 import io.governor.core.admission.Admission;
 import io.governor.core.admission.Enforcement;
 import io.governor.core.admission.Gauge;
@@ -7,6 +10,7 @@ import io.governor.core.conf.ConfFile;
 import io.governor.core.conf.ConfStatus;
 import io.governor.core.conf.Setting;
 import io.governor.core.http.PlainRequest;
+import io.governor.core.pool.ConnectionSource;
 import io.governor.core.time.IdleVitals;
 import io.governor.core.time.ManualTime;
 import io.governor.runtime.Conf;
@@ -18,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** A conf in force and its monitor, on a clock that the test moves. */
 final class ManualNode implements Observed, AutoCloseable {
@@ -26,6 +31,7 @@ final class ManualNode implements Observed, AutoCloseable {
   final List<String> log = new ArrayList<>();
   final List<Gauge> gauges = new ArrayList<>();
   final Monitor monitor;
+  @Nullable Redis redis;
 
   private final ManualTime time = new ManualTime();
   private final Conf conf;
@@ -33,9 +39,16 @@ final class ManualNode implements Observed, AutoCloseable {
   private final Enforcement enforcement;
 
   ManualNode(String text) {
-    conf = Conf.read(ConfFile.parse(text), Map.of(), false);
+    this(text, Map.of());
+  }
+
+  ManualNode(String text, Map<String, ConnectionSource> pools) {
+    var sizes =
+        pools.keySet().stream()
+            .collect(toMap(name -> name, name -> requireNonNull(pools.get(name)).size()));
+    conf = Conf.read(ConfFile.parse(text), sizes, false);
     state = new NodeState(conf.cluster(), () -> null, time, new IdleVitals(), 1);
-    enforcement = state.adopt(conf, Host.FOREIGN.fit(conf), Map.of());
+    enforcement = state.adopt(conf, Host.FOREIGN.fit(conf), pools);
     long start = time.nanos();
     var meters = (Meters) enforcement.observer();
     monitor = new Monitor(meters, this, () -> START.plusNanos(time.nanos() - start), log::add);
@@ -53,9 +66,11 @@ final class ManualNode implements Observed, AutoCloseable {
     }
   }
 
-  /** Starts a request that never ends. */
-  void hold(String target) {
-    new Admission(enforcement, PlainRequest.of("GET", target), 0).advance();
+  /** Starts a request that lasts until it is closed. */
+  Admission hold(String target) {
+    var admission = new Admission(enforcement, PlainRequest.of("GET", target), 0);
+    admission.advance();
+    return admission;
   }
 
   void pass(int seconds) {
@@ -70,8 +85,12 @@ final class ManualNode implements Observed, AutoCloseable {
     monitor.tick();
   }
 
+  Status status() {
+    return Status.of(monitor.snapshot(), START);
+  }
+
   String sentence() {
-    return Status.of(monitor.snapshot(), START).sentence();
+    return status().sentence();
   }
 
   @Override
@@ -106,7 +125,7 @@ final class ManualNode implements Observed, AutoCloseable {
 
   @Override
   public Optional<Redis> redis() {
-    return Optional.empty();
+    return Optional.ofNullable(redis);
   }
 
   @Override

@@ -2,9 +2,15 @@ package io.governor.admin;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.governor.core.admission.Admission;
 import io.governor.core.admission.Gauge;
 import io.governor.core.conf.Origin;
 import io.governor.core.http.PlainRequest;
+import io.governor.core.pool.ConnectionSource;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.h2.jdbcx.JdbcDataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -19,6 +25,56 @@ class SentencesTest {
       node.pass(2);
 
       assertThat(node.sentence()).isEqualTo("Serving " + words + " a second, and refusing none.");
+    }
+  }
+
+  @Test
+  void totalCountsTheRequestsThatEndWhenFewerArrive() {
+    try (var node =
+        new ManualNode("routes += { match = \"/report\", max = 1, queue = 30, wait = 5min }")) {
+      node.hold("/report");
+      List<Admission> waiting = Stream.generate(() -> node.hold("/report")).limit(30).toList();
+      node.pass(5);
+
+      waiting.forEach(Admission::close);
+      node.send(6, "/");
+      node.pass(2);
+
+      assertThat(node.sentence()).contains("until they abandon 15 of 18 requests a second;");
+    }
+  }
+
+  @Test
+  void namesNoKeyOfTheConfForTheSizeOfTheApplicationsOwnPool() {
+    var pools = Map.of("main", ConnectionSource.of(new JdbcDataSource(), () -> 1));
+    try (var node =
+        new ManualNode("routes += { match = \"/*\", bulkhead = main, queue = 0 }", pools)) {
+      for (int i = 0; i < 20; i++) {
+        node.hold("/");
+      }
+      node.pass(1);
+
+      assertThat(node.sentence())
+          .startsWith("Pool main is full and refuses ")
+          .endsWith("; the pool's size, which is set outside Governor's conf, governs it.");
+    }
+  }
+
+  @Test
+  void dryRunNamesTheShortResourceAndNotTheServerThatFillsUpBehindIt() {
+    String conf =
+        """
+        mode = dry-run
+        bulkheads.b { max = 1, queue = 0 }
+        routes += { match = "/*", bulkhead = b }
+        """;
+    try (var node = new ManualNode(conf)) {
+      node.gauges.add(new Gauge("connections", () -> 100, 100, new Origin("auto", 0)));
+      node.hold("/");
+      node.send(20, "/");
+      node.pass(1);
+
+      assertThat(node.sentence()).startsWith("Dry run: Bulkhead b is full and would refuse ");
     }
   }
 

@@ -159,7 +159,8 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     switch (slots.take(lease, timeoutNanos)) {
       case TAKEN -> {}
       case TIMED_OUT -> throw failure("no connection within " + Units.show(rule.borrowTimeout()));
-      case REFUSED -> throw failure("overloaded, and this request asks for more than its share");
+      case REFUSED ->
+          throw failure("overloaded, and requests like this one are over their fair share");
       case DEADLOCK -> throw failure("every connection is held by a thread that waits for another");
     }
     watch.add(lease);
