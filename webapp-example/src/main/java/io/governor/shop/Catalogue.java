@@ -19,7 +19,7 @@ record Catalogue(Database database) {
     return query(ITEMS + " WHERE id = ?", List.of(id), Catalogue::item).stream().findFirst();
   }
 
-  /** Reads every order, so it grows dearer as the sale goes on. */
+  /** Reads every order, so it gets slower as the sale goes on. */
   List<Map<String, ?>> bestSellers() throws SQLException {
     return query(
         """

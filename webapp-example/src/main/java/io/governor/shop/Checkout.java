@@ -2,28 +2,29 @@ package io.governor.shop;
 
 import io.governor.queue.DurableQueue;
 import io.governor.queue.QueueException;
+import io.governor.shop.OrderProcessor.Sale;
 import io.governor.shop.Session.CommitInDoubt;
-import io.governor.shop.Till.Sale;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.sql.SQLException;
 
 /**
- * The two ways to place an order. An order has its id before it is sent, and the till rings up each
- * id once. So whoever is in doubt, the buyer or this class, may send it again.
+ * The two ways to place an order. An order has its id before it is sent, and each id is processed
+ * only once. So whoever is in doubt, the buyer or this class, may send it again.
  */
-record Checkout(Till till, DurableQueue orders, Confirmations confirmations, OrderPage page) {
+record Checkout(
+    OrderProcessor processor, DurableQueue orders, Confirmations confirmations, OrderPage page) {
   /** One transaction for each order, while the customer waits. */
   void direct(HttpServletRequest request, HttpServletResponse response)
       throws IOException, SQLException, Rejection {
     Order order = Order.from(request);
     Status status;
     try {
-      status = ring(order);
+      status = process(order);
     } catch (CommitInDoubt first) {
       try {
-        status = ring(order);
+        status = process(order);
       } catch (SQLException second) {
         status = unsure(request, second);
       }
@@ -31,7 +32,7 @@ record Checkout(Till till, DurableQueue orders, Confirmations confirmations, Ord
     page.leadTo(order, status, request, response);
   }
 
-  /** The order is on disk when this answers, and the back office rings it up later. */
+  /** The order is on disk when this answers, and a background thread processes it later. */
   void queued(HttpServletRequest request, HttpServletResponse response)
       throws IOException, Rejection {
     Order order = Order.from(request);
@@ -47,8 +48,8 @@ record Checkout(Till till, DurableQueue orders, Confirmations confirmations, Ord
     page.leadTo(order, status, request, response);
   }
 
-  private Status ring(Order order) throws SQLException, Rejection {
-    Sale sale = till.ring(order, confirmations::owe);
+  private Status process(Order order) throws SQLException, Rejection {
+    Sale sale = processor.process(order, confirmations::owe);
     if (!sale.order().equals(order)) {
       throw new Rejection(400, "Another order has this id. Nothing has been charged for this one.");
     }

@@ -1,7 +1,7 @@
 package io.governor.shop;
 
 import io.governor.queue.DurableQueue;
-import io.governor.shop.Till.Sale;
+import io.governor.shop.OrderProcessor.Sale;
 import java.sql.SQLException;
 import java.util.List;
 
@@ -17,7 +17,7 @@ record Confirmations(Database database, DurableQueue texts, boolean wanted) {
 
   private record Owed(String orderId, String text) {}
 
-  /** Waits while the queue is full, which holds the back office to the vendor's pace. */
+  /** Waits while the queue is full, which slows queued orders to the vendor's pace. */
   void send(List<Sale> sales) throws InterruptedException {
     texts.putAll(sales.stream().filter(this::isOwed).map(Confirmations::text).toList());
   }

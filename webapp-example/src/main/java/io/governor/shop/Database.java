@@ -4,7 +4,10 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import javax.sql.DataSource;
 
-/** The shop's database. It is stocked on first use, so the shop starts even while it is down. */
+/**
+ * The shop's database. Its tables are created and filled on first use, so the shop starts even
+ * while it is down.
+ */
 final class Database {
   @FunctionalInterface
   interface Work<T> {
@@ -12,17 +15,17 @@ final class Database {
   }
 
   private final DataSource source;
-  private final Opening opening;
+  private final Schema schema;
 
-  Database(DataSource source, Opening opening) {
+  Database(DataSource source, Schema schema) {
     this.source = source;
-    this.opening = opening;
+    this.schema = schema;
   }
 
   <T> T read(Work<T> work) throws SQLException {
     try (Connection connection = source.getConnection()) {
       var session = new Session(connection);
-      opening.ensure(session);
+      schema.ensure(session);
       return work.run(session);
     }
   }

@@ -2,7 +2,7 @@ package io.governor.shop;
 
 import io.governor.queue.DurableQueue;
 import io.governor.queue.QueueException;
-import io.governor.shop.Till.Sale;
+import io.governor.shop.OrderProcessor.Sale;
 import jakarta.servlet.http.Cookie;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Tells where an order stands: as a page to a browser, and as JSON to a program. */
-record OrderPage(Till till, Accounts accounts, DurableQueue orders, Pages pages) {
+record OrderPage(OrderProcessor processor, Accounts accounts, DurableQueue orders, Pages pages) {
   /** Set for one order's page alone, in the browser that put it into the queue. */
   private static final String QUEUED_COOKIE = "queued";
 
@@ -45,11 +45,12 @@ record OrderPage(Till till, Accounts accounts, DurableQueue orders, Pages pages)
     var values = new HashMap<String, Object>();
     Status status;
     try {
-      Optional<Sale> sale = till.find(id);
-      // An order leaves the queue only after it is rung up, so the till is asked again last.
+      Optional<Sale> sale = processor.find(id);
+      // An order leaves the queue only after it is processed, so the orders table is read again
+      // last.
       boolean mayBeQueued = sale.isEmpty() && orders.statistics().depth() > 0;
       if (sale.isEmpty() && !mayBeQueued) {
-        sale = till.find(id);
+        sale = processor.find(id);
       }
       status = sale.map(Sale::status).orElse(mayBeQueued ? waiting(request) : Status.NO_SUCH_ORDER);
       if (sale.isPresent() && !wantsJson(request)) {
@@ -75,7 +76,8 @@ record OrderPage(Till till, Accounts accounts, DurableQueue orders, Pages pages)
   }
 
   /**
-   * The queue cannot be searched, so a page says that it holds the order only to who saw it go in.
+   * The queue cannot be searched, so a page says that it holds the order only to the browser that
+   * queued it.
    */
   private static Status waiting(HttpServletRequest request) {
     boolean joined =

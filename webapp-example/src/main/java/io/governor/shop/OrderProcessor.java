@@ -13,8 +13,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Rings up orders: stock, balance, order and ledger change in one transaction, or not at all. */
-final class Till {
+/** Processes orders: stock, balance, order and ledger change in one transaction, or not at all. */
+final class OrderProcessor {
   record Sale(Order order, Status status, long price) {
     boolean paid() {
       return status == Status.PAID;
@@ -23,27 +23,28 @@ final class Till {
 
   /** What else is written in a sale's transaction. */
   @FunctionalInterface
-  interface Sequel {
+  interface AfterSale {
     void write(Session session, Sale sale) throws SQLException;
   }
 
-  private record PageStore(long price, long stock) {}
+  private record ItemRow(long price, long stock) {}
 
   private final Database database;
 
-  Till(Database database) {
+  OrderProcessor(Database database) {
     this.database = database;
   }
 
-  Sale ring(Order order, Sequel sequel) throws SQLException {
-    return ring(List.of(order), sequel).get(0);
+  Sale process(Order order, AfterSale afterSale) throws SQLException {
+    return process(List.of(order), afterSale).get(0);
   }
 
   /**
-   * An id that comes again is charged once: its first result is repeated, with no sequel. Accounts
-   * are locked before items, each by rising id, so that no two sales wait for each other.
+   * An id that comes again is charged once: its first result is repeated, and {@code afterSale} is
+   * not called. Accounts are locked before items, each by rising id, so that no two sales wait for
+   * each other.
    */
-  List<Sale> ring(List<Order> orders, Sequel sequel) throws SQLException {
+  List<Sale> process(List<Order> orders, AfterSale afterSale) throws SQLException {
     return database.transaction(
         session -> {
           // If an order is sent twice at once, the second waits here, and then finds the first.
@@ -59,7 +60,7 @@ final class Till {
           sales.forEach(sale -> unseen.remove(sale.order().id()));
           if (!unseen.isEmpty()) {
             for (Sale sale : sell(session, unseen.values(), balances)) {
-              sequel.write(session, sale);
+              afterSale.write(session, sale);
               sales.add(sale);
             }
           }
@@ -85,36 +86,36 @@ final class Till {
 
   private static List<Sale> sell(
       Session session, Collection<Order> orders, Map<Integer, Long> balances) throws SQLException {
-    Map<Integer, PageStore> shelves =
+    Map<Integer, ItemRow> items =
         lock(
             session,
             "price, stock FROM shop_items",
             orders.stream().map(Order::item).distinct().toList(),
-            row -> new PageStore(row.getLong(2), row.getLong(3)));
+            row -> new ItemRow(row.getLong(2), row.getLong(3)));
     var sales = new ArrayList<Sale>();
     for (Order order : orders) {
-      sales.add(decide(order, balances, shelves));
+      sales.add(decide(order, balances, items));
     }
     write(session, sales);
     return sales;
   }
 
   private static Sale decide(
-      Order order, Map<Integer, Long> balances, Map<Integer, PageStore> shelves) {
+      Order order, Map<Integer, Long> balances, Map<Integer, ItemRow> items) {
     Long balance = balances.get(order.customer());
-    PageStore shelf = shelves.get(order.item());
-    if (balance == null || shelf == null) {
+    ItemRow item = items.get(order.item());
+    if (balance == null || item == null) {
       return new Sale(order, Status.UNKNOWN, 0);
     }
-    if (shelf.stock() == 0) {
-      return new Sale(order, Status.SOLD_OUT, shelf.price());
+    if (item.stock() == 0) {
+      return new Sale(order, Status.SOLD_OUT, item.price());
     }
-    if (balance < shelf.price()) {
-      return new Sale(order, Status.NO_FUNDS, shelf.price());
+    if (balance < item.price()) {
+      return new Sale(order, Status.NO_FUNDS, item.price());
     }
-    balances.put(order.customer(), balance - shelf.price());
-    shelves.put(order.item(), new PageStore(shelf.price(), shelf.stock() - 1));
-    return new Sale(order, Status.PAID, shelf.price());
+    balances.put(order.customer(), balance - item.price());
+    items.put(order.item(), new ItemRow(item.price(), item.stock() - 1));
+    return new Sale(order, Status.PAID, item.price());
   }
 
   private static void write(Session session, List<Sale> sales) throws SQLException {

@@ -9,7 +9,10 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 
-/** The books. It is slow on purpose: the neighbour that a checkout must not be starved by. */
+/**
+ * An audit of stock and money. It is slow on purpose, to show that a slow page does not starve the
+ * checkout.
+ */
 record Report(
     Database database, Pages pages, DurableQueue orders, DurableQueue texts, StandInVendor vendor) {
   /** How long a connection is kept, in place of a query over years of sales. */

@@ -56,14 +56,14 @@ final class Route extends HttpServlet {
       }
       page.serve(request, response);
     } catch (Rejection e) {
-      apologise(response, e.status, String.valueOf(e.getMessage()));
+      sendErrorPage(response, e.status, String.valueOf(e.getMessage()));
     } catch (SQLException | QueueException e) {
       log(e.toString());
-      apologise(response, 503, "We cannot reach our database just now.");
+      sendErrorPage(response, 503, "We cannot reach our database just now.");
     }
   }
 
-  private void apologise(HttpServletResponse response, int status, String reason)
+  private void sendErrorPage(HttpServletResponse response, int status, String reason)
       throws IOException {
     response.setStatus(status);
     response.setHeader("Cache-Control", "no-store");

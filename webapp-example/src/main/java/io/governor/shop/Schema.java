@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Makes the tables and fills them, in SQL that SQLite, H2, PostgreSQL and MySQL accept. */
-final class Opening {
+final class Schema {
   static final long BALANCE_CENTS = 1_000_00;
 
   private static final List<String> TABLES =
@@ -47,7 +47,7 @@ final class Opening {
   private final Settings settings;
   private volatile boolean done;
 
-  Opening(Settings settings) {
+  Schema(Settings settings) {
     this.settings = settings;
   }
 

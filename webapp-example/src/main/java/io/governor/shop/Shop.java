@@ -27,15 +27,15 @@ public final class Shop implements ServletContextListener {
       throw new IllegalStateException("the shop runs behind Governor: see conf/governor.conf");
     }
     Settings settings = Settings.read(context);
-    var database = new Database(dataSource(), new Opening(settings));
+    var database = new Database(dataSource(), new Schema(settings));
     var pages = new Pages(context.getContextPath());
     var standIn = new StandInVendor(System::nanoTime);
     DurableQueue orders = governor.queue("orders");
     DurableQueue texts = governor.queue("texts");
     var confirmations = new Confirmations(database, texts, settings.confirms());
-    var till = new Till(database);
+    var processor = new OrderProcessor(database);
 
-    subscriptions.add(orders.consume(new BackOffice(till, confirmations)));
+    subscriptions.add(orders.consume(new QueuedOrderHandler(processor, confirmations)));
     subscriptions.add(
         texts.consume(settings.vendor() == null ? standIn : new HttpVendor(settings.vendor())));
     if (settings.confirms()) {
@@ -46,8 +46,8 @@ public final class Shop implements ServletContextListener {
         new Storefront(
             new Catalogue(database), pages, settings.customers(), governor::underPressure);
     var accounts = new Accounts(database);
-    var orderPage = new OrderPage(till, accounts, orders, pages);
-    var checkout = new Checkout(till, orders, confirmations, orderPage);
+    var orderPage = new OrderPage(processor, accounts, orders, pages);
+    var checkout = new Checkout(processor, orders, confirmations, orderPage);
     var report = new Report(database, pages, orders, texts, standIn);
     Map.of(
             "", new Route("GET", front::home, pages),

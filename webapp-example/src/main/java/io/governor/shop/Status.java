@@ -2,9 +2,11 @@ package io.governor.shop;
 
 import java.util.Locale;
 
-/** Where an order stands. The till stores those from {@code PAID} to {@code UNKNOWN}, by name. */
+/**
+ * Where an order stands. The database stores those from {@code PAID} to {@code UNKNOWN}, by name.
+ */
 enum Status {
-  QUEUED(202, "In the queue", "Your order will be rung up in a moment. This page follows it."),
+  QUEUED(202, "In the queue", "Your order will be processed in a moment. This page follows it."),
   PAID(201, "It's yours", "The order is paid."),
   SOLD_OUT(409, "Sold out", "The last one has gone. You have not been charged."),
   NO_FUNDS(402, "Balance too low", "Your account cannot cover this. You have not been charged."),

@@ -32,8 +32,8 @@ final class ConfirmationsTest {
 
   private final JdbcDataSource source = new JdbcDataSource();
   private final Database database =
-      new Database(source, new Opening(new Settings(1, 1, true, null)));
-  private final Till till = new Till(database);
+      new Database(source, new Schema(new Settings(1, 1, true, null)));
+  private final OrderProcessor processor = new OrderProcessor(database);
   private final Queues queues = new Queues(System::nanoTime);
   private DurableQueue texts;
 
@@ -52,8 +52,8 @@ final class ConfirmationsTest {
   @Test
   void paidOrderIsConfirmedOnceThoughTheFirstSweepFails() throws Exception {
     var confirmations = new Confirmations(database, texts, true);
-    till.ring(new Order("paid", 1, 1), confirmations::owe);
-    till.ring(new Order("sold out", 1, 1), confirmations::owe);
+    processor.process(new Order("paid", 1, 1), confirmations::owe);
+    processor.process(new Order("sold out", 1, 1), confirmations::owe);
     adopt();
     assertThatThrownBy(() -> confirmations.sweep(0)).isInstanceOf(QueueException.class);
     adopt(TEXTS);
@@ -68,7 +68,7 @@ final class ConfirmationsTest {
   @Test
   void nothingIsOwedWithoutVendor() throws Exception {
     var confirmations = new Confirmations(database, texts, false);
-    till.ring(new Order("paid", 1, 1), confirmations::owe);
+    processor.process(new Order("paid", 1, 1), confirmations::owe);
 
     confirmations.sweep(0);
 
@@ -77,7 +77,7 @@ final class ConfirmationsTest {
 
   @Test
   void queuedOrderIsConfirmedAgainAfterACrashButNotForBeingSentTwice() throws Exception {
-    var office = new BackOffice(till, new Confirmations(database, texts, true));
+    var office = new QueuedOrderHandler(processor, new Confirmations(database, texts, true));
 
     office.handle(List.of(new Item("first", "paid 1 1", 1), new Item("second", "paid 1 1", 1)));
     office.handle(List.of(new Item("third", "paid 1 1", 1)));
@@ -110,7 +110,7 @@ final class ConfirmationsTest {
     var url = URI.create("http://127.0.0.1:" + vendor.getAddress().getPort());
     var confirmations = new Confirmations(database, texts, true);
     try (Subscription sending = texts.consume(new HttpVendor(url, 1_000))) {
-      till.ring(new Order("paid", 1, 1), confirmations::owe);
+      processor.process(new Order("paid", 1, 1), confirmations::owe);
       confirmations.sweep(0);
 
       await().atMost(Duration.ofSeconds(30)).until(() -> texts.statistics().depth() == 0);

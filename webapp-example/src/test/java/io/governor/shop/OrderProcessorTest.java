@@ -3,7 +3,7 @@ package io.governor.shop;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.governor.shop.Till.Sale;
+import io.governor.shop.OrderProcessor.Sale;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Collections;
@@ -21,16 +21,16 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.sqlite.SQLiteDataSource;
 
-final class TillTest {
-  private static final Till.Sequel NOTHING = (session, sale) -> {};
+final class OrderProcessorTest {
+  private static final OrderProcessor.AfterSale NOTHING = (session, sale) -> {};
 
   private Database database = newDatabase();
-  private Till till = new Till(database);
+  private OrderProcessor processor = new OrderProcessor(database);
 
   @Test
   void batchSellsTheStockToTheFirstComers() throws Exception {
     List<Sale> sales =
-        till.ring(
+        processor.process(
             List.of(new Order("a", 1, 1), new Order("b", 1, 1), new Order("c", 2, 1)), NOTHING);
 
     assertThat(sales)
@@ -45,7 +45,7 @@ final class TillTest {
   void balanceIsSpentOnlyOnceWithinBatch() throws Exception {
     execute("UPDATE shop_accounts SET balance = 4900");
 
-    assertThat(till.ring(List.of(new Order("a", 1, 1), new Order("b", 1, 3)), NOTHING))
+    assertThat(processor.process(List.of(new Order("a", 1, 1), new Order("b", 1, 3)), NOTHING))
         .extracting(Sale::status)
         .containsExactly(Status.PAID, Status.NO_FUNDS);
   }
@@ -53,9 +53,9 @@ final class TillTest {
   @Test
   void orderThatIsDeliveredAgainIsChargedOnce() throws Exception {
     var order = new Order("a", 1, 1);
-    List<Sale> first = till.ring(List.of(order), NOTHING);
+    List<Sale> first = processor.process(List.of(order), NOTHING);
 
-    assertThat(till.ring(List.of(order), NOTHING)).isEqualTo(first);
+    assertThat(processor.process(List.of(order), NOTHING)).isEqualTo(first);
     assertThat(number("SELECT stock FROM shop_items WHERE id = 1")).isEqualTo(1);
   }
 
@@ -67,12 +67,12 @@ final class TillTest {
       var file = new SQLiteDataSource();
       file.setUrl(
           "jdbc:sqlite:" + folder.resolve("shop.db") + "?journal_mode=WAL&busy_timeout=30000");
-      database = new Database(file, new Opening(new Settings(2, 2, false, null)));
-      till = new Till(database);
+      database = new Database(file, new Schema(new Settings(2, 2, false, null)));
+      processor = new OrderProcessor(database);
     }
     var sequels = new AtomicInteger();
     Callable<Sale> send =
-        () -> till.ring(new Order("a", 1, 1), (session, sale) -> sequels.incrementAndGet());
+        () -> processor.process(new Order("a", 1, 1), (session, sale) -> sequels.incrementAndGet());
     ExecutorService senders = Executors.newCachedThreadPool();
     try {
       for (Future<Sale> sale : senders.invokeAll(Collections.nCopies(8, send))) {
@@ -88,8 +88,10 @@ final class TillTest {
 
   @Test
   void unknownItemOrCustomerCostsNothing() throws Exception {
-    assertThat(till.ring(new Order("a", 99, 1), NOTHING).status()).isEqualTo(Status.UNKNOWN);
-    assertThat(till.ring(new Order("b", 1, 99), NOTHING).status()).isEqualTo(Status.UNKNOWN);
+    assertThat(processor.process(new Order("a", 99, 1), NOTHING).status())
+        .isEqualTo(Status.UNKNOWN);
+    assertThat(processor.process(new Order("b", 1, 99), NOTHING).status())
+        .isEqualTo(Status.UNKNOWN);
     assertThat(number("SELECT COUNT(*) FROM shop_ledger")).isZero();
   }
 
@@ -97,21 +99,21 @@ final class TillTest {
   void failureOfTheLastWriteUndoesTheOthers() throws Exception {
     execute("ALTER TABLE shop_items ADD CHECK (stock = opening_stock)");
 
-    assertThatThrownBy(() -> till.ring(new Order("a", 1, 1), NOTHING))
+    assertThatThrownBy(() -> processor.process(new Order("a", 1, 1), NOTHING))
         .isInstanceOf(SQLException.class);
 
-    assertThat(till.find("a")).isEmpty();
+    assertThat(processor.find("a")).isEmpty();
     assertThat(number("SELECT SUM(opening_balance - balance) FROM shop_accounts")).isZero();
   }
 
   @Test
   void failureOfTheSequelUndoesTheSale() throws Exception {
-    Till.Sequel failing = (session, sale) -> session.execute("DELETE FROM nowhere");
+    OrderProcessor.AfterSale failing = (session, sale) -> session.execute("DELETE FROM nowhere");
 
-    assertThatThrownBy(() -> till.ring(new Order("a", 1, 1), failing))
+    assertThatThrownBy(() -> processor.process(new Order("a", 1, 1), failing))
         .isInstanceOf(SQLException.class);
 
-    assertThat(till.find("a")).isEmpty();
+    assertThat(processor.find("a")).isEmpty();
   }
 
   private long number(String query) throws SQLException {
@@ -129,6 +131,6 @@ final class TillTest {
   private static Database newDatabase() {
     var source = new JdbcDataSource();
     source.setURL("jdbc:h2:mem:" + UUID.randomUUID() + ";DB_CLOSE_DELAY=-1;LOCK_TIMEOUT=30000");
-    return new Database(source, new Opening(new Settings(2, 2, false, null)));
+    return new Database(source, new Schema(new Settings(2, 2, false, null)));
   }
 }

@@ -8,22 +8,23 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Who may read the meters and the status. */
-final class Access {
+final class AdminAccess {
   private static final Pattern LOOPBACK =
       Pattern.compile("(?i)(localhost|127(\\.\\d{1,3}){3}|\\[(::|(0:){7})1])(:\\d{1,5})?");
 
-  private Access() {}
+  private AdminAccess() {}
 
   /**
-   * Whether a {@code Host} header names this machine. A page elsewhere can point its own name at
-   * loopback, and so read the port through the operator's browser; but it cannot change the name.
+   * Whether a {@code Host} header names this machine. This stops DNS rebinding: another site can
+   * point its own name at loopback and read the port through the operator's browser, but the
+   * request then carries that name.
    */
   static boolean isLoopback(@Nullable String host) {
     return host == null || LOOPBACK.matcher(host).matches();
   }
 
   /** Whether the header has the token: as a bearer token, or from a browser as the password. */
-  static boolean shows(String token, @Nullable String authorization) {
+  static boolean hasToken(String token, @Nullable String authorization) {
     String[] parts = authorization == null ? new String[0] : authorization.split(" +", 2);
     if (parts.length != 2) {
       return false;

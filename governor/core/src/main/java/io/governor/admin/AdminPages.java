@@ -57,10 +57,10 @@ final class AdminPages implements HttpHandler {
     if (path.equals("/ready")) {
       return monitor.isReady() ? text(200, "ready") : text(503, "not ready");
     }
-    if (token == null && !Access.isLoopback(request.getFirst("Host"))) {
+    if (token == null && !AdminAccess.isLoopback(request.getFirst("Host"))) {
       return text(403, "Ask for localhost. To use another name, set admin.token.");
     }
-    if (token != null && !Access.shows(token, request.getFirst("Authorization"))) {
+    if (token != null && !AdminAccess.hasToken(token, request.getFirst("Authorization"))) {
       return text(401, "Send admin.token as a bearer token, or as the password.")
           .with(one("WWW-Authenticate", "Basic realm=\"Governor\""));
     }

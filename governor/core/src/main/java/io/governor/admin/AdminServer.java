@@ -70,7 +70,10 @@ public final class AdminServer implements AutoCloseable {
     adminThreads.close();
   }
 
-  /** A server has its timer thread from the moment that it is made, bound or not. */
+  /**
+   * The JDK's server starts its timer thread when it is created, so it must be stopped even if it
+   * cannot bind.
+   */
   private static void bind(HttpServer server, InetSocketAddress address) throws IOException {
     try {
       server.bind(address, BACKLOG);
@@ -81,8 +84,9 @@ public final class AdminServer implements AutoCloseable {
   }
 
   /**
-   * The JDK's server makes threads that take after their maker. They must neither keep the process
-   * alive nor pin an application's class loader.
+   * The JDK's server makes threads that inherit the daemon flag and the class loader of the thread
+   * that creates it. They must neither keep the process alive nor pin an application's class
+   * loader.
    */
   private static void runDetached(Runnable task) {
     var thread = new Thread(null, task, "governor-admin-start", 0, false);

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The {@code admin} block.
  *
  * @param port 0 for any free one; below 0 if it is left out, or off
- * @param token what a caller must show; null only on a loopback address
+ * @param token what a caller must send; null only on a loopback address
  */
 public record AdminSettings(int port, InetAddress address, @Nullable String token, Origin origin) {
   private static final int LEFT_OUT = -1;

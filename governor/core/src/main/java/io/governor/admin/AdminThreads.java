@@ -10,12 +10,11 @@ import java.util.concurrent.Future;
 
 /**
  * The threads of the admin port. The JDK's server reads a request and writes its answer on one of
- * them, at the client's pace. So that slow clients cannot take them all, a newcomer who finds every
- * place taken ends the oldest exchange: an interrupt closes the channel that a thread is blocked
- * on.
+ * them, at the client's pace. So that slow clients cannot take them all, a new exchange ends the
+ * oldest one if all threads are busy: an interrupt closes the channel that a thread is blocked on.
  */
 final class AdminThreads implements Executor, AutoCloseable {
-  static final int PLACES = 32;
+  static final int MOST_EXCHANGES = 32;
 
   private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("admin"));
   private final Deque<Future<?>> exchanges = new ArrayDeque<>();
@@ -23,7 +22,7 @@ final class AdminThreads implements Executor, AutoCloseable {
   @Override
   public synchronized void execute(Runnable exchange) {
     exchanges.removeIf(Future::isDone);
-    if (exchanges.size() == PLACES) {
+    if (exchanges.size() == MOST_EXCHANGES) {
       exchanges.removeFirst().cancel(true);
     }
     exchanges.add(threads.submit(exchange));

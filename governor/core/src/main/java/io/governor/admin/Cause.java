@@ -13,13 +13,16 @@ import io.governor.core.policy.Route;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** What refusals are counted by. No part of it comes from a request, which bounds the labels. */
+/**
+ * The key by which refusals are counted. No part of it comes from a request, so the meters have a
+ * bounded number of labels.
+ */
 record Cause(Layer layer, String rule, Reason reason, Mode mode, Refusal.@Nullable Detail detail) {
   static Cause of(Refusal refusal, Mode mode) {
     return new Cause(refusal.layer(), refusal.rule(), refusal.reason(), mode, refusal.detail());
   }
 
-  /** As the meters' labels tell it. */
+  /** This cause with only the parts that the meters have labels for. */
   Cause withoutDetail() {
     return new Cause(layer, rule, reason, mode, null);
   }
@@ -32,7 +35,10 @@ record Cause(Layer layer, String rule, Reason reason, Mode mode, Refusal.@Nullab
     return mode == Mode.ENFORCE;
   }
 
-  /** Where the policy defines the rule, if it still does, and in one place. */
+  /**
+   * Where the policy defines the rule. It is empty if the rule is gone, or has no single
+   * definition.
+   */
   Optional<Origin> originIn(Policy policy) {
     return switch (layer) {
       case LIMIT -> Optional.ofNullable(policy.limits().get(rule)).map(LimitRule::origin);

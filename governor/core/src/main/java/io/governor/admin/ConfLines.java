@@ -16,8 +16,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells what in the conf governs a thing, and where that stands. It asks single values for their
- * place: a block may be put together from several, of which some have been overridden.
+ * Finds the setting that governs a rule or a resource, and its file and line. It looks up single
+ * values, because a block may be merged from several blocks that override each other.
  */
 final class ConfLines {
   /**
@@ -82,7 +82,9 @@ final class ConfLines {
     return ofBlock("limits." + name, "rate", "concurrent");
   }
 
-  /** An edit of {@code after} would leave the bans in force as they are. */
+  /**
+   * Names the length of a ban, since an edit of {@code after} would not change the bans in force.
+   */
   Line ofBan(String limit) {
     return ofBlock("limits." + limit, "ban.for");
   }
@@ -123,7 +125,10 @@ final class ConfLines {
     return database != null && database.connection() == null;
   }
 
-  /** The key in the first route with this match that writes it; or else that route. */
+  /**
+   * The line of the key in the first route that has this match and writes the key. If none does,
+   * the line of the first such route.
+   */
   Line ofRoute(String match, String key) {
     List<Origin> routes =
         policy.routes().stream().filter(r -> r.name().equals(match)).map(Route::origin).toList();
@@ -144,7 +149,7 @@ final class ConfLines {
     return switch (name) {
       case "connections" -> ofKey("server.max-connections");
       case "threads", "backlog" -> ofThreads();
-      case "uploads" -> ofKey("bulkheads.workers.max"); // They get a fixed part of the workers.
+      case "uploads" -> ofKey("bulkheads.workers.max"); // A fixed part of the workers.
       default -> ofKey("server." + name);
     };
   }
@@ -158,7 +163,10 @@ final class ConfLines {
         .orElse(Line.OF_CONTAINER);
   }
 
-  /** The first of these keys that applied: a group takes from its limit what it leaves out. */
+  /**
+   * The first of these keys that applied. A group inherits from its limit the keys that it leaves
+   * out.
+   */
   private Line ofQuota(Cause cause, String... keys) {
     String limit = "limits." + cause.rule();
     String block = cause.detail() instanceof OfGroup own ? limit + ".for." + own.group() : limit;
@@ -173,7 +181,7 @@ final class ConfLines {
         .map(this::ofKey);
   }
 
-  /** The place as an operator in the conf's folder would name it; null if nothing is written. */
+  /** The file and line, relative to the conf's folder; null if the setting is not written. */
   @Nullable String place(@Nullable Origin origin) {
     if (origin == null || !origin.isWritten()) {
       return null;
@@ -182,7 +190,10 @@ final class ConfLines {
     return place.startsWith(folder) ? place.substring(folder.length()) : place;
   }
 
-  /** The first of these keys that the block writes; or else the block, by its first value. */
+  /**
+   * The first of these keys that the block writes. If it writes none, the line of the block's first
+   * value.
+   */
   private Line ofBlock(String block, String... keys) {
     return firstWritten(block, keys)
         .or(

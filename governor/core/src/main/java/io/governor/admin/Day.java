@@ -9,7 +9,7 @@ final class Day {
   private static final int MINUTES = 24 * 60;
   private static final long MINUTE_MILLIS = 60_000;
 
-  /** The last is the minute that has begun, as far as it has come. */
+  /** The last entry is the current minute, and is replaced each second. */
   private final Deque<TrafficPoint> minutes = new ArrayDeque<>();
 
   private long beganAtMillis;

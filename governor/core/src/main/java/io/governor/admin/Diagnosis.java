@@ -44,16 +44,16 @@ final class Diagnosis {
   private final Sentences sentences;
   private final Map<CardId, Obstacle> obstacles = new LinkedHashMap<>();
   private final Map<List<Object>, Obstacle> byResource = new HashMap<>();
-  private final Map<CardId, Impact> harms = new LinkedHashMap<>();
+  private final Map<CardId, Impact> impacts = new LinkedHashMap<>();
 
   Diagnosis(Snapshot now) {
     this.now = now;
     lines = new ConfLines(now.system(), now.enforcement().policy());
     sentences = new Sentences(now);
-    now.present().harms().forEach(this::trace);
+    now.present().impacts().forEach(this::trace);
   }
 
-  /** What stands behind a cause: a bulkhead refuses only for want of something. */
+  /** The obstacle behind a cause. For a bulkhead's refusal, that is the resource that was short. */
   Obstacle obstacleOf(Cause cause) {
     String rule = cause.rule();
     Pool pool = now.enforcement().pools().get(rule);
@@ -82,25 +82,28 @@ final class Diagnosis {
     return Stream.concat(databaseOutages(), redisOutage());
   }
 
-  /** Those that have done harm in the last few seconds, or would have but for a dry run. */
+  /**
+   * The obstacles that have held requests back in the last few seconds, or would have outside a dry
+   * run.
+   */
   Collection<Obstacle> obstacles() {
     return obstacles.values();
   }
 
-  Impact harmAt(CardId cardId) {
-    return harms.getOrDefault(cardId, Impact.NONE);
+  Impact impactAt(CardId cardId) {
+    return impacts.getOrDefault(cardId, Impact.NONE);
   }
 
   /**
-   * The gravest thing that is true. Want of capacity comes before the rules, however many they
-   * refuse, since a rule that refuses does what it was written for.
+   * Finds the most serious problem. A lack of capacity comes before the rules, however many
+   * requests they refuse, since a rule that refuses is working as intended.
    */
   Finding finding() {
     return outage(databaseOutages(), Tone.DOWN)
-        .or(this::line)
+        .or(this::waitingRoom)
         .or(this::overload)
         .or(() -> worst(obstacles().stream().filter(Diagnosis::isCapacity), Impact::lost))
-        .or(() -> worst(obstacles().stream(), Impact::felt))
+        .or(() -> worst(obstacles().stream(), Impact::affected))
         .or(() -> outage(redisOutage(), Tone.BUSY))
         .or(this::overloadInDryRun)
         .or(this::fullServer)
@@ -109,32 +112,38 @@ final class Diagnosis {
         .orElseGet(this::withoutBottleneck);
   }
 
-  private void trace(Cause cause, Impact harm) {
+  private void trace(Cause cause, Impact impact) {
     Obstacle obstacle = obstacleOf(cause);
     obstacles.putIfAbsent(obstacle.cardId(), obstacle);
-    harms.merge(obstacle.cardId(), harm, Impact::plus);
+    impacts.merge(obstacle.cardId(), impact, Impact::plus);
   }
 
   /**
-   * A resource may be full at one moment and keep a little back at the next. The first shortage
-   * that is traced is the one that most requests met, and it stands for the others.
+   * Gives each resource one obstacle. A resource may be full at one moment and keep a part for
+   * quicker requests at the next. The shortage that most requests met is traced first, and words
+   * the obstacle.
    */
-  private Obstacle obstacleOf(Shortage shortage, String home) {
+  private Obstacle obstacleOf(Shortage shortage, String heldBulkhead) {
     return byResource.computeIfAbsent(
         List.of(
-            shortage.kind(), shortage.kind() == ResourceKind.CONTENTION ? home : shortage.name()),
-        resource -> Obstacle.ofShortage(shortage, home, statusOf(shortage, home), lines));
+            shortage.kind(),
+            shortage.kind() == ResourceKind.CONTENTION ? heldBulkhead : shortage.name()),
+        resource ->
+            Obstacle.ofShortage(shortage, heldBulkhead, statusOf(shortage, heldBulkhead), lines));
   }
 
-  /** Each template has its own contention, so there may be several that fit. */
-  private @Nullable ResourceStatus statusOf(Shortage shortage, String home) {
+  /**
+   * Each path template has its own contention resource, so several may match. The worst one counts.
+   */
+  private @Nullable ResourceStatus statusOf(Shortage shortage, String heldBulkhead) {
     return now.capacity().resources().stream()
         .filter(status -> status.kind() == shortage.kind() && status.name().equals(shortage.name()))
         .filter(
             status ->
                 status.kind() != ResourceKind.CONTENTION
-                    || (status.heaviest() != null && status.heaviest().bulkhead().equals(home)))
-        .max(Shortages.HARM)
+                    || (status.heaviest() != null
+                        && status.heaviest().bulkhead().equals(heldBulkhead)))
+        .max(Shortages.BY_IMPACT)
         .orElse(null);
   }
 
@@ -173,10 +182,13 @@ final class Diagnosis {
         : Optional.empty();
   }
 
-  /** The waiting room keeps a resource from looking overloaded, and so speaks for it. */
-  private Optional<Finding> line() {
-    return worst(obstacles().stream().filter(o -> isCapacity(o) || isLine(o)), Impact::lost)
-        .filter(finding -> finding.bottleneck() != null && isLine(finding.bottleneck()));
+  /**
+   * The waiting room hides an overload by keeping visitors out, so it is named if it holds back
+   * most.
+   */
+  private Optional<Finding> waitingRoom() {
+    return worst(obstacles().stream().filter(o -> isCapacity(o) || isWaitingRoom(o)), Impact::lost)
+        .filter(finding -> finding.bottleneck() != null && isWaitingRoom(finding.bottleneck()));
   }
 
   /** An overloaded resource may refuse nobody itself, while degradation sheds on its behalf. */
@@ -184,18 +196,18 @@ final class Diagnosis {
     long shed = now.present().refused(c -> c.layer() == Layer.DEGRADATION && c.isEnforced());
     return now.capacity().bulkheads().stream()
         .flatMap(b -> shortageOf(b.rule().name()).filter(o -> isOverload(b, o)).stream())
-        .filter(obstacle -> harmAt(obstacle.cardId()).lost() + shed + waitingFor(obstacle) > 0)
+        .filter(obstacle -> impactAt(obstacle.cardId()).lost() + shed + waitingFor(obstacle) > 0)
         .max(by(Impact::lost))
         .map(
             obstacle ->
-                harmAt(obstacle.cardId()).lost() == 0 && shed > 0
+                impactAt(obstacle.cardId()).lost() == 0 && shed > 0
                     ? new Finding(Tone.REFUSING, sentences.ofShedding(obstacle, shed), obstacle)
                     : findingOf(obstacle));
   }
 
   private Optional<Finding> worst(Stream<Obstacle> among, ToLongFunction<Impact> measure) {
     return among
-        .filter(obstacle -> measure.applyAsLong(harmAt(obstacle.cardId())) > 0)
+        .filter(obstacle -> measure.applyAsLong(impactAt(obstacle.cardId())) > 0)
         .max(by(measure))
         .map(this::findingOf);
   }
@@ -220,28 +232,30 @@ final class Diagnosis {
         now.system().queues().stream().filter(queue -> queue.setAside() > 0).findFirst();
     String opening =
         failing.map(queue -> "Queue " + queue.name() + " has items that kept failing. ").orElse("");
-    // A page that fails now and then is no news; a site that mostly fails must not look well.
+    // Occasional failures are normal, but a site that fails most requests must not look calm.
     boolean troubled = failing.isPresent() || now.present().failed() > now.present().served();
     return new Finding(troubled ? Tone.BUSY : Tone.CALM, opening + sentences.ofCalm(lines), null);
   }
 
   private Finding findingOf(Obstacle obstacle) {
-    Impact harm = harmAt(obstacle.cardId());
+    Impact impact = impactAt(obstacle.cardId());
     int waiting = waitingFor(obstacle);
     Tone tone =
-        harm.lost() > 0 ? Tone.REFUSING : harm.delayed() + waiting > 0 ? Tone.BUSY : Tone.DRY_RUN;
+        impact.lost() > 0
+            ? Tone.REFUSING
+            : impact.delayed() + waiting > 0 ? Tone.BUSY : Tone.DRY_RUN;
     Optional<String> client =
         now.present().causes().stream()
             .filter(cause -> cause.isEnforced() == (tone != Tone.DRY_RUN))
             .filter(cause -> obstacleOf(cause).cardId().equals(obstacle.cardId()))
             .findFirst()
-            .flatMap(now.meters()::culpritOf);
+            .flatMap(now.meters()::mainClientOf);
     String sentence =
         tone == Tone.DRY_RUN
-            ? sentences.ofDryRun(obstacle, harm, client)
-            : isLine(obstacle)
-                ? sentences.ofLine(obstacle)
-                : sentences.ofHarm(obstacle, harm, waiting, client);
+            ? sentences.ofDryRun(obstacle, impact, client)
+            : isWaitingRoom(obstacle)
+                ? sentences.ofWaitingRoom(obstacle)
+                : sentences.ofImpact(obstacle, impact, waiting, client);
     return new Finding(tone, sentence, obstacle);
   }
 
@@ -251,7 +265,7 @@ final class Diagnosis {
   }
 
   private Comparator<Obstacle> by(ToLongFunction<Impact> measure) {
-    return comparingLong(obstacle -> measure.applyAsLong(harmAt(obstacle.cardId())));
+    return comparingLong(obstacle -> measure.applyAsLong(impactAt(obstacle.cardId())));
   }
 
   private int waitingFor(Obstacle obstacle) {
@@ -259,7 +273,7 @@ final class Diagnosis {
     return resource == null ? 0 : resource.waiting();
   }
 
-  /** A route at its own max is the conf's wish. */
+  /** A route that has reached its own max is not overloaded: the conf asks for that. */
   private boolean isOverload(BulkheadStatus bulkhead, Obstacle shortage) {
     ResourceStatus resource = shortage.resource();
     return resource != null
@@ -267,7 +281,7 @@ final class Diagnosis {
         && (bulkhead.underPressure() || resource.overloaded());
   }
 
-  private static boolean isLine(Obstacle obstacle) {
+  private static boolean isWaitingRoom(Obstacle obstacle) {
     return obstacle.cardId().layer() == Layer.WAITING_ROOM;
   }
 

@@ -7,8 +7,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The keys that make most of a stream. When its table is full it forgets the lighter half, so a
- * share can be too low, but many light clients never look like one heavy client. Thread-safe.
+ * Finds the most frequent keys of a stream. When its table is full it forgets the lighter half, so
+ * a share can be too low, but many light clients never look like one heavy client. Thread-safe.
  */
 final class HeavyHitters {
   private static final int MOST_KEYS = 256;
@@ -41,7 +41,7 @@ final class HeavyHitters {
     fade(0);
   }
 
-  /** Lets the past count for less, by a factor below 1. */
+  /** Multiplies all weights by a factor below 1, so that older events count less. */
   synchronized void fade(double factor) {
     weights.replaceAll((key, weight) -> weight * factor);
     weights.values().removeIf(weight -> weight < 0.01);

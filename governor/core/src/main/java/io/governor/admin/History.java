@@ -8,7 +8,7 @@ import java.util.List;
 final class History {
   private static final int MOMENTS = 300;
 
-  /** The present is this many seconds long, so that its figures hold still enough to be read. */
+  /** Current figures cover this many seconds, so that they are steady enough to read. */
   static final int PRESENT = 3;
 
   private final Deque<TrafficPoint> moments = new ArrayDeque<>();

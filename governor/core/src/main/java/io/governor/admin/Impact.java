@@ -17,8 +17,11 @@ record Impact(long refused, long wouldRefuse, long delayed, long abandoned) {
     return refused + abandoned;
   }
 
-  /** How many requests felt it, at least. One that was delayed may have been abandoned too. */
-  long felt() {
+  /**
+   * A lower bound on the requests that it affected. One that was delayed may have been abandoned
+   * too.
+   */
+  long affected() {
     return refused + Math.max(delayed, abandoned);
   }
 }

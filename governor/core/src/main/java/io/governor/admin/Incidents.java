@@ -34,7 +34,7 @@ final class Incidents {
   private static final int MOST_NAMED = 3;
   private static final double LEAST_NAMED_SHARE = 0.05;
 
-  /** A pool that is full and one that fails share a card, but only the second refuses by itself. */
+  /** The refusing layer tells a full pool from a failing one, which share a card. */
   private record Key(CardId cardId, Layer refusing, Mode mode) {}
 
   /** Bounded by the conf's rules and resources. */
@@ -51,13 +51,13 @@ final class Incidents {
   void add(Instant time, Totals second, Snapshot now, Diagnosis diagnosis) {
     long nanos = now.totals().nanos();
     second
-        .harms()
+        .impacts()
         .forEach(
-            (cause, harm) -> {
-              if (harm.lost() + harm.wouldRefuse() > 0) {
+            (cause, impact) -> {
+              if (impact.lost() + impact.wouldRefuse() > 0) {
                 Obstacle obstacle = diagnosis.obstacleOf(cause);
                 Episode episode = episodeOf(obstacle, cause.layer(), cause.mode(), time, nanos);
-                episode.add(harm, nanos);
+                episode.add(impact, nanos);
                 episode.note(obstacle, diagnosis, time);
                 now.meters().moveSample(cause, episode.sample);
               }
@@ -70,7 +70,7 @@ final class Incidents {
     endIf(episode -> nanos - episode.prolongedAt >= QUIET_NANOS);
   }
 
-  /** Ends those that go on, since the process does. */
+  /** Ends the ongoing incidents, because the process stops. */
   void endAll() {
     endIf(episode -> true);
   }
@@ -95,7 +95,10 @@ final class Incidents {
     open.values().removeIf(isOver);
   }
 
-  /** A full list drops the least of its older half, so that small ones push no large one out. */
+  /**
+   * A full list drops the smallest incident of its older half, so that small ones do not push out a
+   * large one.
+   */
   private void end(Episode episode) {
     if (episode.isIncident) {
       if (ended.size() == MOST_KEPT) {
@@ -108,7 +111,7 @@ final class Incidents {
     }
   }
 
-  /** One obstacle's losses, which may or may not come to an incident. */
+  /** The requests that one obstacle has lost. They become an incident once there are enough. */
   private static final class Episode {
     final Meters.Sample sample = new Meters.Sample();
     boolean isIncident;
@@ -117,7 +120,7 @@ final class Incidents {
     private final Mode mode;
     private final Instant from;
     private Instant until;
-    private Impact harm = Impact.NONE;
+    private Impact impact = Impact.NONE;
     private long lostWhenProlonged;
     private long worstLoss = -1;
     private Obstacle atWorst;
@@ -132,8 +135,8 @@ final class Incidents {
     }
 
     void add(Impact more, long nanos) {
-      harm = harm.plus(more);
-      if (lossOf(harm) - lostWhenProlonged >= FEWEST_LOST) {
+      impact = impact.plus(more);
+      if (lossOf(impact) - lostWhenProlonged >= FEWEST_LOST) {
         prolong(nanos);
       }
     }
@@ -141,16 +144,19 @@ final class Incidents {
     void prolong(long nanos) {
       isIncident = true;
       prolongedAt = nanos;
-      lostWhenProlonged = lossOf(harm);
+      lostWhenProlonged = lossOf(impact);
     }
 
-    /** The obstacle is still there, and may be at its worst. Nothing is worse than an outage. */
+    /**
+     * Notes that the obstacle is still there, and keeps the sentence of its worst moment. An outage
+     * is always the worst.
+     */
     void note(Obstacle obstacle, Diagnosis diagnosis, Instant time) {
       until = time;
       long loss =
           diagnosis.isOutage(obstacle)
               ? Long.MAX_VALUE
-              : lossOf(diagnosis.harmAt(obstacle.cardId()));
+              : lossOf(diagnosis.impactAt(obstacle.cardId()));
       if (loss > worstLoss) {
         worstLoss = loss;
         atWorst = obstacle;
@@ -159,7 +165,7 @@ final class Incidents {
     }
 
     Incident asIncident(boolean over) {
-      long refused = harm.refused() + harm.wouldRefuse();
+      long refused = impact.refused() + impact.wouldRefuse();
       return new Incident(
           from.truncatedTo(ChronoUnit.SECONDS).toString(),
           until.truncatedTo(ChronoUnit.SECONDS).toString(),
@@ -167,7 +173,7 @@ final class Incidents {
           atWorst.name(),
           Words.of(mode),
           refused,
-          harm.abandoned(),
+          impact.abandoned(),
           sizeable(sample.routes()),
           sizeable(sample.clients()).stream().filter(c -> isRepeated(c, refused)).toList(),
           sentence,
@@ -178,7 +184,10 @@ final class Incidents {
       return mode == Mode.ENFORCE ? some.lost() : some.wouldRefuse();
     }
 
-    /** In a small incident, a passer-by's one refusal is a sizeable share too. */
+    /**
+     * In a small incident, a single refusal is a sizeable share too, but does not single out a
+     * client.
+     */
     private static boolean isRepeated(Share client, long refused) {
       return Math.round(client.share() * (double) refused) > 1;
     }

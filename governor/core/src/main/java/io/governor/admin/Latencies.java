@@ -5,8 +5,8 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Stream;
 
 /**
- * Counts durations in buckets, eight to each doubling, so a percentile is right within 7%. Threads
- * that record at once share no memory word, which a library's histogram would have them do.
+ * Counts durations in buckets, eight to each doubling, so a percentile is right within 7%. Unlike a
+ * library's histogram, it lets threads record without contending for a counter.
  */
 final class Latencies {
   private static final int SPLIT_BITS = 3;

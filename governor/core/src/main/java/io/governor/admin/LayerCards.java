@@ -19,7 +19,10 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Lists what a request passes, from the socket to the pool. */
+/**
+ * Makes the dashboard's cards: one for each rule or resource that a request passes, from the socket
+ * to the pool.
+ */
 final class LayerCards {
   private static final String OUT_OF_REACH = "out of reach";
 
@@ -116,7 +119,7 @@ final class LayerCards {
     add(Layer.POOL, name, use, note, lines.ofBulkhead(name).place());
   }
 
-  /** Whatever holds requests back has a card, which names the diagnosis's line. */
+  /** Gives every obstacle a card, with the same conf line that the diagnosis names. */
   private void addObstacle(Obstacle obstacle) {
     Entry listed = entries.get(obstacle.cardId());
     ResourceStatus resource = obstacle.resource();
@@ -150,16 +153,16 @@ final class LayerCards {
   }
 
   private Card card(CardId cardId, Entry entry, boolean bottleneck) {
-    Impact harm = diagnosis.harmAt(cardId);
+    Impact impact = diagnosis.impactAt(cardId);
     return new Card(
         Words.of(cardId.layer()),
         cardId.rule(),
         entry.use(),
         entry.rule(),
-        perSecond(harm.refused()),
-        perSecond(harm.wouldRefuse()),
-        perSecond(harm.delayed()),
-        perSecond(harm.abandoned()),
+        perSecond(impact.refused()),
+        perSecond(impact.wouldRefuse()),
+        perSecond(impact.delayed()),
+        perSecond(impact.abandoned()),
         bottleneck,
         diagnosis.outages().anyMatch(outage -> outage.cardId().equals(cardId)),
         entry.line());

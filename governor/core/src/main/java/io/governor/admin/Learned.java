@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * What was learned of one kind of request that no route gives a bulkhead.
  *
- * @param route the conf line that would settle it; null if a line would do more harm than good
+ * @param route the conf line that would assign this bulkhead; null if such a line would be useless
+ *     or match too much
  */
 record Learned(
     String match, String bulkhead, double perSecond, double meanMillis, @Nullable String route) {
@@ -46,7 +47,10 @@ record Learned(
             : null);
   }
 
-  /** Such a template catches the first requests of each path, and is idle once they are known. */
+  /**
+   * A wildcard template gets only the first requests of each path, and is idle once all paths are
+   * known.
+   */
   private static boolean isWildcard(String match) {
     return match.endsWith("*");
   }

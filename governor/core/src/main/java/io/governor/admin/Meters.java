@@ -33,7 +33,9 @@ public final class Meters implements Observer {
   /** Stands for the bulkhead of a request that needed none. No name in a conf is like it. */
   static final String NO_BULKHEAD = "(none)";
 
-  /** How a missing key is shown: for a request, and for a call of the API. */
+  /**
+   * The keys that name no client: that of a limit with no key, and an empty key from the Java API.
+   */
   private static final Set<String> NOBODY_IN_PARTICULAR = Set.of("everyone", "");
 
   /** What is left of a client's weight after a second, so that the last few seconds count. */
@@ -49,7 +51,8 @@ public final class Meters implements Observer {
     }
   }
 
-  private record Tally(LongAdder count, Sampler sampler, RefusedClients whom, Sample untaken) {}
+  private record Tally(
+      LongAdder count, Sampler sampler, RefusedClients whom, Sample sinceLastTick) {}
 
   final LongAdder offered = new LongAdder();
   final Map<String, Work> work = new ConcurrentHashMap<>();
@@ -143,7 +146,7 @@ public final class Meters implements Observer {
   }
 
   /** The key that has lately had most of the cause's refusals, if one has. */
-  Optional<String> culpritOf(Cause cause) {
+  Optional<String> mainClientOf(Cause cause) {
     return mostRefusedBy(cause, 1).stream()
         .filter(top -> top.share() > 0.5)
         .map(HeavyHitters.Share::key)
@@ -151,22 +154,25 @@ public final class Meters implements Observer {
         .findFirst();
   }
 
-  /** Moves what has been seen of the cause's refusals since the last call. */
+  /**
+   * Moves the clients and routes that the cause has refused since the last call into the given
+   * sample.
+   */
   void moveSample(Cause cause, Sample to) {
     Tally tally = refusals.get(cause);
     if (tally != null) {
-      tally.untaken().clients().moveTo(to.clients());
-      tally.untaken().routes().moveTo(to.routes());
+      tally.sinceLastTick().clients().moveTo(to.clients());
+      tally.sinceLastTick().routes().moveTo(to.routes());
     }
   }
 
   /** Call this once a second. */
   void age() {
-    arrivals.relax();
+    arrivals.adjustStride();
     addresses.fade(CLIENTS_FADE);
     accounts.fade(CLIENTS_FADE);
     for (Tally tally : refusals.values()) {
-      tally.sampler().relax();
+      tally.sampler().adjustStride();
       tally.whom().age();
     }
   }
@@ -185,7 +191,7 @@ public final class Meters implements Observer {
     }
   }
 
-  /** Drops the counts of the rules that one policy had, and a later one has not. */
+  /** Drops the counts of the rules that a reload has removed. */
   void forget(Policy old, Policy now) {
     for (Map<Cause, ?> counts : List.of(refusals, delays, abandonments)) {
       counts.keySet().removeIf(c -> c.originIn(old).isPresent() && c.originIn(now).isEmpty());
@@ -201,8 +207,11 @@ public final class Meters implements Observer {
     if (weight > 0) {
       String whom = key.get();
       tally.whom().add(whom, weight);
-      tally.untaken().clients().add(NOBODY_IN_PARTICULAR.contains(whom) ? null : whom, weight);
-      tally.untaken().routes().add(route.get(), weight);
+      tally
+          .sinceLastTick()
+          .clients()
+          .add(NOBODY_IN_PARTICULAR.contains(whom) ? null : whom, weight);
+      tally.sinceLastTick().routes().add(route.get(), weight);
     }
   }
 
@@ -217,7 +226,9 @@ public final class Meters implements Observer {
     return entry(work, bulkhead, () -> new Work(new LongAdder(), new LongAdder()));
   }
 
-  /** Alone, computeIfAbsent takes a lock for any key that is not the first of its bin. */
+  /**
+   * Looks first, because computeIfAbsent takes a lock for any key that is not the first of its bin.
+   */
   private static <K, V> V entry(Map<K, V> map, K key, Supplier<V> fresh) {
     V known = map.get(key);
     return known != null ? known : map.computeIfAbsent(key, absent -> fresh.get());

@@ -90,8 +90,8 @@ public final class Monitor implements AutoCloseable {
   }
 
   /**
-   * A snapshot for somebody who watches. Requests would find an outage, so only a database that
-   * none has needed lately is asked whether it is there. Its answer shows in a later snapshot.
+   * A snapshot for the admin port. It also probes the databases that no request has used lately,
+   * since nothing else would notice their outage. The result shows in a later snapshot.
    */
   synchronized Snapshot watch() {
     Snapshot now = snapshot();
@@ -126,7 +126,7 @@ public final class Monitor implements AutoCloseable {
     day.add(time.toEpochMilli(), snapshot.totals(), waiting);
     summary.update(snapshot.totals());
     var diagnosis = new Diagnosis(snapshot);
-    tellOf(diagnosis.finding());
+    logFinding(diagnosis.finding());
     incidents.add(time, second, snapshot, diagnosis);
     meters.age();
     registries.forEach(registered -> registered.show(Readings.of(snapshot)));
@@ -134,9 +134,10 @@ public final class Monitor implements AutoCloseable {
   }
 
   /** While requests keep being lost, the log has the dashboard's sentence now and then. */
-  private void tellOf(Finding finding) {
+  private void logFinding(Finding finding) {
     troubledSeconds = finding.tone() == Tone.REFUSING ? troubledSeconds + 1 : 0;
-    // One refusal stays in the present for some seconds, and is not worth a second line.
+    // A single refusal stays in the current figures for a few seconds, so only longer trouble is
+    // logged.
     if (troubledSeconds % SECONDS_BETWEEN_FINDINGS == History.PRESENT + 1) {
       log.accept(finding.sentence());
     }

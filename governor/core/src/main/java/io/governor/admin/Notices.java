@@ -20,16 +20,19 @@ import java.util.function.Consumer;
 import java.util.function.DoubleSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** What the traffic shows to be amiss in a conf that is valid, each with its cure. Thread-safe. */
+/** Mistakes in a valid conf that only the traffic reveals, each with its remedy. Thread-safe. */
 final class Notices {
   private static final int MOST_LOGGED = 100;
 
-  /** What has been seen under one policy. An edit may be the cure, so it starts afresh. */
+  /**
+   * What has been seen under one policy. A reload starts afresh, since it may have fixed the
+   * mistake.
+   */
   private record Watch(
       Policy policy, UntrustedProxy proxy, UnreadableAddress address, Set<String> logged) {}
 
   private final Sampler sampler;
-  private final UnmetRoutes routes = new UnmetRoutes();
+  private final UnmatchedRoutes routes = new UnmatchedRoutes();
   private volatile @Nullable Watch watch;
 
   Notices(DoubleSupplier chance) {
@@ -57,7 +60,7 @@ final class Notices {
 
   /** Call this once a second, on one thread. It logs each notice once under a policy. */
   void tick(Enforcement enforcement, Consumer<String> log) {
-    sampler.relax();
+    sampler.adjustStride();
     Set<String> logged = watchUnder(enforcement.policy()).logged();
     for (String notice : under(enforcement)) {
       if (logged.size() < MOST_LOGGED && logged.add(notice)) {
@@ -94,7 +97,7 @@ final class Notices {
     var notices = new ArrayList<String>();
     enforcement
         .cache()
-        .obstaclesOf(rules)
+        .missCausesOf(rules)
         .forEach(
             (route, obstacles) -> {
               for (MissCause obstacle : obstacles) {

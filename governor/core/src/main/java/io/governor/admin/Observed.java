@@ -14,10 +14,10 @@ public interface Observed {
   record Queue(String name, long depth, double oldestSeconds, long setAside) {}
 
   /**
-   * How this node stands with Redis.
+   * The state of this node's connection to Redis.
    *
    * @param url without its login
-   * @param decidedAlone the decisions made on this node's share, for want of Redis
+   * @param decidedAlone the decisions made on this node's share while Redis was out of reach
    */
   record Redis(
       String url,

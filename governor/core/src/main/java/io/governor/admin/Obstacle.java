@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  *     and}
  * @param line what in the conf would change it; null if nothing would
  * @param shortage null for a rule
- * @param resource how what is short stands now; null for a rule, or if it is no longer in force
+ * @param resource the current state of the resource that is short; null for a rule, or if it is no
+ *     longer in force
  */
 record Obstacle(
     CardId cardId,
@@ -28,7 +29,10 @@ record Obstacle(
     @Nullable Line line,
     @Nullable Shortage shortage,
     @Nullable ResourceStatus resource) {
-  /** One rule of one layer. What the server as a whole has counts as {@code CONNECTION}. */
+  /**
+   * One rule of one layer. Resources of the whole server, such as threads, count as {@code
+   * CONNECTION}.
+   */
   record CardId(Layer layer, String rule) {
     /** The name has a space, so it cannot be the name of a limit. */
     static final CardId REDIS = new CardId(Layer.LIMIT, "Redis server");
@@ -90,18 +94,18 @@ record Obstacle(
         new CardId(Layer.CONNECTION, name), name, subject, lines.ofServer(name), null, null);
   }
 
-  /** The shortage's obstacle. Its home is the bulkhead whose requests it holds back. */
+  /** The obstacle for a shortage that holds back the requests of the given bulkhead. */
   static Obstacle ofShortage(
-      Shortage shortage, String home, @Nullable ResourceStatus resource, ConfLines lines) {
+      Shortage shortage, String heldBulkhead, @Nullable ResourceStatus resource, ConfLines lines) {
     String name = shortage.name();
-    String refuser = shortage.refuser(home);
+    String refuser = shortage.refuser(heldBulkhead);
     String reservedFor = shortage.reservedFor();
     if (reservedFor != null) {
       return new Obstacle(
           new CardId(Layer.ROUTE, reservedFor),
           refuser,
-          (lines.isDatabase(home) ? "Pool " : "Bulkhead ")
-              + home
+          (lines.isDatabase(heldBulkhead) ? "Pool " : "Bulkhead ")
+              + heldBulkhead
               + " is full but for a reserve, and",
           lines.ofRoute(reservedFor, "reserve"),
           shortage,
@@ -113,7 +117,9 @@ record Obstacle(
           case BULKHEAD -> new CardId(Layer.BULKHEAD, name);
           case POOL -> new CardId(Layer.POOL, name);
           case THREADS, PROCESSORS, HEAP -> new CardId(Layer.CONNECTION, name);
-          case CONTENTION -> new CardId(lines.isDatabase(home) ? Layer.POOL : Layer.BULKHEAD, home);
+          case CONTENTION ->
+              new CardId(
+                  lines.isDatabase(heldBulkhead) ? Layer.POOL : Layer.BULKHEAD, heldBulkhead);
         };
     Line line =
         switch (shortage.kind()) {
@@ -122,7 +128,7 @@ record Obstacle(
           case THREADS -> lines.ofServer(name);
           case PROCESSORS, HEAP, CONTENTION -> null;
         };
-    String subject = subjectOf(shortage, home, lines);
+    String subject = subjectOf(shortage, heldBulkhead, lines);
     return new Obstacle(cardId, refuser, subject, line, shortage, resource);
   }
 
@@ -131,14 +137,17 @@ record Obstacle(
     return line == null ? null : line.place();
   }
 
-  /** The flow that asks for most of what is short. A route's max has only that route's. */
-  @Nullable FlowStatus culprit() {
+  /**
+   * The flow that asks for most of the short resource. It is null for a route's max, which names
+   * its route already.
+   */
+  @Nullable FlowStatus heaviestFlow() {
     return resource == null || resource.kind() == ResourceKind.ROUTE_MAX
         ? null
         : resource.heaviest();
   }
 
-  private static String subjectOf(Shortage shortage, String home, ConfLines lines) {
+  private static String subjectOf(Shortage shortage, String heldBulkhead, ConfLines lines) {
     String name = shortage.name();
     return switch (shortage.kind()) {
       case ROUTE_MAX -> "Route " + name + state(shortage, "is full", "permits");
@@ -148,8 +157,8 @@ record Obstacle(
       case PROCESSORS -> "The server is out of processor time and";
       case HEAP -> "The server is short of heap and";
       case CONTENTION ->
-          lines.isDatabase(home)
-              ? "Database " + home + " serves no more with more connections, so Governor"
+          lines.isDatabase(heldBulkhead)
+              ? "Database " + heldBulkhead + " serves no more with more connections, so Governor"
               : "The application serves no more with more threads, so Governor";
     };
   }

@@ -12,38 +12,38 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
-/** Tells of refusals in one line now and then: at once when they begin, then every ten seconds. */
+/** Logs a one-line summary of refusals: at once when they begin, then every ten seconds. */
 final class RefusalSummary {
   private static final long PAUSE_NANOS = SECONDS.toNanos(10);
   private static final int MOST_CAUSES = 5;
 
   private final Meters meters;
   private final Consumer<String> log;
-  private Totals told;
+  private Totals logged;
   private boolean pausing;
 
   RefusalSummary(Meters meters, Totals atStart, Consumer<String> log) {
     this.meters = meters;
     this.log = log;
-    told = atStart;
+    logged = atStart;
   }
 
   void update(Totals now) {
-    if (!pausing || now.nanos() - told.nanos() >= PAUSE_NANOS) {
+    if (!pausing || now.nanos() - logged.nanos() >= PAUSE_NANOS) {
       flush(now);
     }
   }
 
-  /** Tells of whatever is still untold. */
+  /** Logs the refusals since the last line. */
   void flush(Totals now) {
-    Totals span = now.since(told);
-    told = now;
+    Totals span = now.since(logged);
+    logged = now;
     pausing = !span.refusals().isEmpty();
-    tell("Refused", span, Cause::isEnforced);
-    tell("Dry run: would have refused", span, cause -> !cause.isEnforced());
+    logRefusals("Refused", span, Cause::isEnforced);
+    logRefusals("Dry run: would have refused", span, cause -> !cause.isEnforced());
   }
 
-  private void tell(String opening, Totals span, Predicate<Cause> which) {
+  private void logRefusals(String opening, Totals span, Predicate<Cause> which) {
     Collection<List<Cause>> causes =
         span.causes().stream()
             .filter(which)
@@ -57,7 +57,8 @@ final class RefusalSummary {
                   opening,
                   span.refused(which),
                   Math.max(1, Math.round((double) span.nanos() / 1e9)),
-                  // Not "of so many offered": a request may be refused long after it came.
+                  // The offered requests are no fit total, since a request may be refused long
+                  // after it arrived.
                   span.offered() + span.served() == 0 ? "" : ", and served " + span.served(),
                   causes.stream()
                       .limit(MOST_CAUSES)
@@ -68,7 +69,7 @@ final class RefusalSummary {
   }
 
   private String describe(Cause cause, long count) {
-    String whom = meters.culpritOf(cause).map(key -> ", mostly from \"" + key + "\"").orElse("");
+    String whom = meters.mainClientOf(cause).map(key -> ", mostly from \"" + key + "\"").orElse("");
     return "%d by %s (%s%s)".formatted(count, cause.refuser(), Words.of(cause.reason()), whom);
   }
 }

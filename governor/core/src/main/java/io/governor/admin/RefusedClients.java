@@ -5,8 +5,8 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * Whom a rule refused in the few seconds up to its latest refusal. What lies further back counts
- * for nothing, however much it was. Thread-safe.
+ * The clients that a rule refused in the few seconds up to its latest refusal. Earlier refusals are
+ * forgotten, however many there were. Thread-safe.
  */
 final class RefusedClients {
   private final Deque<HeavyHitters> seconds = new ArrayDeque<>();

@@ -3,8 +3,8 @@ package io.governor.admin;
 import java.util.function.DoubleSupplier;
 
 /**
- * Picks the events that are worth a closer look: all of them while they are few, and a few hundred
- * a second when they are many. Thread-safe.
+ * Samples events. It picks all of them while they are few, and a few hundred a second when they are
+ * many. Thread-safe.
  */
 final class Sampler {
   private static final int PICKS_TO_THIN = 256;
@@ -17,7 +17,7 @@ final class Sampler {
     this.chance = chance;
   }
 
-  /** How many events this one stands for; 0 if it is passed over. */
+  /** How many events this one stands for; 0 if it is not picked. */
   long weigh() {
     long weight = stride;
     if (chance.getAsDouble() * (double) weight >= 1) {
@@ -27,8 +27,8 @@ final class Sampler {
     return weight;
   }
 
-  /** Call this once a second, so that it looks closer again once the events thin out. */
-  synchronized void relax() {
+  /** Call this once a second, so that it picks a larger part again when there are fewer events. */
+  synchronized void adjustStride() {
     stride = Math.max(1, stride * picks / PICKS_TO_THIN / 2);
     picks = 0;
   }

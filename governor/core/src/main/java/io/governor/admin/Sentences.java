@@ -27,9 +27,9 @@ final class Sentences {
 
   /** The obstacle, what it does, its heaviest load, and its line. */
   static String of(Obstacle obstacle, String what) {
-    FlowStatus flow = obstacle.culprit();
-    String culprit = flow == null ? "" : "; the heaviest load is " + FlowNames.of(flow);
-    return governed(obstacle.subject() + what + culprit, obstacle.line());
+    FlowStatus flow = obstacle.heaviestFlow();
+    String heaviestFlow = flow == null ? "" : "; the heaviest load is " + FlowNames.of(flow);
+    return governed(obstacle.subject() + what + heaviestFlow, obstacle.line());
   }
 
   /** What it means for requests that Redis is out of reach, as the end of a sentence. */
@@ -50,7 +50,7 @@ final class Sentences {
     return of(obstacle, " has degradation refuse " + partOfTraffic(shed));
   }
 
-  String ofLine(Obstacle obstacle) {
+  String ofWaitingRoom(Obstacle obstacle) {
     RoomStatus room = now.room();
     String what =
         " has %d in line, and lets in %d a second"
@@ -60,25 +60,25 @@ final class Sentences {
         : obstacle.subject() + what + ", for want of " + room.shortOf() + ".";
   }
 
-  String ofDryRun(Obstacle obstacle, Impact harm, Optional<String> client) {
+  String ofDryRun(Obstacle obstacle, Impact impact, Optional<String> client) {
     return "Dry run: "
         + of(
             obstacle,
-            " would refuse " + partOfTraffic(harm.wouldRefuse()) + from(client, obstacle));
+            " would refuse " + partOfTraffic(impact.wouldRefuse()) + from(client, obstacle));
   }
 
-  String ofHarm(Obstacle obstacle, Impact harm, int waiting, Optional<String> client) {
+  String ofImpact(Obstacle obstacle, Impact impact, int waiting, Optional<String> client) {
     var clauses = new ArrayList<String>();
-    if (harm.refused() > 0) {
-      clauses.add("refuses " + partOfTraffic(harm.refused()) + from(client, obstacle));
+    if (impact.refused() > 0) {
+      clauses.add("refuses " + partOfTraffic(impact.refused()) + from(client, obstacle));
     }
-    if (harm.delayed() > 0) {
-      clauses.add("delays " + amount(harm.delayed(), clauses.isEmpty()));
+    if (impact.delayed() > 0) {
+      clauses.add("delays " + amount(impact.delayed(), clauses.isEmpty()));
     }
-    if (harm.abandoned() > 0) {
+    if (impact.abandoned() > 0) {
       clauses.add(
           "keeps clients waiting until they abandon "
-              + amount(harm.abandoned(), clauses.isEmpty()));
+              + amount(impact.abandoned(), clauses.isEmpty()));
     }
     if (clauses.isEmpty()) {
       clauses.add("has " + waiting + " waiting, but refuses none");
@@ -145,11 +145,11 @@ final class Sentences {
     return (double) (pool == null ? bulkhead.running() : pool.inUse()) / bulkhead.budget();
   }
 
-  /** The sentence names one client at most, and the culprit's comes first. */
+  /** The sentence names one client at most, so this is left out if the heaviest flow names one. */
   private static String from(Optional<String> client, Obstacle obstacle) {
-    FlowStatus culprit = obstacle.culprit();
+    FlowStatus heaviestFlow = obstacle.heaviestFlow();
     return client
-        .filter(key -> culprit == null || !culprit.outlier().isGreedy())
+        .filter(key -> heaviestFlow == null || !heaviestFlow.outlier().isGreedy())
         .map(key -> ", mostly from " + key)
         .orElse("");
   }

@@ -13,14 +13,14 @@ import java.util.Map;
 import java.util.Optional;
 
 /**
- * For each bulkhead, the resource that last held its requests back. A refusal tells that itself;
- * this is for when requests only wait, or degradation refuses on a bulkhead's behalf.
+ * For each bulkhead, the resource that last held its requests back. A refusal names its own
+ * resource. This is needed when requests only wait, or degradation refuses on a bulkhead's behalf.
  */
 record Shortages(Map<String, Shortage> byBulkhead) {
   static final Shortages NONE = new Shortages(Map.of());
 
-  /** The worst is the one for want of which most are refused, or else most wait. */
-  static final Comparator<ResourceStatus> HARM =
+  /** Orders resources by how many requests they refuse, and then by how many wait for them. */
+  static final Comparator<ResourceStatus> BY_IMPACT =
       comparingDouble((ResourceStatus resource) -> Math.rint(resource.refusedPerSecond()))
           .thenComparingInt(ResourceStatus::waiting)
           .thenComparingDouble(ResourceStatus::refusedPerSecond);
@@ -32,7 +32,7 @@ record Shortages(Map<String, Shortage> byBulkhead) {
       String name = bulkhead.rule().name();
       now.resources().stream()
           .filter(resource -> now.flows().stream().anyMatch(flow -> holds(resource, flow, name)))
-          .max(HARM)
+          .max(BY_IMPACT)
           .map(ResourceStatus::shortage)
           .or(() -> of(name))
           .ifPresent(resource -> latest.put(name, resource));
@@ -44,7 +44,10 @@ record Shortages(Map<String, Shortage> byBulkhead) {
     return Optional.ofNullable(byBulkhead.get(bulkhead));
   }
 
-  /** A flow tells only the kind of what has lately held it back, so the resource must fit it. */
+  /**
+   * Whether this resource holds the flow back. A flow records only the kind of resource, so the
+   * name is matched here.
+   */
   private static boolean holds(ResourceStatus resource, FlowStatus flow, String bulkhead) {
     boolean inDemand = resource.waiting() > 0 || resource.refusedPerSecond() > 0.01;
     return flow.bulkhead().equals(bulkhead)

@@ -164,7 +164,10 @@ record Status(
         heaviest == null ? null : FlowNames.of(heaviest));
   }
 
-  /** Flows that go by one name, as a route's do while its template is learned, share a row. */
+  /**
+   * Flows with the same name share a row. A route has several such flows while its path template is
+   * being learned.
+   */
   private static List<Lane> lanes(List<FlowStatus> flows) {
     var rows = new LinkedHashMap<List<String>, Lane>();
     flows.stream()

@@ -10,7 +10,7 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /**
- * What was counted up to a reading of the clock; or, as the difference of two, in a span of time.
+ * The counts up to one moment, or the counts of a span of time if it is the difference of two.
  *
  * @param delays the requests that limits held back
  * @param abandonments the requests whose client left, by what they waited for
@@ -26,7 +26,7 @@ record Totals(
     long abandoned,
     List<Long> latencies) {
 
-  /** What was counted after the earlier totals. It holds only the causes that counted. */
+  /** What was counted after the earlier totals. Causes whose count has not risen are left out. */
   Totals since(Totals earlier) {
     return new Totals(
         nanos - earlier.nanos,
@@ -74,24 +74,25 @@ record Totals(
         .toList();
   }
 
-  /** What each cause did to requests, with the one that most felt first. */
-  Map<Cause, Impact> harms() {
-    var harms = new HashMap<Cause, Impact>();
+  /** What each cause did to requests, with the one that affected most requests first. */
+  Map<Cause, Impact> impacts() {
+    var impacts = new HashMap<Cause, Impact>();
     refusals.forEach(
         (cause, n) ->
-            harms.put(cause, cause.isEnforced() ? new Impact(n, 0, 0, 0) : new Impact(0, n, 0, 0)));
+            impacts.put(
+                cause, cause.isEnforced() ? new Impact(n, 0, 0, 0) : new Impact(0, n, 0, 0)));
     delays.forEach(
         (cause, n) -> {
           if (cause.isEnforced()) {
-            harms.merge(cause, new Impact(0, 0, n, 0), Impact::plus);
+            impacts.merge(cause, new Impact(0, 0, n, 0), Impact::plus);
           }
         });
-    abandonments.forEach((cause, n) -> harms.merge(cause, new Impact(0, 0, 0, n), Impact::plus));
+    abandonments.forEach((cause, n) -> impacts.merge(cause, new Impact(0, 0, 0, n), Impact::plus));
     var sorted = new LinkedHashMap<Cause, Impact>();
-    harms.entrySet().stream()
+    impacts.entrySet().stream()
         .sorted(
             Map.Entry.comparingByValue(
-                Comparator.comparingLong(Impact::felt)
+                Comparator.comparingLong(Impact::affected)
                     .thenComparingLong(Impact::wouldRefuse)
                     .reversed()))
         .forEach(entry -> sorted.put(entry.getKey(), entry.getValue()));

@@ -1,7 +1,7 @@
 package io.governor.admin;
 
 /**
- * The traffic of one short span. Requests are given per second, but for those that are waiting.
+ * The traffic of one short span. All counts are per second, except {@code waiting}.
  *
  * @param at the span's end, in milliseconds since 1970
  * @param wouldRefuse what rules in a dry run let through

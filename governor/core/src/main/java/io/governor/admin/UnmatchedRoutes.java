@@ -17,19 +17,19 @@ import java.util.concurrent.atomic.LongAdder;
  * Notices a route with a limit or a gate that no request matches, as after a typing mistake. Its
  * tables are keyed by routes, and so bounded by the conf. Thread-safe.
  */
-final class UnmetRoutes {
+final class UnmatchedRoutes {
   private static final int MANY_REQUESTS = 1000;
   private static final int MOST_NAMED = 5;
 
   private final LongAdder requests = new LongAdder();
-  private final Set<String> met = ConcurrentHashMap.newKeySet();
+  private final Set<String> matched = ConcurrentHashMap.newKeySet();
   private final Map<String, Long> requestsBefore = new HashMap<>();
 
   void note(Plan plan) {
     requests.increment();
     for (Route route : plan.routes()) {
-      if (!met.contains(route.name())) {
-        met.add(route.name());
+      if (!matched.contains(route.name())) {
+        matched.add(route.name());
       }
     }
   }
@@ -39,7 +39,7 @@ final class UnmetRoutes {
    */
   synchronized void follow(Policy policy) {
     var names = Set.copyOf(policy.routes().stream().map(Route::name).toList());
-    met.retainAll(names);
+    matched.retainAll(names);
     requestsBefore.keySet().retainAll(names);
     long now = requests.sum();
     names.forEach(name -> requestsBefore.putIfAbsent(name, now));
@@ -47,14 +47,14 @@ final class UnmetRoutes {
 
   synchronized Optional<String> notice(Policy policy) {
     long now = requests.sum();
-    List<String> unmet =
+    List<String> unmatched =
         policy.routes().stream()
             .filter(route -> !route.limits().isEmpty() || route.gate() != null)
-            .filter(route -> !met.contains(route.name()))
+            .filter(route -> !matched.contains(route.name()))
             .filter(route -> now - requestsBefore.getOrDefault(route.name(), now) >= MANY_REQUESTS)
             .map(Notices::name)
             .toList();
-    if (unmet.isEmpty()) {
+    if (unmatched.isEmpty()) {
       return Optional.empty();
     }
     return Optional.of(
@@ -62,7 +62,9 @@ final class UnmetRoutes {
                 + " should have, check the method and the path, which starts with the context path.")
             .formatted(
                 MANY_REQUESTS,
-                unmet.stream().limit(MOST_NAMED).collect(joining(" or ")),
-                unmet.size() > MOST_NAMED ? " or " + (unmet.size() - MOST_NAMED) + " more" : ""));
+                unmatched.stream().limit(MOST_NAMED).collect(joining(" or ")),
+                unmatched.size() > MOST_NAMED
+                    ? " or " + (unmatched.size() - MOST_NAMED) + " more"
+                    : ""));
   }
 }

@@ -13,9 +13,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Notices a proxy that the conf has left out, behind which all clients count as one. That is a
- * client which speaks for many addresses, and is on a private network or brings most of what comes
- * through the trusted proxies. Thread-safe.
+ * Notices a proxy that the conf has left out, behind which all clients count as one. Such a proxy
+ * forwards for many addresses, and is on a private network or brings most of what comes through the
+ * trusted proxies. Thread-safe.
  */
 final class UntrustedProxy {
   private static final int MANY_CLIENTS = 8;
@@ -53,7 +53,8 @@ final class UntrustedProxy {
     List<Address> claims =
         claimsByClient.computeIfAbsent(client.address(), first -> new ArrayList<>());
     claims.add(claimed);
-    // Anyone can forge the header, and must not be recommended for it.
+    // Anyone can forge the header, so the header alone must not make Governor recommend trusting a
+    // client.
     boolean bringsMost =
         client.proxied() && claims.size() >= 2 * MANY_CLIENTS && claims.size() > requests / 2;
     if ((bringsMost || client.address().isLocal()) && Set.copyOf(claims).size() >= MANY_CLIENTS) {

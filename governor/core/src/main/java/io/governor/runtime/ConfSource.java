@@ -12,7 +12,10 @@ public record ConfSource(Path file, Function<Sources, Setting> reader) {
     return new ConfSource(file, ConfFile::read);
   }
 
-  /** Text that is not in a file of its own. Its messages and relative paths go by the given one. */
+  /**
+   * Text that is not in a file of its own. Error messages name the given file, and relative paths
+   * start at its folder.
+   */
   public static ConfSource text(String text, Path asIfFile) {
     return new ConfSource(asIfFile, sources -> ConfFile.parse(text, sources));
   }

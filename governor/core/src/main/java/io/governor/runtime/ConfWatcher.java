@@ -7,8 +7,9 @@ import java.nio.file.Path;
 import java.util.Map;
 
 /**
- * Tells when a conf's files have changed and then stood still: a half-written conf often parses. It
- * compares content, by polling, since file events miss renames, links and network mounts.
+ * Detects that a conf's files have changed and then stayed unchanged for a moment, since a
+ * half-written conf often parses. It compares content, by polling, since file events miss renames,
+ * links and network mounts.
  */
 final class ConfWatcher {
   static final long POLL_NANOS = MILLISECONDS.toNanos(250);
@@ -36,10 +37,10 @@ final class ConfWatcher {
   }
 
   /**
-   * Watches the files of a new reading, be it good or bad.
+   * Watches the files of a new reading of the conf, whether or not that was valid.
    *
-   * @return false if the reading must be dropped, since it holds a file that has not been seen to
-   *     stand still: one in mid-change, or one that the conf names for the first time
+   * @return false if the reading must be dropped, since one of its files may still be changing: it
+   *     has just changed, or the conf names it for the first time
    */
   boolean follow(Sources reading, long now) {
     Map<Path, Long> read = reading.asRead();

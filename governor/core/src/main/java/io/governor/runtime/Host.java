@@ -4,7 +4,9 @@ import io.governor.core.admission.Gauge;
 import io.governor.core.bulkhead.ThreadLimit;
 import java.util.List;
 
-/** The server that Governor runs in, as far as a conf must fit it. */
+/**
+ * The server that Governor runs in. It turns a conf into numbers of threads and waiting requests.
+ */
 @FunctionalInterface
 public interface Host {
   /** A host whose threads and connections Governor does not set, and where waiting blocks. */

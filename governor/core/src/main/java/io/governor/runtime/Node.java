@@ -121,7 +121,10 @@ public final class Node implements AutoCloseable {
     return new Admission(enforcement, request, lagNanos);
   }
 
-  /** Says for which request, if any, this thread now borrows; returns what it said before. */
+  /**
+   * Sets the request for which this thread borrows connections, or null for none. Returns the
+   * previous one.
+   */
   public @Nullable Borrower borrowAs(@Nullable Borrower current) {
     Borrower before = borrower.get();
     borrower.set(current);
@@ -158,7 +161,7 @@ public final class Node implements AutoCloseable {
   }
 
   /**
-   * Stands in front of a pool that an application declares after the start.
+   * Governs a pool that an application declares after the start.
    *
    * @param name one that no database or bulkhead has yet, or that of an earlier pool, which this
    *     one then replaces
@@ -181,7 +184,10 @@ public final class Node implements AutoCloseable {
     return Objects.requireNonNull(enforcement.pools().get(name));
   }
 
-  /** Fits the conf in force again, to a host that has learned more of itself. */
+  /**
+   * Applies the conf in force again, after the host has found out more, such as its number of
+   * threads.
+   */
   public synchronized void refit() {
     check(conf.whole()).apply();
   }
@@ -204,7 +210,7 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  /** Under the lock, so that no pool is governed between an edit's check and its effect. */
+  /** Holds the lock, so that no pool is added between checking an edit and applying it. */
   private synchronized void reloadIfSaved() {
     reloader.poll();
     followResizedPools();
@@ -226,7 +232,7 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  /** Does all that can fail without changing anything. */
+  /** Validates an edit and changes nothing. The result applies it. */
   Reloader.Edit check(Setting whole) {
     if (whole.flattened().isEmpty() && !conf.whole().flattened().isEmpty()) {
       throw whole.mistake("the conf is empty; to lift every limit, write mode = dry-run");

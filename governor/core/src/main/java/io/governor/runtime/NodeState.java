@@ -87,7 +87,9 @@ public final class NodeState implements AutoCloseable {
             : cluster.spentRecord();
   }
 
-  /** Puts a conf into effect. All that can fail comes first. */
+  /**
+   * Puts a conf into effect. The steps that can fail come first, so that a failure changes nothing.
+   */
   public Enforcement adopt(Conf conf, Host.Fit fit, Map<String, ConnectionSource> provided) {
     if (conf.cluster().hasRedis() && cluster == null) {
       throw conf.top().section("cluster").mistake("joining a cluster needs a restart");

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Pools {
   private Pools() {}
 
-  /** Opens them all, or none. A database that is down is no obstacle; a missing driver is. */
+  /** Opens them all, or none. A missing driver is an error, but a database that is down is not. */
   static Map<String, Pool> open(
       Collection<DatabaseRule> rules,
       Map<String, ConnectionSource> provided,

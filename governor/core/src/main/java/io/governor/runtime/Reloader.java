@@ -22,7 +22,10 @@ final class Reloader {
 
   /** A conf that has been checked, and has changed nothing yet. */
   interface Edit {
-    /** Puts all of it into effect, or throws and none. Returns the keys that need a restart. */
+    /**
+     * Applies the whole edit, or throws and applies none of it. Returns the keys that need a
+     * restart.
+     */
     List<String> apply();
   }
 
@@ -61,14 +64,14 @@ final class Reloader {
       }
     } catch (RuntimeException | LinkageError | VirtualMachineError e) {
       // An error that escaped, from a driver or for a conf too large for the heap, would end all
-      // reloading without a word.
+      // reloading silently.
       if (watcher.follow(sources, start)) {
         reportRejected(e);
       }
     }
   }
 
-  /** That is what a full disk or a failed script leaves, and it would drop a deny list unseen. */
+  /** A full disk or a failed script leaves an empty file, which would silently drop a deny list. */
   private static void rejectEmptied(Path file) {
     throw new ConfException(
         new Origin(file.toString(), 0),

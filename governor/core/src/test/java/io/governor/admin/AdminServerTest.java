@@ -72,7 +72,7 @@ class AdminServerTest {
     var stalled = new ArrayList<Socket>();
     try (var site = new Site("admin.port = 0")) {
       var port = new Port(site);
-      for (int i = 0; i < AdminThreads.PLACES + 8; i++) {
+      for (int i = 0; i < AdminThreads.MOST_EXCHANGES + 8; i++) {
         stalled.add(port.connect());
         stalled.get(i).getOutputStream().write("GET /sta".getBytes(UTF_8));
         assertThat(port.ask("GET /live")).startsWith(OK);

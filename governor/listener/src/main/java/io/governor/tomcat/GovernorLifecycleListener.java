@@ -25,7 +25,10 @@ public final class GovernorLifecycleListener implements LifecycleListener {
   /** Tomcat calls this. */
   public GovernorLifecycleListener() {}
 
-  /** Tomcat only logs a failure to initialise, and would start ungoverned. So that fails too. */
+  /**
+   * Tomcat only logs a failure to initialise, and would then start ungoverned. So the failure is
+   * thrown again at the start.
+   */
   @Override
   public void lifecycleEvent(LifecycleEvent event) {
     if (event.getType().equals(Lifecycle.BEFORE_INIT_EVENT)) {

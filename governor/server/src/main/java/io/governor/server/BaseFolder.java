@@ -70,7 +70,10 @@ record BaseFolder(Path path, FileChannel lock) implements AutoCloseable {
     return lock.isOpen();
   }
 
-  /** Saved sessions are secrets, so a new home is closed to other users, as a temporary one is. */
+  /**
+   * Saved sessions are secret, so a new home is created as a temporary folder, which other users
+   * cannot read, and then renamed.
+   */
   private static Path home() throws IOException {
     Path here = Path.of("").toAbsolutePath();
     Path usual = here.resolve(HOME);

@@ -15,7 +15,7 @@ import org.apache.coyote.http11.AbstractHttp11Protocol;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Serves a renewed certificate, once it and its key have stood still and fit each other. */
+/** Serves a renewed certificate, once it and its key have stopped changing and match each other. */
 final class CertificateWatch implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(CertificateWatch.class);
   private static final long POLL_NANOS = MILLISECONDS.toNanos(500);

@@ -10,8 +10,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What applications see of the launcher: the JDK, what stock Tomcat shows, and Governor's API. Had
- * they sight of its libraries, a framework that looks for HikariCP, H2 or a logger would find ours.
+ * What applications see of the launcher: the JDK, what stock Tomcat shows, and Governor's API. If
+ * they could see its libraries, a framework that looks for HikariCP, H2 or a logger would find
+ * ours.
  */
 final class ContainerView extends ClassLoader {
   private static final Pattern API =
@@ -26,7 +27,10 @@ final class ContainerView extends ClassLoader {
     registerAsParallelCapable();
   }
 
-  /** Tomcat makes a resource's factory by its name, so a class loader is its one way to these. */
+  /**
+   * Tomcat creates a resource's factory by its class name, so the factory can reach these pools
+   * only through its class loader.
+   */
   final List<DeclaredPool> declaredPools = new CopyOnWriteArrayList<>();
 
   /** The launcher's loader stays the parent, since some of the JDK's services are found there. */

@@ -35,7 +35,7 @@ record Launch(ConfSource source, Conf conf, List<App> apps, boolean isApp) {
     return file.replaceFirst("(?i)(?<=.)(##.*|-\\d+\\.\\d.*|\\.(war|conf))$", "");
   }
 
-  /** That of the conf or the WAR, whichever was given. */
+  /** The name of the conf or the WAR, whichever was given. */
   String name() {
     return nameOf(isApp ? apps.get(0).war() : source.file());
   }

@@ -18,7 +18,7 @@ import java.util.zip.ZipFile;
 import org.apache.tomcat.jakartaee.EESpecProfiles;
 import org.apache.tomcat.jakartaee.Migration;
 
-/** Tells an application written for {@code javax.servlet}, and converts a copy of it. */
+/** Recognises an application written for {@code javax.servlet}, and converts a copy of it. */
 final class LegacyApp {
   private static final Pattern OWN_CODE = Pattern.compile(".*\\.(class|jsp|jspf|jspx|tag|tagx)");
 
@@ -29,21 +29,22 @@ final class LegacyApp {
   private LegacyApp() {}
 
   /**
-   * The descriptor's namespace cannot tell: applications keep an old one for decades. So its own
-   * code decides, or else its libraries, by majority, since many of them serve both APIs.
+   * The namespace of web.xml is no guide, since applications keep an old one for decades. So its
+   * own code decides, or else its libraries, by majority, since many of them serve both APIs.
    */
   static boolean isLegacy(Path folder) throws IOException {
     List<Path> files = filesIn(folder);
-    long lean = 0;
+    long javaxScore = 0;
     for (Path file : files) {
       if (OWN_CODE.matcher(file.toString()).matches()) {
-        lean += leanOf(Files.readAllBytes(file));
+        javaxScore += javaxScoreOf(Files.readAllBytes(file));
       }
     }
-    if (lean == 0) {
-      lean = files.parallelStream().filter(LegacyApp::isJar).mapToLong(LegacyApp::leanOf).sum();
+    if (javaxScore == 0) {
+      javaxScore =
+          files.parallelStream().filter(LegacyApp::isJar).mapToLong(LegacyApp::javaxScoreOf).sum();
     }
-    return lean > 0;
+    return javaxScore > 0;
   }
 
   /**
@@ -77,11 +78,11 @@ final class LegacyApp {
   }
 
   /** Above zero if more of the jar is written for javax than for jakarta. */
-  private static long leanOf(Path jar) {
-    return scoreOf(jar, WEB_CLASS.asMatchPredicate(), LegacyApp::leanOf);
+  private static long javaxScoreOf(Path jar) {
+    return scoreOf(jar, WEB_CLASS.asMatchPredicate(), LegacyApp::javaxScoreOf);
   }
 
-  private static int leanOf(byte[] content) {
+  private static int javaxScoreOf(byte[] content) {
     String text = new String(content, ISO_8859_1);
     return Boolean.compare(namesWebApi(text, "javax"), namesWebApi(text, "jakarta"));
   }

@@ -15,7 +15,10 @@ import java.util.concurrent.CountDownLatch;
 final class StopSignal {
   private final CountDownLatch received = new CountDownLatch(1);
 
-  /** Takes the signals over. The JDK's class for that cannot be named without a warning. */
+  /**
+   * Takes the signals over. It uses reflection, since the compiler warns of any reference to {@code
+   * sun.misc.Signal}.
+   */
   StopSignal() {
     try {
       Class<?> signal = Class.forName("sun.misc.Signal");

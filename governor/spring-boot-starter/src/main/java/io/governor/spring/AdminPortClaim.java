@@ -16,11 +16,11 @@ final class AdminPortClaim implements AutoCloseable {
   private static final String KEY = "admin.port";
 
   private @Nullable String claimed;
-  private @Nullable String yielded;
+  private @Nullable String takenPort;
   private boolean decided;
 
-  ConfSource yieldIn(ConfSource source) {
-    return new ConfSource(source.file(), source.reader().andThen(this::yieldIn));
+  ConfSource withFreePortIfClaimed(ConfSource source) {
+    return new ConfSource(source.file(), source.reader().andThen(this::withFreePortIfClaimed));
   }
 
   @Override
@@ -30,7 +30,7 @@ final class AdminPortClaim implements AutoCloseable {
     }
   }
 
-  private synchronized Setting yieldIn(Setting whole) {
+  private synchronized Setting withFreePortIfClaimed(Setting whole) {
     Setting port = whole.flattened().get(KEY);
     String number = port == null ? "" : port.text().strip();
     if (!decided && number.matches("[1-9]\\d*")) {
@@ -38,11 +38,11 @@ final class AdminPortClaim implements AutoCloseable {
       if (System.getProperties().putIfAbsent(claim, "open") == null) {
         claimed = claim;
       } else {
-        yielded = number;
+        takenPort = number;
       }
     }
     decided = true; // Only the start opens a port.
-    return port != null && number.equals(yielded)
+    return port != null && number.equals(takenPort)
         ? Overrides.one(whole, KEY, 0, port.origin())
         : whole;
   }

@@ -6,14 +6,14 @@ import java.util.Set;
 import org.springframework.core.env.Environment;
 
 /** Boot's properties for the numbers that Governor's budget sets too. */
-record BootsNumbers(Environment environment) {
+record BootConnectorProperties(Environment environment) {
   private static final Map<String, String> CONF_KEYS =
       Map.of(
           "server.tomcat.accept-count", "server.accept-count",
           "server.tomcat.max-connections", "server.max-connections",
           "server.tomcat.threads.max", "server.max-threads");
 
-  /** A warning for each that the application has set in vain. */
+  /** A warning for each property that the application has set, and that Governor overrides. */
   List<String> overridden(boolean setsThreads) {
     return CONF_KEYS.keySet().stream()
         .filter(environment::containsProperty)

@@ -11,8 +11,8 @@ import org.springframework.aop.framework.Advised;
 import org.springframework.aop.framework.ProxyFactory;
 
 /**
- * Leads the borrows from one pool through Governor. Until Governor has started, as when a schema is
- * migrated, they go straight to the pool. Thread-safe.
+ * Sends the {@code getConnection} calls of one pool through Governor. Until Governor has started,
+ * as when a schema is migrated, they go straight to the pool. Thread-safe.
  */
 final class BorrowInterceptor implements MethodInterceptor {
   private final HikariDataSource hikari;
@@ -50,7 +50,7 @@ final class BorrowInterceptor implements MethodInterceptor {
     return hikari;
   }
 
-  void leadThrough(DataSource governed) {
+  void borrowFrom(DataSource governed) {
     lender = governed;
   }
 

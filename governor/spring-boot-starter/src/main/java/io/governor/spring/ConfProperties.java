@@ -71,7 +71,8 @@ final class ConfProperties {
     }
     boolean isVariable = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
     if (isVariable && !reached.isLeaf()) {
-      // Others set these too: Kubernetes does for every service whose name starts so.
+      // Other programs set such variables too. Kubernetes does for every service whose name starts
+      // with governor.
       LOG.warn(
           "The environment's variable for " + name + " is no key of the conf, and is not read");
       return;
@@ -85,7 +86,10 @@ final class ConfProperties {
     }
   }
 
-  /** Boot may hand on an empty list or block as empty text, which only a password can mean. */
+  /**
+   * Boot may hand on an empty list or block as empty text, and only a password is ever meant to be
+   * empty text.
+   */
   private Object contentOf(Object value, List<Object> path, ConfKeys reached) {
     boolean isEmpty =
         value.toString().isEmpty()

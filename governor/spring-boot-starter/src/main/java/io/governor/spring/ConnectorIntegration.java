@@ -30,20 +30,20 @@ final class ConnectorIntegration implements Integration {
 
   private final TomcatHost host;
   private final Supplier<Installation> installation;
-  private final BootsNumbers bootsNumbers;
+  private final BootConnectorProperties bootProperties;
 
   ConnectorIntegration(
       Supplier<Installation> installation, Host underFilter, Environment environment) {
     host = new TomcatHost(Machine.current(), underFilter);
     this.installation = installation;
-    bootsNumbers = new BootsNumbers(environment);
+    bootProperties = new BootConnectorProperties(environment);
   }
 
   /**
    * A context customizer runs when every connector is configured, and none is initialised. Its type
    * and the factory's are in different packages in Boot 3 and 4, so they are not named.
    */
-  void enter(WebServerFactory factory) {
+  void installIn(WebServerFactory factory) {
     for (Method method : factory.getClass().getMethods()) {
       if (method.getName().equals("addContextCustomizers")) {
         Class<?> type = method.getParameterTypes()[0].getComponentType();
@@ -68,7 +68,7 @@ final class ConnectorIntegration implements Integration {
   public void report(Conf conf, String server) {
     var lines = new ArrayList<>(host.describe(conf, server));
     if (!lines.isEmpty()) {
-      lines.addAll(bootsNumbers.overridden(host.setsThreads()));
+      lines.addAll(bootProperties.overridden(host.setsThreads()));
       LOG.info(String.join(System.lineSeparator(), lines));
     }
     host.declined().forEach(because -> new FilterIntegration(because, host).report(conf, server));
@@ -91,7 +91,7 @@ final class ConnectorIntegration implements Integration {
   void adoptConnectorsOf(Context context) {
     for (Connector connector :
         ((Engine) context.getParent().getParent()).getService().findConnectors()) {
-      host.adopt(connector, bootsNumbers.written());
+      host.adopt(connector, bootProperties.written());
     }
     host.governBy(installation.get());
   }

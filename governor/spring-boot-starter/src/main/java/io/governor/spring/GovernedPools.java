@@ -11,8 +11,8 @@ import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.core.PriorityOrdered;
 
 /**
- * Stands in front of the application's HikariCP pools. The only one, or else the primary one, is
- * the database {@code main}; any other goes by the name of its bean.
+ * Governs the application's HikariCP pools. The only one, or else the primary one, is the database
+ * {@code main}; any other goes by the name of its bean.
  */
 final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
   private final Map<String, BorrowInterceptor> byBean = new ConcurrentHashMap<>();
@@ -20,7 +20,7 @@ final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
 
   @Override
   public Object postProcessAfterInitialization(Object bean, String name) {
-    // A bean that only hands on another, as an alias does, is that same pool.
+    // A bean that only returns another pool bean is not governed twice.
     if (!(bean instanceof HikariDataSource hikari) || BorrowInterceptor.targetOf(hikari) != null) {
       return bean;
     }
@@ -35,7 +35,10 @@ final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
     return HIGHEST_PRECEDENCE;
   }
 
-  /** Makes every pool now, since the conf may name it, and has each outlive the given bean. */
+  /**
+   * Creates every pool now, since the conf may name it, and makes Spring close each one after the
+   * given bean.
+   */
   Map<String, DataSource> gatherFor(String user, ConfigurableListableBeanFactory beans) {
     beans.getBeansOfType(DataSource.class, /* includeNonSingletons= */ false, true);
     var pools = new TreeMap<String, DataSource>();
@@ -54,7 +57,7 @@ final class GovernedPools implements BeanPostProcessor, PriorityOrdered {
         (database, pool) -> {
           BorrowInterceptor interceptor = byDatabase.get(database);
           if (interceptor != null) {
-            interceptor.leadThrough(pool);
+            interceptor.borrowFrom(pool);
           }
         });
   }

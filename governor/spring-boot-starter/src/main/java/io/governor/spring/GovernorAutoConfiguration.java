@@ -54,7 +54,8 @@ public final class GovernorAutoConfiguration {
       AdminPortClaim adminPort,
       Integration integration) {
     GovernedPools pools = governedPools.getIfAvailable();
-    ConfSource conf = adminPort.yieldIn(integration.complete(ApplicationConf.find(context)));
+    ConfSource conf =
+        adminPort.withFreePortIfClaimed(integration.complete(ApplicationConf.find(context)));
     var node =
         new Node(
             conf,
@@ -73,7 +74,7 @@ public final class GovernorAutoConfiguration {
 
   @Bean
   @ConditionalOnMissingBean
-  Integration governorFoothold(ObjectProvider<Host> container) {
+  Integration governorFilterIntegration(ObjectProvider<Host> container) {
     return new FilterIntegration(
         "the server is not Boot's embedded Tomcat", container.getIfAvailable(() -> Host.FOREIGN));
   }
@@ -155,7 +156,7 @@ public final class GovernorAutoConfiguration {
       WebServerFactoryCustomizer<WebServerFactory> governorCustomizer(Integration integration) {
         return factory -> {
           if (integration instanceof ConnectorIntegration connectors) {
-            connectors.enter(factory);
+            connectors.installIn(factory);
           }
         };
       }

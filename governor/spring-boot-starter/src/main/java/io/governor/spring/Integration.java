@@ -4,16 +4,16 @@ import io.governor.runtime.Conf;
 import io.governor.runtime.ConfSource;
 import io.governor.runtime.Host;
 
-/** Where in the server Governor stands. */
+/** How Governor is attached to the server: in its connectors, or as a filter. */
 interface Integration {
   Host host();
 
-  /** The conf, with what the server has settled. */
+  /** The conf, with the numbers added that the server's own settings fix. */
   default ConfSource complete(ConfSource source) {
     return source;
   }
 
-  /** Tells the log, given the server's name and version. */
+  /** Logs how Governor runs, given the server's name and version. */
   void report(Conf conf, String server);
 
   /** Answers the requests that wait ahead of the filter. */

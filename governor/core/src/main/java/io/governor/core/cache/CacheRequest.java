@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A request, with what only its server and the policy know of it.
  *
- * @param route the name of the one that gives it its rule
+ * @param route the name of the route that has the cache rule
  * @param secure whether the application sees it as HTTPS
  * @param guarded whether the container has a security constraint on its path. A filter cannot ask,
  *     but it runs behind the container's checks: there, this is whether it has a principal.
@@ -26,7 +26,7 @@ public record CacheRequest(
     boolean guarded,
     List<String> identityHeaders) {
 
-  /** Whether the cache has any part in it. Ranges and preconditions are the application's. */
+  /** Whether the cache may handle it. Ranges and preconditions are left to the application. */
   boolean isCacheable() {
     return !guarded
         && (request.method().equals("GET") || request.method().equals("HEAD"))
@@ -37,7 +37,10 @@ public record CacheRequest(
         && !has("Sec-WebSocket-Key");
   }
 
-  /** How it says who sent it, if it does. It then has only {@code public} responses in common. */
+  /**
+   * What makes this request personal, such as a cookie or a login; null if nothing does. A personal
+   * request shares only {@code public} responses.
+   */
   @Nullable MissCause personalBy(CacheRule rule) {
     if (clientCertificate || request.rawPath().indexOf(';') >= 0 || has("Authorization")) {
       return MissCause.CREDENTIALS;
@@ -69,7 +72,7 @@ public record CacheRequest(
         && !Directives.in(request.headers("Cache-Control")).has("no-store");
   }
 
-  /** Whether it has any but a gate's own cookie, from which no application makes a page. */
+  /** Whether it has a cookie other than a gate's own, which no page depends on. */
   boolean hasCookies() {
     return has("Cookie")
         && request.headers("Cookie").stream()

@@ -21,11 +21,14 @@ import org.jspecify.annotations.Nullable;
 record Cacheability(
     long freshNanos, long staleNanos, long ageSeconds, boolean isPublic, List<String> vary) {
 
-  /** Those of RFC 9110 section 15.1, but for parts of a page and faults of the request. */
+  /**
+   * The cacheable statuses of RFC 9110 section 15.1, without partial content and the errors that
+   * depend on the request.
+   */
   private static final Set<Integer> STATUSES = Set.of(200, 203, 204, 300, 301, 308, 404, 410);
 
   /** What in the response itself forbids keeping it, if anything does. */
-  static @Nullable MissCause obstacleIn(Reply response, Instant now) {
+  static @Nullable MissCause missCauseIn(Reply response, Instant now) {
     var control = Directives.in(lines(response, "Cache-Control"));
     if (!STATUSES.contains(response.status())) {
       return MissCause.status(response.status());
@@ -40,13 +43,14 @@ record Cacheability(
         || lifetimeSeconds(response, control, now).orElse(Long.MAX_VALUE) <= ageOf(response)) {
       return MissCause.FORBIDDEN;
     }
-    // A nonce that every visitor is told keeps no script out.
+    // A cached nonce would be known to every visitor, and so would no longer block injected
+    // scripts.
     boolean hasNonce =
         lines(response, "Content-Security-Policy").stream().anyMatch(p -> p.contains("'nonce-"));
     return hasNonce && !control.has("public") ? MissCause.NONCE : null;
   }
 
-  /** The terms for a response that has no obstacle. */
+  /** The terms for a response that may be kept. */
   static Cacheability of(Reply response, CacheRule rule, Instant now) {
     var control = Directives.in(lines(response, "Cache-Control"));
     var vary = Directives.in(lines(response, "Vary"));

@@ -8,12 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The pages that are being fetched: at most one entry for each request in the server. */
 final class Fetches {
-  /** A fetch that takes longer is called off, so that a request which hangs holds nobody. */
+  /**
+   * A fetch that takes longer is called off, so that a request which hangs does not keep others
+   * waiting.
+   */
   static final long LONGEST_NANOS = 10_000_000_000L;
 
   /**
-   * Personal requests are fetched apart: what they get can seldom be kept, and says nothing of
-   * others'.
+   * Personal requests have a fetch of their own. Their responses can seldom be kept, which must not
+   * affect anonymous requests.
    */
   record Id(PageKey page, boolean personal) {}
 

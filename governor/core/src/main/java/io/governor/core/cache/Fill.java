@@ -18,7 +18,7 @@ public final class Fill implements Lookup {
 
   private final ResponseCache cache;
   private final CacheRule rule;
-  private final CacheRequest visit;
+  private final CacheRequest cacheRequest;
   private final PageStore.Place place;
   private final Fetches.Id id;
   private final @Nullable Page stale;
@@ -29,20 +29,22 @@ public final class Fill implements Lookup {
   Fill(
       ResponseCache cache,
       CacheRule rule,
-      CacheRequest visit,
+      CacheRequest cacheRequest,
       PageStore.Place place,
       @Nullable Page stale,
       @Nullable Runnable endFetch) {
     this.cache = cache;
     this.rule = rule;
-    this.visit = visit.frozen();
+    this.cacheRequest = cacheRequest.frozen();
     this.place = place;
-    id = new Fetches.Id(place.key(), visit.personalBy(rule) != null);
+    id = new Fetches.Id(place.key(), cacheRequest.personalBy(rule) != null);
     this.stale = stale;
     this.endFetch = endFetch;
   }
 
-  /** Whether others count on it, so that the application must send the page and not a 304. */
+  /**
+   * Whether other requests wait for it, so that the application must send the page and not a 304.
+   */
   public boolean needsWholePage() {
     return endFetch != null;
   }
@@ -62,7 +64,7 @@ public final class Fill implements Lookup {
       return false;
     }
     recordedBytes += bytes;
-    return cache.store().arrive(bytes);
+    return cache.store().addRecordingBytes(bytes);
   }
 
   /**
@@ -75,9 +77,9 @@ public final class Fill implements Lookup {
       return null;
     }
     try {
-      Page page = visit.mayFill() ? keep(response, reads) : null;
-      return page != null && page.isKnownTo(visit.request())
-          ? page.replyTo(visit.request(), cache.nanos())
+      Page page = cacheRequest.mayFill() ? keep(response, reads) : null;
+      return page != null && page.isKnownTo(cacheRequest.request())
+          ? page.replyTo(cacheRequest.request(), cache.nanos())
           : null;
     } finally {
       release();
@@ -87,18 +89,18 @@ public final class Fill implements Lookup {
   /** The response cannot be kept, for a reason that only the adapter sees. */
   public void decline(int status, MissCause why) {
     if (claim()) {
-      noteUnkept(status, why);
+      noteUncacheable(status, why);
       release();
     }
   }
 
   /** The request is a signed-in user's, so its response says nothing of the page for others. */
-  public void declineAsSomeones() {
+  public void declineAsPersonal() {
     if (claim()) {
       note(List.of(MissCause.SESSION));
-      // With nothing to tell it from an anonymous request, its mark would be everyone's.
+      // If it looks anonymous, marking it uncacheable would mark all anonymous requests too.
       if (!looksAnonymous()) {
-        setUnkept(true);
+        setUncacheable(true);
       }
       release();
     }
@@ -107,7 +109,7 @@ public final class Fill implements Lookup {
   /** The stale page to send, as the application is overloaded or failing; null if there is none. */
   public @Nullable Reply fallBack() {
     abandon();
-    return stale == null ? null : cache.serveStale(stale, visit);
+    return stale == null ? null : cache.serveStale(stale, cacheRequest);
   }
 
   /** Gives up, so that another request can fetch the page. Safe to call at any time. */
@@ -120,49 +122,51 @@ public final class Fill implements Lookup {
   private @Nullable Page keep(Reply response, RequestReads reads) {
     Instant now = cache.instant();
     Cacheability terms = Cacheability.of(response, rule, now);
-    MissCause obstacle = Cacheability.obstacleIn(response, now);
-    if (obstacle == null && !terms.isPublic()) {
-      obstacle = visit.personalBy(rule);
+    MissCause missCause = Cacheability.missCauseIn(response, now);
+    if (missCause == null && !terms.isPublic()) {
+      missCause = cacheRequest.personalBy(rule);
     }
-    if (obstacle == null && mayShowCookies(terms, reads)) {
-      obstacle = MissCause.COOKIES_READ;
+    if (missCause == null && mayShowCookies(terms, reads)) {
+      missCause = MissCause.COOKIES_READ;
     }
-    if (obstacle != null) {
-      noteUnkept(response.status(), obstacle);
+    if (missCause != null) {
+      noteUncacheable(response.status(), missCause);
       return null;
     }
     var page = new Page(response, terms, cache.nanos());
     Set<String> differing =
-        cache.store().put(place, visit, VariantSelector.of(terms, reads, rule, visit), page);
+        cache
+            .store()
+            .put(place, cacheRequest, VariantSelector.of(terms, reads, rule, cacheRequest), page);
     note(differing.stream().map(name -> MissCause.differing(name, terms.vary())).toList());
-    setUnkept(false);
+    setUncacheable(false);
     return page;
   }
 
   /**
-   * Cookies are not hidden as ignored parameters are: an application that misses its cookie may set
-   * a new one, and so sign its user out.
+   * Whether the page may depend on cookies. Unlike ignored parameters, they are not hidden from the
+   * application: an application that misses its cookie may set a new one, and so sign its user out.
    */
   private boolean mayShowCookies(Cacheability terms, RequestReads reads) {
     return reads.headers().contains("cookie")
-        && visit.hasCookies()
+        && cacheRequest.hasCookies()
         && !terms.isPublic()
         && !terms.vary().contains("cookie");
   }
 
   private void note(List<MissCause> met) {
-    cache.obstacles().note(visit.route(), rule, met);
+    cache.missCauses().note(cacheRequest.route(), rule, met);
   }
 
-  private void noteUnkept(int status, MissCause why) {
+  private void noteUncacheable(int status, MissCause why) {
     boolean failed = status >= 500 || status == 429 || status == 400;
-    if (failed || status == 304 || !visit.mayFill()) {
+    if (failed || status == 304 || !cacheRequest.mayFill()) {
       return;
     }
     note(List.of(why));
-    setUnkept(true);
-    // Every variant is withdrawn if the page is gone; this one, if this is now the answer for
-    // anyone.
+    setUncacheable(true);
+    // If the page is gone, every variant is removed. If an anonymous request gets an uncacheable
+    // answer, only its variant is.
     if (stale != null && (status == 404 || status == 410)) {
       cache.store().remove(id.page().with(null));
     } else if (stale != null && looksAnonymous()) {
@@ -171,11 +175,11 @@ public final class Fill implements Lookup {
   }
 
   private boolean looksAnonymous() {
-    return !id.personal() && !visit.hasCookies();
+    return !id.personal() && !cacheRequest.hasCookies();
   }
 
-  private void setUnkept(boolean unkept) {
-    cache.store().setUnkept(RequestKind.of(id, visit), unkept);
+  private void setUncacheable(boolean uncacheable) {
+    cache.store().setUncacheable(RequestKind.of(id, cacheRequest), uncacheable);
   }
 
   private synchronized boolean claim() {
@@ -185,7 +189,7 @@ public final class Fill implements Lookup {
   }
 
   private void release() {
-    cache.store().arrive(-recordedBytes);
+    cache.store().addRecordingBytes(-recordedBytes);
     if (endFetch != null) {
       endFetch.run();
     }

@@ -2,7 +2,7 @@ package io.governor.core.cache;
 
 import java.util.List;
 
-/** Why a request got no page that others get too, and what would cure that. */
+/** Why a request got no shared page, and the remedy. */
 public record MissCause(String cause, String cure) {
   private static final String IF_SAME = "If the page is the same for everyone, ";
   private static final String SAY_PUBLIC =

@@ -12,7 +12,9 @@ import java.util.concurrent.atomic.LongAdder;
  * rounds, so what it says follows a change within a round. Bounded by the conf. Thread-safe.
  */
 final class MissCauses {
-  /** A round ends once so many requests have met an obstacle. As many hits outweigh them. */
+  /**
+   * A round ends after this many misses with a cause. It reports nothing if it had as many hits.
+   */
   private static final int ROUND = 20;
 
   private static final int MOST_TOLD = 3;
@@ -56,7 +58,7 @@ final class MissCauses {
     }
 
     synchronized void add(List<MissCause> met) {
-      met.forEach(obstacle -> counts.merge(obstacle, 1, Integer::sum));
+      met.forEach(missCause -> counts.merge(missCause, 1, Integer::sum));
       if (++unshared == ROUND) {
         found = hits.sumThenReset() >= ROUND ? List.of() : commonest();
         counts.clear();

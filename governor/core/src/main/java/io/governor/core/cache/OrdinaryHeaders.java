@@ -8,7 +8,10 @@ import java.util.List;
  * shows a page to the wrong visitor.
  */
 public final class OrdinaryHeaders {
-  /** These name one request. Applications read them for their logs, so they keep no pages apart. */
+  /**
+   * These identify one request. Applications read them only for their logs, so requests that differ
+   * in them still share a page.
+   */
   static final NameSet TRACING =
       NameSet.in(
           """

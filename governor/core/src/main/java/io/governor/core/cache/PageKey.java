@@ -20,7 +20,10 @@ record PageKey(
     String forwarded,
     Variants.@Nullable Variant variant) {
 
-  /** Frameworks build links from these and say no Vary, so one client could plant its own. */
+  /**
+   * Frameworks build links from these headers and send no Vary. Unless they are in the key, one
+   * client could poison the page for all.
+   */
   private static final List<String> FORWARDED =
       List.of(
           "X-Forwarded-Host",
@@ -31,16 +34,16 @@ record PageKey(
 
   private static final Pattern ADDRESSES = Pattern.compile("(?i)\\b(?:for|by)=[^;,]*+");
 
-  static PageKey of(CacheRequest visit) {
-    Request request = visit.request();
+  static PageKey of(CacheRequest cacheRequest) {
+    Request request = cacheRequest.request();
     String forwarded = valuesOf(FORWARDED, request);
     for (String line : request.headers("Forwarded")) {
       forwarded += ADDRESSES.matcher(line).replaceAll("") + '\n';
     }
     return new PageKey(
-        visit.secure(),
+        cacheRequest.secure(),
         request.host(),
-        visit.port(),
+        cacheRequest.port(),
         request.rawPath(),
         request.rawQuery(),
         forwarded,

@@ -9,7 +9,10 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/** Where pages are kept, within a number of bytes. The least asked for make room. Thread-safe. */
+/**
+ * Where pages are kept, within a number of bytes. The least requested pages are evicted.
+ * Thread-safe.
+ */
 final class PageStore {
   /** About what the objects around a key and its entry take. */
   private static final int OVERHEAD_BYTES = 512;
@@ -19,7 +22,7 @@ final class PageStore {
 
   private final Cache<Object, Entry> entries;
   private final long capacityBytes;
-  private final AtomicLong arrivingBytes = new AtomicLong();
+  private final AtomicLong recordingBytes = new AtomicLong();
 
   PageStore(Ticker ticker, long capacityBytes) {
     this.capacityBytes = capacityBytes;
@@ -34,10 +37,10 @@ final class PageStore {
             .build();
   }
 
-  Place find(CacheRule rule, CacheRequest visit) {
-    PageKey url = PageKey.of(visit).under(rule);
+  Place find(CacheRule rule, CacheRequest cacheRequest) {
+    PageKey url = PageKey.of(cacheRequest).under(rule);
     Variants variants = variantsAt(url, rule);
-    PageKey key = url.with(variants.select(visit));
+    PageKey key = url.with(variants.select(cacheRequest));
     return new Place(key, variants, entries.getIfPresent(key) instanceof Page page ? page : null);
   }
 
@@ -46,12 +49,12 @@ final class PageStore {
    *
    * @return what kept the request from sharing another fresh page of the URL
    */
-  Set<String> put(Place missed, CacheRequest visit, VariantSelector needed, Page page) {
+  Set<String> put(Place missed, CacheRequest cacheRequest, VariantSelector needed, Page page) {
     PageKey url = missed.key().with(null);
     while (entries.getIfPresent(url) instanceof Variants current
         && current.isOfSameVersionAs(missed.variants())) {
-      Variants next = current.fitting(needed, page.storedAt());
-      Variants.Variant variant = next.select(visit);
+      Variants next = current.coveringAlso(needed, page.storedAt());
+      Variants.Variant variant = next.select(cacheRequest);
       // The page goes first. A request that met the new variants alone would find neither the page
       // nor this fetch, which is under the old ones, and would fetch the page again.
       entries.put(url.with(variant), page);
@@ -66,21 +69,24 @@ final class PageStore {
     entries.invalidate(key);
   }
 
-  boolean isUnkept(RequestKind kind) {
+  boolean isUncacheable(RequestKind kind) {
     return entries.getIfPresent(kind) != null;
   }
 
-  void setUnkept(RequestKind kind, boolean unkept) {
-    if (unkept) {
-      entries.put(kind, new Entry.Unkept());
+  void setUncacheable(RequestKind kind, boolean uncacheable) {
+    if (uncacheable) {
+      entries.put(kind, new Entry.Uncacheable());
     } else {
       entries.invalidate(kind);
     }
   }
 
-  /** Counts bytes of responses that are still being recorded. Those get half as much again. */
-  boolean arrive(long bytes) {
-    return arrivingBytes.addAndGet(bytes) <= capacityBytes / 2;
+  /**
+   * Counts bytes of responses that are still being recorded. Returns whether they fit in their
+   * allowance, which is half of the store's size.
+   */
+  boolean addRecordingBytes(long bytes) {
+    return recordingBytes.addAndGet(bytes) <= capacityBytes / 2;
   }
 
   long bytes() {

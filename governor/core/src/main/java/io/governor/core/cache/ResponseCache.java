@@ -28,7 +28,7 @@ public final class ResponseCache {
   private final InstantSource clock;
   private final PageStore store;
   private final Fetches fetches;
-  private final MissCauses obstacles = new MissCauses();
+  private final MissCauses missCauses = new MissCauses();
   private final LongAdder hits = new LongAdder();
   private final LongAdder misses = new LongAdder();
   private final LongAdder staleHits = new LongAdder();
@@ -41,31 +41,34 @@ public final class ResponseCache {
     fetches = new Fetches(scheduler);
   }
 
-  public Lookup lookup(CacheRule rule, CacheRequest visit) {
-    if (visit.guarded()) {
-      obstacles.note(visit.route(), rule, List.of(MissCause.GUARDED));
+  public Lookup lookup(CacheRule rule, CacheRequest cacheRequest) {
+    if (cacheRequest.guarded()) {
+      missCauses.note(cacheRequest.route(), rule, List.of(MissCause.GUARDED));
     }
-    return visit.isCacheable() ? lookup(rule, visit, 0) : Lookup.PassThrough.INSTANCE;
+    return cacheRequest.isCacheable() ? lookup(rule, cacheRequest, 0) : Lookup.PassThrough.INSTANCE;
   }
 
-  /** What drops the pages at a URL that a POST, PUT or the like changes (RFC 9111 section 4.4). */
-  public Runnable forgetting(CacheRequest visit) {
-    PageKey url = PageKey.of(visit);
+  /**
+   * Returns an action that drops the pages at a URL that a POST, PUT or the like changes (RFC 9111
+   * section 4.4).
+   */
+  public Runnable forgetting(CacheRequest cacheRequest) {
+    PageKey url = PageKey.of(cacheRequest);
     return () -> store.remove(url);
   }
 
-  /** Why routes share few of their pages, for those among the given ones that do. */
-  public Map<String, List<MissCause>> obstaclesOf(Map<String, CacheRule> routes) {
-    return obstacles.of(routes);
+  /** The causes of misses for each of the given routes that shares few of its pages. */
+  public Map<String, List<MissCause>> missCausesOf(Map<String, CacheRule> routes) {
+    return missCauses.of(routes);
   }
 
   public Statistics statistics() {
     return new Statistics(hits.sum(), misses.sum(), staleHits.sum(), store.bytes());
   }
 
-  private Lookup lookup(CacheRule rule, CacheRequest visit, int waits) {
-    boolean personal = visit.personalBy(rule) != null;
-    PageStore.Place place = store.find(rule, visit);
+  private Lookup lookup(CacheRule rule, CacheRequest cacheRequest, int waits) {
+    boolean personal = cacheRequest.personalBy(rule) != null;
+    PageStore.Place place = store.find(rule, cacheRequest);
     long now = nanos();
     Page page = place.page();
     if (page != null && !page.suits(personal, now)) {
@@ -73,31 +76,32 @@ public final class ResponseCache {
     }
     if (page != null && page.isFresh(now)) {
       hits.increment();
-      obstacles.noteHit(visit.route());
-      return new Lookup.Hit(page.replyTo(visit.request(), now));
+      missCauses.noteHit(cacheRequest.route());
+      return new Lookup.Hit(page.replyTo(cacheRequest.request(), now));
     }
     var id = new Fetches.Id(place.key(), personal);
-    if (page == null && (waits == MOST_WAITS || store.isUnkept(RequestKind.of(id, visit)))) {
-      return miss(new Fill(this, rule, visit, place, null, null));
+    if (page == null
+        && (waits == MOST_WAITS || store.isUncacheable(RequestKind.of(id, cacheRequest)))) {
+      return miss(new Fill(this, rule, cacheRequest, place, null, null));
     }
     CompletableFuture<?> fetch = fetches.find(id);
     if (fetch != null) {
       return page != null
-          ? new Lookup.Hit(serveStale(page, visit))
-          : new Lookup.Wait(fetch.copy(), () -> lookup(rule, visit, waits + 1));
+          ? new Lookup.Hit(serveStale(page, cacheRequest))
+          : new Lookup.Wait(fetch.copy(), () -> lookup(rule, cacheRequest, waits + 1));
     }
-    if (!visit.mayFill()) {
-      return miss(new Fill(this, rule, visit, place, page, null));
+    if (!cacheRequest.mayFill()) {
+      return miss(new Fill(this, rule, cacheRequest, place, page, null));
     }
     Runnable endFetch = fetches.lead(id);
     if (endFetch != null) {
       // A leader may have stored the page and ended its fetch since the look at the store.
-      if (store.find(rule, visit).equals(place)) {
-        return miss(new Fill(this, rule, visit, place, page, endFetch));
+      if (store.find(rule, cacheRequest).equals(place)) {
+        return miss(new Fill(this, rule, cacheRequest, place, page, endFetch));
       }
       endFetch.run();
     }
-    return lookup(rule, visit, waits);
+    return lookup(rule, cacheRequest, waits);
   }
 
   private Fill miss(Fill fill) {
@@ -105,13 +109,13 @@ public final class ResponseCache {
     return fill;
   }
 
-  Reply serveStale(Page page, CacheRequest visit) {
+  Reply serveStale(Page page, CacheRequest cacheRequest) {
     staleHits.increment();
-    return page.replyTo(visit.request(), nanos());
+    return page.replyTo(cacheRequest.request(), nanos());
   }
 
-  MissCauses obstacles() {
-    return obstacles;
+  MissCauses missCauses() {
+    return missCauses;
   }
 
   PageStore store() {

@@ -14,8 +14,8 @@ import java.util.stream.Stream;
  * of them share it.
  *
  * @param headers in lower case and in order
- * @param unknownHeaders whether every header that is not ordinary counts too, read or not: code
- *     that runs ahead of Governor reads unseen
+ * @param unknownHeaders whether every header that is not ordinary counts too, read or not: Governor
+ *     cannot see what code ahead of it reads
  */
 record VariantSelector(List<String> headers, boolean address, boolean unknownHeaders) {
   static final VariantSelector NOTHING = new VariantSelector(List.of(), false, false);
@@ -25,9 +25,11 @@ record VariantSelector(List<String> headers, boolean address, boolean unknownHea
 
   /** What a response depends on: what it says in {@code Vary}, and what the application read. */
   static VariantSelector of(
-      Cacheability terms, RequestReads reads, CacheRule rule, CacheRequest visit) {
+      Cacheability terms, RequestReads reads, CacheRule rule, CacheRequest cacheRequest) {
     var headers = new TreeSet<>(terms.vary());
-    reads.headers().stream().filter(name -> matters(name, rule, visit)).forEach(headers::add);
+    reads.headers().stream()
+        .filter(name -> matters(name, rule, cacheRequest))
+        .forEach(headers::add);
     // A valve may turn such a header into the request's address, and remove it.
     boolean address =
         (reads.address() && !rule.ignoreAddress())
@@ -44,8 +46,8 @@ record VariantSelector(List<String> headers, boolean address, boolean unknownHea
   }
 
   /** The request's value for each of these things that it has. */
-  Map<String, List<String>> valuesIn(CacheRequest visit, CacheRule rule) {
-    Request request = visit.request();
+  Map<String, List<String>> valuesIn(CacheRequest cacheRequest, CacheRule rule) {
+    Request request = cacheRequest.request();
     var values = new HashMap<String, List<String>>();
     for (String name : headers) {
       values.put(name, request.headers(name));
@@ -53,13 +55,13 @@ record VariantSelector(List<String> headers, boolean address, boolean unknownHea
     if (unknownHeaders) {
       for (String spelling : request.headerNames()) {
         String name = spelling.toLowerCase(Locale.ROOT);
-        if (!OrdinaryHeaders.contains(name) && matters(name, rule, visit)) {
+        if (!OrdinaryHeaders.contains(name) && matters(name, rule, cacheRequest)) {
           values.put(name, request.headers(name));
         }
       }
     }
     if (address) {
-      var told = new ArrayList<>(List.of(visit.address().toString()));
+      var told = new ArrayList<>(List.of(cacheRequest.address().toString()));
       for (String name : OrdinaryHeaders.ADDRESSES) {
         request.headers(name).forEach(line -> told.add(name + ':' + line));
       }
@@ -70,12 +72,12 @@ record VariantSelector(List<String> headers, boolean address, boolean unknownHea
   }
 
   /** The known logins are left out: a request with one shares only what is declared public. */
-  private static boolean matters(String name, CacheRule rule, CacheRequest visit) {
+  private static boolean matters(String name, CacheRule rule, CacheRequest cacheRequest) {
     return !OrdinaryHeaders.neverMatters(name)
         && !rule.ignoredHeaders().contains(name)
         && !(rule.ignoreAddress() && OrdinaryHeaders.ADDRESSES.contains(name))
         && !name.equals("cookie")
         && !name.equals("authorization")
-        && !visit.identityHeaders().contains(name);
+        && !cacheRequest.identityHeaders().contains(name);
   }
 }

@@ -9,8 +9,8 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The entry under a URL, which tells how its pages are told apart. They lie under keys that name
- * this very object, so when it goes they are out of reach. Equal only to itself. Thread-safe.
+ * The entry under a URL, which says what distinguishes the URL's pages. Their keys refer to this
+ * object, so removing it makes them all unreachable. Equal only to itself. Thread-safe.
  */
 final class Variants implements Entry {
   /** How long pages are told apart by something that none of them depends on any more. */
@@ -31,7 +31,10 @@ final class Variants implements Entry {
   private volatile long neededAt;
   private volatile @Nullable Latest latest;
 
-  /** For a URL of which nothing is known, so that all its requests wait for one. */
+  /**
+   * For a URL that has no page yet. All its requests count as one variant, and so wait for one
+   * fetch.
+   */
   Variants(CacheRule rule) {
     this(rule, VariantSelector.NOTHING, new Object(), 0);
   }
@@ -52,12 +55,14 @@ final class Variants implements Entry {
     return version.equals(other.version);
   }
 
-  Variant select(CacheRequest visit) {
-    return new Variant(this, selector.valuesIn(visit, rule));
+  Variant select(CacheRequest cacheRequest) {
+    return new Variant(this, selector.valuesIn(cacheRequest, rule));
   }
 
-  /** These variants, or their successor if they do not suit a page that depends on so much. */
-  Variants fitting(VariantSelector needed, long now) {
+  /**
+   * These variants if they distinguish requests as the page needs, and otherwise new ones that do.
+   */
+  Variants coveringAlso(VariantSelector needed, long now) {
     if (needed.equals(selector)) {
       neededAt = now;
       return this;
@@ -67,7 +72,10 @@ final class Variants implements Entry {
     return next.equals(selector) ? this : new Variants(rule, next, version, now);
   }
 
-  /** Notes a new page, and names what kept its request from the one before, if that is fresh. */
+  /**
+   * Notes a new page. If the previous page is still fresh, returns the names in which their
+   * requests differed.
+   */
   Set<String> noteKept(Variant variant, long now, long freshNanos) {
     var hashes = new HashMap<String, Integer>();
     variant.values().entrySet().stream()

@@ -7,10 +7,10 @@ import java.util.List;
 
 /**
  * Lists the keys that a HOCON text assigns, and its includes, in order. It reads no value: that is
- * the library's job. It exists for four things that the library cannot tell: that a key was set
- * twice, in which order keys stand, and, before the stack or the heap is used up, that a text nests
- * too deep or its substitutions copy too much. Text that is not HOCON is let through, for the
- * library to reject.
+ * the library's job. It exists for four things that the library cannot tell: whether a key was set
+ * twice, the order of the keys, whether the text nests too deep, and whether its substitutions copy
+ * too much. The last two must be known before the library runs out of stack or heap. Text that is
+ * not HOCON is let through, for the library to reject.
  */
 final class Assignments {
   private static final int DEEPEST_NESTING = 32;

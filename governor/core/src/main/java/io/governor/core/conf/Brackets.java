@@ -4,15 +4,19 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Optional;
 
-/** Finds a brace or a bracket that is never closed. The HOCON library only sees the text end. */
+/**
+ * Finds a brace or a bracket that is never closed. The HOCON library reports only an unexpected end
+ * of the text.
+ */
 final class Brackets {
   private record Opening(String bracket, int line, int indent) {}
 
   private Brackets() {}
 
   /**
-   * The error for the one that is most likely left open. A closing one further down is taken for
-   * its partner, unless that begins its line and stands further left.
+   * The error for the bracket that is most likely left open. That is the first one whose closing
+   * bracket begins a line with less indentation, or else the innermost one that is still open at
+   * the end.
    */
   static Optional<ConfException> unclosedIn(String text, String file) {
     Deque<Opening> open = new ArrayDeque<>();

@@ -5,7 +5,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How the conf in force came to be.
+ * The state of the conf in force, and of the latest edit.
  *
  * @param version 1 at the start, and one more for each edit that was applied
  * @param rejected why the files as they now stand were not applied, if they were not

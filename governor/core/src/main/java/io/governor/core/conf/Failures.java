@@ -1,6 +1,6 @@
 package io.governor.core.conf;
 
-/** Words for an operator from an exception. */
+/** Turns an exception into a message for an operator. */
 public final class Failures {
   private static final int DEEPEST_CAUSE = 32;
 

@@ -25,7 +25,10 @@ final class ListFile {
               .formatted(SPACE),
           Pattern.DOTALL);
 
-  /** A note after a semicolon. What looks like a second address is none, and must not be lost. */
+  /**
+   * A note after a semicolon. Text that looks like a second address is not taken for a note, so
+   * that it causes an error and is not silently dropped.
+   */
   private static final Pattern SEMICOLON_NOTE =
       Pattern.compile(
           "^[%s]*+;.*+|;(?!\\s*+\\p{XDigit}*+[.:][\\p{XDigit}.:/]++\\s*+(?:;|$)).*+"

@@ -7,7 +7,7 @@ import java.util.Map;
 import java.util.regex.Pattern;
 
 /**
- * What the text of a conf tells and its parsed form forgets: the order of the keys, which of them
+ * What the text of a conf shows and the parsed form loses: the order of the keys, which of them
  * were set twice, and where a value from the environment was asked for. It is filled while the conf
  * is parsed, and only read afterwards.
  */

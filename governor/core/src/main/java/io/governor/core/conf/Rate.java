@@ -5,9 +5,9 @@ import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** So many in each period. Both are above zero. */
+/** A count for each period. Both are above zero. */
 public record Rate(long count, Duration period) {
-  /** Admits a rate of bytes, yet keeps a bucket's arithmetic within 64 bits. */
+  /** Is large enough for a rate of bytes, yet keeps a bucket's arithmetic within 64 bits. */
   private static final long LARGEST_COUNT = 1_000_000_000_000L;
 
   private static final long MOST_PER_SECOND = 1_000_000_000L;

@@ -37,7 +37,7 @@ public final class Sources {
   private static final int MOST_FILES_IN_FOLDER = 256;
   private static final Pattern AFTER_FILE = Pattern.compile(": \\d.*");
 
-  /** A text passes through so many bytes for each of its file's, as it is read and decoded. */
+  /** Reading and decoding a text takes this many bytes of heap for each byte of its file. */
   private static final int TEXT_BYTES_EACH = 6;
 
   /** Reads a text from its start to its end. */
@@ -132,7 +132,7 @@ public final class Sources {
     return decode(read(file, TEXT_BYTES_EACH, mistake), file, mistake);
   }
 
-  /** Reads a UTF-8 file without holding it. */
+  /** Reads a UTF-8 file without holding all of it in memory. */
   void stream(Path file, Function<String, ConfException> mistake, TextReader reader) {
     long digest = currentDigest(file);
     try (Reader text = Files.newBufferedReader(file)) {

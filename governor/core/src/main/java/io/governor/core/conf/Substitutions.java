@@ -7,7 +7,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Reckons how much text a conf's substitutions will copy, before they are resolved: thirty lines
+ * Estimates how much text a conf's substitutions will copy, before they are resolved: thirty lines
  * that each name the one before twice would fill any heap.
  */
 final class Substitutions {

@@ -15,7 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.SplittableRandom;
 
-/** Sets challenges, as the fields of a JSON object, and checks their answers. Thread-safe. */
+/** Creates challenges, as the fields of a JSON object, and checks their answers. Thread-safe. */
 final class Challenges {
   static final Duration LIFE = Duration.ofMinutes(2);
 

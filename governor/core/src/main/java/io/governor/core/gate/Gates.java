@@ -33,7 +33,9 @@ public final class Gates {
   private static final Reply WRONG_METHOD =
       new Reply(405, List.of(new Header("Allow", "GET, HEAD, POST"), Header.NO_STORE), new byte[0]);
 
-  /** Work grows by this under pressure, and again where it stands in for a picture. */
+  /**
+   * A proof of work is this many times harder under pressure, and again if it replaces a picture.
+   */
   private static final int HARDER = 4;
 
   /** A body that trickles in holds a worker. The script answers in the query, and never waits. */
@@ -222,7 +224,10 @@ public final class Gates {
         holders.remember(gate, request, client, now));
   }
 
-  /** Takes what a pass costs, or tells why the client has not earned one. */
+  /**
+   * Checks the answer, or charges the rate if there is no captcha. Returns the refusal, or null if
+   * the client gets a pass.
+   */
   private @Nullable Refusal earn(GateRule gate, Request request, Client client) throws BadRequest {
     if (gate.captcha() == Captcha.OFF) {
       long waitNanos = charge(gate, client);

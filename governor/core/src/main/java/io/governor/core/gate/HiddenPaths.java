@@ -2,7 +2,7 @@ package io.governor.core.gate;
 
 import org.jspecify.annotations.Nullable;
 
-/** How a pass rides in a path: {@code /order;governor-pass=TOKEN}. */
+/** Adds a pass to a path, and finds or removes it: {@code /order;governor-pass=TOKEN}. */
 public final class HiddenPaths {
   private static final String MARK = ";governor-pass=";
 

@@ -31,7 +31,7 @@ public final class Secret {
     keyed.update(new byte[0]); // Hashes the key's block now, and not in every copy.
   }
 
-  /** Refuses a weak secret: anyone who holds one token can try guesses at it in private. */
+  /** Refuses a weak secret: anyone who holds one token can guess at it offline. */
   public static Secret read(Setting setting) {
     String text = setting.text().strip();
     boolean repeats = (text + text).indexOf(text, 1) < Math.min(text.length(), SHORTEST / 2);
@@ -49,7 +49,7 @@ public final class Secret {
     return new Secret(key);
   }
 
-  /** The bytes of a token that has so many, in base64url; or null if the text is anything else. */
+  /** Decodes a base64url token of exactly this many bytes. Returns null for any other text. */
   public static byte @Nullable [] decode(String text, int bytes) {
     try {
       byte[] decoded = text.length() == bytes / 3 * 4 ? Base64.getUrlDecoder().decode(text) : null;
@@ -66,7 +66,10 @@ public final class Secret {
     return mac.doFinal(scope.getBytes(UTF_8));
   }
 
-  /** Whether the token's other bytes begin that signature. Takes as long wherever they differ. */
+  /**
+   * Whether the rest of the token equals the start of its signature. The comparison takes constant
+   * time.
+   */
   public boolean hasSigned(byte[] token, int fields, String scope) {
     byte[] signature = sign(token, fields, scope);
     int difference = 0;

@@ -14,10 +14,11 @@ import java.util.concurrent.ConcurrentHashMap;
 /**
  * Blocks a borrowing thread until the bulkheads give it a turn at the pool's connections.
  *
- * <p>HikariCP lets threads that each hold one connection wait for a second until they time out.
- * Here such a thread goes first, and the last one to close the circle is refused at once.
+ * <p>Threads that each hold one connection and wait for a second can deadlock a pool, and HikariCP
+ * lets them time out. Here such a thread goes first, and the one that would complete the deadlock
+ * is refused at once.
  */
-final class Slots {
+final class BorrowQueue {
   private static final long LOOK_AGAIN_NANOS = MILLISECONDS.toNanos(50);
 
   enum Outcome {
@@ -39,7 +40,7 @@ final class Slots {
   private final Set<Thread> waitingForAnother = new HashSet<>();
   private volatile long reclaimedAt;
 
-  Slots(PoolTurns turns, Ticker clock) {
+  BorrowQueue(PoolTurns turns, Ticker clock) {
     this.turns = turns;
     this.clock = clock;
     reclaimedAt = clock.nanos() - LOOK_AGAIN_NANOS;
@@ -53,7 +54,7 @@ final class Slots {
     return (int) leases.values().stream().filter(Turn::isWaiting).count();
   }
 
-  /** However it ends, the caller ends the lease. */
+  /** Waits for a turn. The caller must end the lease, whatever the outcome. */
   Outcome take(Lease lease, long timeoutNanos) throws InterruptedException {
     if (holders.containsKey(lease.thread)) {
       reclaimClosed();
@@ -94,7 +95,7 @@ final class Slots {
           reclaimClosed();
           continue;
         }
-        if (nested && closesTheCircle(lease.thread)) {
+        if (nested && completesDeadlock(lease.thread)) {
           return Outcome.DEADLOCK;
         }
         long left = timeoutNanos - (now - lease.askedAt);
@@ -111,8 +112,11 @@ final class Slots {
     }
   }
 
-  /** A lone thread may have handed its connections to others, so it is left to wait. */
-  private synchronized boolean closesTheCircle(Thread thread) {
+  /**
+   * Whether every holder now waits for another connection. A single waiting thread is no deadlock,
+   * since it may have handed its connections to other threads.
+   */
+  private synchronized boolean completesDeadlock(Thread thread) {
     waitingForAnother.add(thread);
     boolean stuck =
         waitingForAnother.size() > 1
@@ -133,7 +137,7 @@ final class Slots {
     waitingForAnother.remove(thread);
   }
 
-  /** Code that closes the connection that it has unwrapped goes around the lease. */
+  /** Ends the leases whose connection was unwrapped and then closed, which bypasses the lease. */
   private void reclaimClosed() {
     reclaimedAt = clock.nanos();
     leases.keySet().stream().filter(Lease::isClosedUnderneath).toList().forEach(Lease::end);

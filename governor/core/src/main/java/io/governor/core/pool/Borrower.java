@@ -12,7 +12,7 @@ public final class Borrower {
   private final Supplier<@Nullable Ticket> ticket;
   private volatile @Nullable Refusal refusal;
 
-  /** The supplier tells the ticket to which the request's connections are charged. */
+  /** The supplier gives the ticket to which the request's connections are charged. */
   public Borrower(Supplier<@Nullable Ticket> ticket) {
     this.ticket = ticket;
   }
@@ -26,7 +26,7 @@ public final class Borrower {
     return refusal;
   }
 
-  /** The first cause stands. */
+  /** Only the first cause is kept. */
   void failed(Refusal why) {
     refusal = requireNonNullElse(refusal, why);
   }

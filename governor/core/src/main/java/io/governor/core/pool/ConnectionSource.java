@@ -21,7 +21,7 @@ public interface ConnectionSource extends AutoCloseable {
   }
 
   /**
-   * Stands in front of a pool that somebody else configures and closes.
+   * Wraps a pool that somebody else configures and closes.
    *
    * @return empty if it is no pool of a known kind, or has no largest size
    */
@@ -31,7 +31,10 @@ public interface ConnectionSource extends AutoCloseable {
         : ForeignSource.sizeOf(pool).map(size -> of(pool, size));
   }
 
-  /** The same for any data source, given its largest size, which is asked for again and again. */
+  /**
+   * The same for any data source, given its largest size, which is read repeatedly so that changes
+   * are followed.
+   */
   static ConnectionSource of(DataSource pool, IntSupplier size) {
     return new ForeignSource(pool, size);
   }
@@ -53,7 +56,8 @@ public interface ConnectionSource extends AutoCloseable {
   void probe() throws SQLException;
 
   /**
-   * Waits for the database's answer, though the pool is full. A source that cannot just returns.
+   * Waits for an answer from the database, even if the pool is full. A source that cannot do that
+   * returns at once.
    */
   default void ping() throws SQLException {}
 

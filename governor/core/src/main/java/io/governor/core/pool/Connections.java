@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Lets the lender of a connection know when it fails and when it is closed. Its statements and
- * metadata lead back to the watched connection. Result sets are left bare, for speed.
+ * metadata return the watched connection from {@code getConnection}. Result sets are not wrapped,
+ * for speed.
  */
 public final class Connections {
   private final Connection watched;

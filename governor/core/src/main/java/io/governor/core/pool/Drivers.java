@@ -2,7 +2,7 @@ package io.governor.core.pool;
 
 import java.sql.DriverManager;
 
-/** What can be told of the JDBC drivers on the class path. */
+/** Advice on errors that concern the JDBC drivers on the class path. */
 public final class Drivers {
   private Drivers() {}
 

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** What the URL of an H2 or SQLite file needs before its driver gets it. */
+/** Adjusts the URL of an H2 or SQLite file before its driver gets it. */
 final class EmbeddedFile {
   private static final Pattern RELATIVE =
       Pattern.compile("^(?:(jdbc:h2:)(?:file:)?|(jdbc:sqlite:))(?=\\.\\.?/)");
@@ -50,7 +50,10 @@ final class EmbeddedFile {
     return RELATIVE.matcher(url.text()).replaceFirst("$1$2" + Matcher.quoteReplacement(folder));
   }
 
-  /** A new and empty database in place of the one that has the data would go unnoticed. */
+  /**
+   * Refuses to start an empty database while an earlier one has the data, since nobody would
+   * notice.
+   */
   private static void checkLeavesNoDataBehind(Setting url, Path newFile) {
     String stem = newFile.toString().replaceFirst("\\.\\w+$", "");
     if (Files.exists(Path.of(stem + ".mv.db"))) {
@@ -74,9 +77,9 @@ final class EmbeddedFile {
   }
 
   /**
-   * H2's own exit hook would close a file under the requests and batches that are still ending.
-   * Without it, nothing would write the commits that H2 holds back, so it is told to hold none.
-   * With {@code AUTO_SERVER}, H2 insists on that hook.
+   * H2's own exit hook would close a file under the requests and batches that are still ending. So
+   * the hook is turned off. Then nothing would write the commits that H2 delays, so the delay is
+   * set to zero. With {@code AUTO_SERVER}, H2 insists on that hook.
    */
   private static String withSafeExit(String url, Set<String> hikariKeys) {
     String settings = url + ";" + String.join(";", hikariKeys);

@@ -18,7 +18,10 @@ final class ForeignSource implements ConnectionSource {
   private final DataSource pool;
   private final IntSupplier size;
 
-  /** A pool that has yet to connect looks for its driver in the loader of whoever borrows. */
+  /**
+   * A pool that has not connected yet loads its driver from the borrowing thread's class loader, so
+   * the probe needs that loader too.
+   */
   private volatile ClassLoader borrowersLoader = Thread.currentThread().getContextClassLoader();
 
   ForeignSource(DataSource pool, IntSupplier size) {
@@ -26,7 +29,10 @@ final class ForeignSource implements ConnectionSource {
     this.size = size;
   }
 
-  /** JDBC has no word for a pool's size, and the pool's classes may be the application's. */
+  /**
+   * Reads the size by reflection: JDBC has no method for it, and the pool's classes may be the
+   * application's.
+   */
   static Optional<IntSupplier> sizeOf(DataSource pool) {
     return Stream.of(pool.getClass().getMethods())
         .filter(method -> SIZE_GETTERS.contains(method.getName()))
@@ -59,7 +65,7 @@ final class ForeignSource implements ConnectionSource {
     }
   }
 
-  /** Runs on a thread of its own. Any other failure, such as a full pool, is no outage. */
+  /** Runs on a thread of its own. Only a lost connection is an outage, and a full pool is not. */
   @Override
   public void probe() throws SQLException {
     Thread.currentThread().setContextClassLoader(borrowersLoader);

@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  * <p>It is off unless the conf asks for it, since a busy PgBouncer keeps a ping waiting just as a
  * hung database does.
  */
-final class HangWatch implements AutoCloseable {
+final class HangDetector implements AutoCloseable {
   private static final long LOOK_MILLIS = 100;
 
   /** A ping that fails later than this has timed out, which is no answer. */
@@ -31,14 +31,17 @@ final class HangWatch implements AutoCloseable {
   private final Outage outage;
   private final Ticker clock;
 
-  /** The requests' leases that have a turn, so there are no more than the pool's size. */
+  /**
+   * The leases of the requests that hold a connection, so there are at most as many as the pool's
+   * size.
+   */
   private final Set<Lease> leases = ConcurrentHashMap.newKeySet();
 
   private volatile long halfTimeoutNanos;
   private volatile long heardAt;
   private @Nullable Thread watcher;
 
-  HangWatch(String database, ConnectionSource source, Outage outage, Ticker clock) {
+  HangDetector(String database, ConnectionSource source, Outage outage, Ticker clock) {
     this.database = database;
     this.source = source;
     this.outage = outage;
@@ -90,7 +93,10 @@ final class HangWatch implements AutoCloseable {
     }
   }
 
-  /** The leases that have been out for a while, if none has come back meanwhile. */
+  /**
+   * The leases that are older than half of the timeout, provided that no connection has been
+   * returned in that time.
+   */
   private List<Lease> overdue() {
     long since = clock.nanos() - halfTimeoutNanos;
     return heardAt - since > 0
@@ -98,7 +104,10 @@ final class HangWatch implements AutoCloseable {
         : leases.stream().filter(lease -> since - lease.gotAt >= 0).toList();
   }
 
-  /** Waits for its ping's end, which the login timeout bounds, so there is one at a time. */
+  /**
+   * Returns only when the ping has ended, so one runs at a time. The login timeout bounds that
+   * wait.
+   */
   private void ping() throws InterruptedException {
     var answered = new CountDownLatch(1);
     Thread ping = Threads.named("ping-" + database).newThread(() -> pingAndTell(answered));

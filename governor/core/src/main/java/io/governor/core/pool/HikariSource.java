@@ -42,7 +42,7 @@ public final class HikariSource implements ConnectionSource {
     return new HikariSource(new HikariDataSource(config), true);
   }
 
-  /** Stands in front of the application's pool, which the application starts and closes. */
+  /** Wraps the application's pool, which the application starts and closes. */
   public static HikariSource of(HikariDataSource applications) {
     return new HikariSource(applications, false);
   }
@@ -74,7 +74,9 @@ public final class HikariSource implements ConnectionSource {
     ping();
   }
 
-  /** By a new connection beside the pool, once that has started. */
+  /**
+   * Pings over a new connection outside the pool, or through the pool if it has not started yet.
+   */
   @Override
   public void ping() throws SQLException {
     try (Connection connection =
@@ -87,7 +89,8 @@ public final class HikariSource implements ConnectionSource {
 
   /**
    * HikariCP pauses for up to five seconds between attempts to connect, so a fresh pool is quicker
-   * than the old one. Closing a pool aborts its connections, so one that serves somebody is kept.
+   * than the old one. Closing a pool aborts its connections, so the old pool is kept if it still
+   * has any.
    */
   @Override
   public void recover() {
@@ -99,7 +102,7 @@ public final class HikariSource implements ConnectionSource {
       old.copyStateTo(config);
       config.setDataSource(pool.getUnwrappedDataSource()); // This thread may not see the driver.
       hikari = new HikariDataSource(config);
-      // Closing waits out the old pool's pause, which requests need not.
+      // Closing blocks until the old pool's pause is over, so it runs on another thread.
       Threads.named("retire-pool").newThread(old::close).start();
     }
   }

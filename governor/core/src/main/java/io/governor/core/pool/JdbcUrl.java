@@ -12,7 +12,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** Keeps a JDBC URL's secrets out of print. Each driver has a syntax of its own for them. */
+/**
+ * Keeps a JDBC URL's secrets out of logs and messages. Each driver has a syntax of its own for
+ * them.
+ */
 final class JdbcUrl {
   private static final Pattern ANY = Pattern.compile("jdbc:\\S+");
   private static final Pattern DRIVER = Pattern.compile("jdbc:[\\w+-]*");
@@ -40,7 +43,7 @@ final class JdbcUrl {
 
   private JdbcUrl() {}
 
-  /** Where the URL leads, as far as that is safe to print. */
+  /** The part of the URL that is safe to print: at most its host and database. */
   static String shown(String url) {
     Matcher oracle = ORACLE_PLACE.matcher(url);
     if (oracle.matches()) {

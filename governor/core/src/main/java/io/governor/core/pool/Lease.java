@@ -6,7 +6,9 @@ import java.sql.SQLException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
-/** One borrow from a pool, from the asking to the return. */
+/**
+ * One borrow from a pool, from the call of {@code getConnection} until the connection is closed.
+ */
 final class Lease {
   final Thread thread = Thread.currentThread();
   final @Nullable Borrower borrower;
@@ -45,7 +47,7 @@ final class Lease {
     return connection != null && (borrower == null || borrower.refusal() == null);
   }
 
-  /** Fails the request's query from another thread. Some drivers take their time over that. */
+  /** Fails the request's query from another thread. Some drivers block while they abort. */
   void abort() {
     Connection real = connection;
     if (real != null && borrower != null) {

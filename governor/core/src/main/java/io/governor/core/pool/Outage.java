@@ -8,8 +8,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Whether a database is out of reach. Slowness is no proof of that, so a suspicion only starts a
- * thread that tries to connect. The outage lasts from that thread's first failure to its success.
+ * Whether a database is out of reach. A failed or slow call does not prove that, so it only starts
+ * a thread that tries to connect. The outage lasts from that thread's first failure to its success.
  */
 final class Outage implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Outage.class);

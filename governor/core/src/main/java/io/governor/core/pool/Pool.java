@@ -26,9 +26,9 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
   private final ConnectionSource source;
   private final Supplier<@Nullable Borrower> currentBorrower;
   private final Ticker clock;
-  private final Slots slots;
+  private final BorrowQueue borrows;
   private final Outage outage;
-  private final HangWatch watch;
+  private final HangDetector watch;
   private final LongAdder failures = new LongAdder();
   private volatile DatabaseRule rule;
 
@@ -43,9 +43,9 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     this.source = source;
     this.currentBorrower = currentBorrower;
     this.clock = clock;
-    slots = new Slots(turns, clock);
+    borrows = new BorrowQueue(turns, clock);
     outage = new Outage(rule.name(), source);
-    watch = new HangWatch(rule.name(), source, outage, clock);
+    watch = new HangDetector(rule.name(), source, outage, clock);
     watch.configure(rule.hangTimeout());
   }
 
@@ -57,7 +57,7 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
   public void configure(DatabaseRule newRule) {
     rule = newRule;
     source.resize(newRule.size());
-    slots.resize(newRule.size());
+    borrows.resize(newRule.size());
     watch.configure(newRule.hangTimeout());
   }
 
@@ -88,7 +88,7 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     }
   }
 
-  /** Another user's connection is the real pool's business, and takes no turn. */
+  /** A connection for another user comes straight from the real pool, and is not governed. */
   @Override
   public Connection getConnection(String user, String password) throws SQLException {
     return source.dataSource().getConnection(user, password);
@@ -119,12 +119,12 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
   }
 
   public int inUse() {
-    return slots.inUse();
+    return borrows.inUse();
   }
 
   /** The threads that wait for a connection. */
   public int waiting() {
-    return slots.waiting();
+    return borrows.waiting();
   }
 
   /** The borrows that have failed so far. */
@@ -149,14 +149,14 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
   }
 
   void returned(Lease lease) {
-    slots.giveBack(lease);
+    borrows.giveBack(lease);
     watch.remove(lease);
   }
 
   private Connection lend(Lease lease) throws SQLException, InterruptedException {
     long timeoutNanos = rule.borrowTimeout().toNanos();
     failRequestInOutage(lease);
-    switch (slots.take(lease, timeoutNanos)) {
+    switch (borrows.take(lease, timeoutNanos)) {
       case TAKEN -> {}
       case TIMED_OUT -> throw failure("no connection within " + Units.show(rule.borrowTimeout()));
       case REFUSED ->
@@ -180,7 +180,10 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     }
   }
 
-  /** A background thread can wait an outage out. A request's client would rather be told. */
+  /**
+   * In an outage, a request fails at once so that its client gets an answer. A background thread
+   * waits.
+   */
   private void failRequestInOutage(Lease lease) throws SQLException {
     String cause = outage.cause();
     if (cause != null && lease.borrower != null) {

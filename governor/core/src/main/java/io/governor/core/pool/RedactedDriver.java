@@ -55,11 +55,11 @@ final class RedactedDriver extends BasicDataSource {
   }
 
   private SQLException redacted(SQLException failure) {
-    boolean tells =
+    boolean hasSecret =
         SqlFailures.chain(failure)
             .map(Throwable::toString)
             .anyMatch(text -> !text.equals(JdbcUrl.redact(text, url)));
-    return tells
+    return hasSecret
         ? new SQLException(
             JdbcUrl.redact(Failures.rootMessage(failure), url),
             failure.getSQLState(),

@@ -50,7 +50,7 @@ public final class SqlFailures {
             || e instanceof SQLRecoverableException);
   }
 
-  /** The failure and its causes, which may run in a circle. */
+  /** The failure and its causes, up to a fixed depth, since causes may form a cycle. */
   static Stream<Throwable> chain(Throwable failure) {
     return Stream.iterate(failure, Objects::nonNull, Throwable::getCause).limit(DEEPEST_CAUSE);
   }

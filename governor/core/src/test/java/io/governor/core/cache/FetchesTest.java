@@ -67,8 +67,8 @@ class FetchesTest {
   @ValueSource(strings = {"Accept: */*", "Cookie: _ga=2"})
   void signedInVisitorDoesNotStopOthersFromSharingAFillWhereCookiesAreIgnored(String header) {
     site.reload("ignore-cookies = true");
-    site.miss("Cookie: _ga=1; session=1").declineAsSomeones();
-    site.miss("X-Token: 1").declineAsSomeones();
+    site.miss("Cookie: _ga=1; session=1").declineAsPersonal();
+    site.miss("X-Token: 1").declineAsPersonal();
     site.miss(header);
 
     assertThat(site.get(header)).isInstanceOf(Wait.class);

@@ -168,7 +168,7 @@ class SharingTest {
   }
 
   private List<MissCause> obstacles() {
-    return site.cache.obstaclesOf(Map.of("/items", site.rule)).getOrDefault("/items", List.of());
+    return site.cache.missCausesOf(Map.of("/items", site.rule)).getOrDefault("/items", List.of());
   }
 
   private Lookup from(String address) {

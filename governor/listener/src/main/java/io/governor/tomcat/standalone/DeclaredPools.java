@@ -32,12 +32,12 @@ final class DeclaredPools {
 
   private final Node node;
 
-  /** The names that an {@link AbsentPool} keeps. */
-  private final Set<String> vacant;
+  /** The names that now have a {@link PlaceholderPool}. */
+  private final Set<String> placeholders;
 
   DeclaredPools(Node node, Set<String> awaited) {
     this.node = node;
-    vacant = new TreeSet<>(awaited);
+    placeholders = new TreeSet<>(awaited);
   }
 
   void governGlobalOnes(Server server) {
@@ -55,7 +55,8 @@ final class DeclaredPools {
   }
 
   /**
-   * The application's names must be bound, and none looked up yet. It gets the conf's pools too.
+   * Governs an application's pools, and binds the conf's pools for it. Call this after Tomcat has
+   * bound the application's JNDI names, and before any is looked up.
    */
   void governThoseOf(Context context) {
     NamingContextListener naming =
@@ -73,7 +74,7 @@ final class DeclaredPools {
   }
 
   synchronized void warnOfAbsentOnes() {
-    vacant.forEach(
+    placeholders.forEach(
         name ->
             LOG.warn(
                 "The conf names {}, which is no bulkhead, and no pool of a running application. It bounds nothing until a Resource such as jdbc/{} is declared.",
@@ -88,7 +89,7 @@ final class DeclaredPools {
         Lifecycle.BEFORE_STOP_EVENT,
         () -> {
           bindings.restore();
-          taken.forEach(this::vacate);
+          taken.forEach(this::release);
         });
     for (ContextResource resource : resources.findResources()) {
       if (PoolResources.declaresPool(resource)
@@ -106,17 +107,20 @@ final class DeclaredPools {
 
   private synchronized Pool take(String jndiName, ConnectionSource source) {
     Set<String> inUse = node.conf().policy().bulkheads().keySet();
-    String name = PoolNames.free(jndiName, each -> inUse.contains(each) && !vacant.contains(each));
+    String name =
+        PoolNames.free(jndiName, each -> inUse.contains(each) && !placeholders.contains(each));
     Pool pool = node.govern(name, source);
-    vacant.remove(name);
+    placeholders.remove(name);
     return pool;
   }
 
-  /** Lets go of the real pool, and with it of its application's class loader. */
-  private synchronized void vacate(Pool pool) {
+  /**
+   * Drops the reference to the real pool, so that its application's class loader can be collected.
+   */
+  private synchronized void release(Pool pool) {
     String name = pool.rule().name();
-    node.govern(name, new AbsentPool(name, pool.rule().size()));
-    vacant.add(name);
+    node.govern(name, new PlaceholderPool(name, pool.rule().size()));
+    placeholders.add(name);
   }
 
   private static void once(Lifecycle source, String type, Runnable action) {

@@ -53,7 +53,7 @@ public final class GovernedServer extends FrameworkListener {
       connectors = tomcat;
       leftToFilter = tomcat.declined();
     }
-    var awaited = AbsentPool.namedIn(conf);
+    var awaited = PlaceholderPool.namedIn(conf);
     node = new Node(conf, host, awaited, /* dryRun= */ false);
     installation = container.install(node);
     pools = new DeclaredPools(node, awaited.keySet());
@@ -92,7 +92,10 @@ public final class GovernedServer extends FrameworkListener {
     }
   }
 
-  /** A context forgets its initializers when it stops. This one comes before the application's. */
+  /**
+   * Adds Governor's initializer at each start, since a context forgets it when it stops. It runs
+   * before the application's initializers.
+   */
   @Override
   protected LifecycleListener createLifecycleListener(Context context) {
     return event -> {

@@ -16,21 +16,21 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
-/** Keeps the place of a declared pool whose application has not started yet, or has stopped. */
-final class AbsentPool extends BasicDataSource implements ConnectionSource {
+/** Stands in for a declared pool whose application has not started yet, or has stopped. */
+final class PlaceholderPool extends BasicDataSource implements ConnectionSource {
   /** Enough for whatever routes reserve, until the real size is known. */
   private static final int PRESUMED_SIZE = 100;
 
   private final String name;
   private final int size;
 
-  AbsentPool(String name, int size) {
+  PlaceholderPool(String name, int size) {
     this.name = name;
     this.size = size;
   }
 
   /** The pools that a conf names and does not make. It is read before any application is. */
-  static Map<String, AbsentPool> namedIn(ConfSource source) {
+  static Map<String, PlaceholderPool> namedIn(ConfSource source) {
     Map<String, Setting> top = source.reader().apply(new Sources(source.file())).named();
     Map<String, Setting> databases = blockOf("databases", top);
     Stream<String> used =
@@ -48,10 +48,10 @@ final class AbsentPool extends BasicDataSource implements ConnectionSource {
             name ->
                 !name.equals(BulkheadRule.WORKERS) && !blockOf("bulkheads", top).containsKey(name))
         .filter(name -> !blockOf(name, databases).containsKey("url"))
-        .collect(toMap(identity(), name -> new AbsentPool(name, PRESUMED_SIZE)));
+        .collect(toMap(identity(), name -> new PlaceholderPool(name, PRESUMED_SIZE)));
   }
 
-  /** A pool's size is read by this name. */
+  /** Governor reads a pool's size by reflection, from a getter of this name. */
   public int getMaxTotal() {
     return size;
   }

@@ -12,7 +12,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries batches from a queue's table to one handler, on a thread of its own.
+ * Delivers batches from a queue's table to one handler, on a thread of its own.
  *
  * <p>It claims items first and asks the pace afterwards. A slot is then held for no longer than the
  * handler runs, and the database's latency takes nothing off the rate.

@@ -123,7 +123,10 @@ enum Dialect {
     return nowMillis;
   }
 
-  /** Each may be run twice. {@code governor_queues} comes last, as the sign that all is there. */
+  /**
+   * Each may be run twice. {@code governor_queues} comes last, so its presence shows that the
+   * schema is complete.
+   */
   List<String> schema() {
     // The indexes are constraints because every database can declare those with the table.
     String items =

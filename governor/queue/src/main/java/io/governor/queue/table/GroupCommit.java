@@ -11,12 +11,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
-/** The way into a queue's table, on which concurrent callers share a commit. Thread-safe. */
+/** Adds items to a queue's table, so that concurrent callers share a commit. Thread-safe. */
 final class GroupCommit implements AutoCloseable {
   /** With payloads of the largest size, this many still fit MariaDB's default packet of 16 MiB. */
   private static final int PER_COMMIT = 200;
 
-  /** Each is a caller that waits. One more finds the queue full. */
+  /** The most callers that may wait for a commit. To any further caller the queue is full. */
   private static final int MOST_WAITING = 10_000;
 
   private final String queue;
@@ -29,7 +29,7 @@ final class GroupCommit implements AutoCloseable {
           List<PendingItem> rest = groups.stream().flatMap(List::stream).toList();
           for (int added = PER_COMMIT; added == PER_COMMIT && !rest.isEmpty(); ) {
             added = table.add(rest.subList(0, Math.min(PER_COMMIT, rest.size())));
-            rest.subList(0, added).forEach(arrival -> arrival.accepted = true);
+            rest.subList(0, added).forEach(item -> item.accepted = true);
             rest = rest.subList(added, rest.size());
             work.raise();
           }
@@ -38,12 +38,12 @@ final class GroupCommit implements AutoCloseable {
         Batcher.start(queue, PER_COMMIT, MOST_WAITING, writer, GroupCommit.class.getClassLoader());
   }
 
-  /** Commits as many of the arrivals as fit, from the first on, and tells how many those were. */
-  int add(List<PendingItem> arrivals) throws InterruptedException {
+  /** Commits as many of the items as fit, from the first on, and tells how many those were. */
+  int add(List<PendingItem> pending) throws InterruptedException {
     int added = 0;
-    while (added < arrivals.size()) {
-      int end = Math.min(added + PER_COMMIT, arrivals.size());
-      added += commit(arrivals.subList(added, end));
+    while (added < pending.size()) {
+      int end = Math.min(added + PER_COMMIT, pending.size());
+      added += commit(pending.subList(added, end));
       if (added < end) {
         break;
       }
@@ -54,7 +54,7 @@ final class GroupCommit implements AutoCloseable {
   private int commit(List<PendingItem> group) throws InterruptedException {
     CompletableFuture<@Nullable Void> written = batcher.submit(group);
     try {
-      written.get(Transactions.PATIENCE.toNanos(), TimeUnit.NANOSECONDS);
+      written.get(Transactions.TIMEOUT.toNanos(), TimeUnit.NANOSECONDS);
     } catch (TimeoutException e) {
       throw new QueueException(queue, "its database does not answer", e);
     } catch (ExecutionException e) {
@@ -65,7 +65,7 @@ final class GroupCommit implements AutoCloseable {
     } finally {
       written.cancel(false);
     }
-    return (int) group.stream().filter(arrival -> arrival.accepted).count();
+    return (int) group.stream().filter(item -> item.accepted).count();
   }
 
   @Override

@@ -5,8 +5,8 @@ import java.util.regex.Pattern;
 
 /**
  * Version 7 UUIDs (RFC 9562) that sort in the order they were made. Unlike a sequence, they do not
- * come round again when a database is restored or replaced, which would make a receiver drop new
- * items as duplicates. Not thread-safe.
+ * repeat when a database is restored or replaced, which would make a receiver drop new items as
+ * duplicates. Not thread-safe.
  */
 final class ItemIds {
   private static final int COUNTER_BITS = 12;
@@ -15,7 +15,10 @@ final class ItemIds {
 
   private long stamp;
 
-  /** Other text names no item, and some of it makes a database fail where it should find none. */
+  /**
+   * Malformed ids are filtered out, since some would make a database throw instead of finding
+   * nothing.
+   */
   static boolean isWellFormed(String id) {
     return FORM.matcher(id).matches();
   }

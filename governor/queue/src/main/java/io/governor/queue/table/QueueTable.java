@@ -21,7 +21,8 @@ import java.util.function.Supplier;
  *
  * <p>An item's {@code ready_millis} is when it first fell due, and {@code due_millis} is when it
  * may next be claimed: after its delay, its back-off, or the lease of whoever has claimed it. A
- * claim raises {@code attempts}, so a node that has lost its lease sees that the item has moved on.
+ * claim raises {@code attempts}, so a node that has lost its lease can tell that another has
+ * claimed the item.
  */
 final class QueueTable {
   private static final String DELETE = "DELETE FROM governor_items";
@@ -45,9 +46,10 @@ final class QueueTable {
   /**
    * Where a claim starts to look, used only inside a transaction. PostgreSQL keeps delivered items
    * in its indexes until a vacuum, so a claim that began at the start would slow down as a backlog
-   * drains. Each snapshot sets this anew, and so finds what has fallen due behind it.
+   * drains. Each snapshot sets this anew, so items that have fallen due before this time are still
+   * found.
    */
-  private long frontMillis;
+  private long scanFromMillis;
 
   QueueTable(String queue, Supplier<Binding> binding, ThrottledLog setAsides) {
     this.binding = binding;
@@ -56,18 +58,18 @@ final class QueueTable {
   }
 
   /** Adds as many as fit, from the first on, and tells how many those were. */
-  int add(List<PendingItem> arrivals) {
+  int add(List<PendingItem> pending) {
     return transactions.runDurably(
         t -> {
           Locked head = t.lock();
           long now = head.nowMillis();
-          int fit = (int) Math.min(arrivals.size(), Math.max(0, rule().capacity() - head.items()));
+          int fit = (int) Math.min(pending.size(), Math.max(0, rule().capacity() - head.items()));
           t.updateEach(
               "INSERT INTO governor_items (id, queue, ready_millis, due_millis, attempts, payload) VALUES (?, ?, ?, ?, 0, ?)",
-              arrivals.subList(0, fit),
-              arrival -> {
-                long due = now + arrival.delayMillis;
-                return List.of(newIds.next(now), t.queue(), due, due, arrival.payload);
+              pending.subList(0, fit),
+              item -> {
+                long due = now + item.delayMillis;
+                return List.of(newIds.next(now), t.queue(), due, due, item.payload);
               });
           t.count(fit, 0);
           return fit;
@@ -138,7 +140,7 @@ final class QueueTable {
         () -> batch,
         (t, now, items) -> {
           t.updateItems(SET + "due_millis = ready_millis, attempts = attempts - 1", ids(items));
-          frontMillis = 0;
+          scanFromMillis = 0;
         });
   }
 
@@ -181,7 +183,7 @@ final class QueueTable {
     return transactions.run(
         t -> {
           Snapshot snapshot = t.snapshot();
-          frontMillis = snapshot.frontMillis();
+          scanFromMillis = snapshot.scanFromMillis();
           return snapshot;
         });
   }
@@ -192,12 +194,12 @@ final class QueueTable {
         t -> {
           long now = t.lock().nowMillis();
           List<Item> items = claimed.get();
-          Set<ItemState> standings = standings(t, ids(items));
+          Set<ItemState> states = states(t, ids(items));
           List<Item> ours =
               items.stream()
                   .filter(
                       item ->
-                          standings.contains(
+                          states.contains(
                               new ItemState(t.queue(), item.id(), item.attempt(), false)))
                   .toList();
           change.apply(t, now, ours);
@@ -209,9 +211,9 @@ final class QueueTable {
     List<Due> due =
         t.query(
             "SELECT id, payload, attempts, due_millis FROM governor_items WHERE queue = ? AND due_millis BETWEEN ? AND ? ORDER BY queue, due_millis, id LIMIT ?",
-            List.of(t.queue(), frontMillis, nowMillis, rule().batch()),
+            List.of(t.queue(), scanFromMillis, nowMillis, rule().batch()),
             row -> new Due(item(row, 1), row.getLong(4)));
-    frontMillis = due.isEmpty() ? nowMillis : due.get(0).sinceMillis();
+    scanFromMillis = due.isEmpty() ? nowMillis : due.get(0).sinceMillis();
     return due.stream().map(Due::item).toList();
   }
 
@@ -233,18 +235,18 @@ final class QueueTable {
 
   private static List<String> setAsideAmong(Transaction t, Collection<String> ids)
       throws SQLException {
-    return standings(t, ids.stream().filter(ItemIds::isWellFormed).toList()).stream()
-        .filter(standing -> standing.setAside() && standing.queue().equals(t.queue()))
+    return states(t, ids.stream().filter(ItemIds::isWellFormed).toList()).stream()
+        .filter(state -> state.setAside() && state.queue().equals(t.queue()))
         .map(ItemState::id)
         .toList();
   }
 
-  private static Set<ItemState> standings(Transaction t, List<String> ids) throws SQLException {
-    Sql.Row<ItemState> standing =
+  private static Set<ItemState> states(Transaction t, List<String> ids) throws SQLException {
+    Sql.Row<ItemState> state =
         row ->
             new ItemState(
                 row.getString(1), row.getString(2), row.getInt(3), row.getLong(4) == NEVER);
-    return new HashSet<>(t.queryItems("queue, id, attempts, due_millis", ids, standing));
+    return new HashSet<>(t.queryItems("queue, id, attempts, due_millis", ids, state));
   }
 
   private static List<String> ids(List<Item> items) {

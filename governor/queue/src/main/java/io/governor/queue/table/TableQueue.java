@@ -20,7 +20,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * One queue on one node. Its poller thread looks at the table four times a second: that renews the
- * meters and the leases, and wakes whoever waits for what time or another node has brought.
+ * meters and the leases, and wakes waiting threads when an item falls due or another node has
+ * changed the table.
  */
 final class TableQueue implements DurableQueue {
   private static final long POLL_MILLIS = 250;
@@ -56,7 +57,7 @@ final class TableQueue implements DurableQueue {
             new ThrottledLog(nanoTime, "queue " + name + " is held up"),
             new ThrottledLog(nanoTime, "a handler of queue " + name + " failed"));
     groupCommit = new GroupCommit(name, table, work);
-    poller = new Worker("governor-keeper-" + name, TableQueue.class.getClassLoader(), this::poll);
+    poller = new Worker("governor-poller-" + name, TableQueue.class.getClassLoader(), this::poll);
     poller.start();
   }
 

@@ -17,7 +17,9 @@ import java.util.stream.Stream;
 final class Transaction extends Sql {
   static final int FORMAT = 1;
 
-  /** Both times of an item that has been set aside. */
+  /**
+   * The value of {@code ready_millis} and {@code due_millis} for an item that has been set aside.
+   */
   static final long NEVER = Long.MAX_VALUE;
 
   /** What the holder of the lock knows. */
@@ -26,9 +28,9 @@ final class Transaction extends Sql {
   /**
    * What can be seen without the lock.
    *
-   * @param frontMillis when the first item fell due, or now if none has
+   * @param scanFromMillis when the first item fell due, or now if none has
    */
-  record Snapshot(QueueStatistics statistics, boolean anyDue, long frontMillis) {}
+  record Snapshot(QueueStatistics statistics, boolean anyDue, long scanFromMillis) {}
 
   private final String queue;
   private final Dialect dialect;

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * the pool. Sets the tables up on first use, which lets a node start while its database is down.
  */
 final class Transactions {
-  static final Duration PATIENCE = Duration.ofSeconds(30);
+  static final Duration TIMEOUT = Duration.ofSeconds(30);
 
   @FunctionalInterface
   interface Work<T> {
@@ -51,7 +51,7 @@ final class Transactions {
 
   private <T> T inTurn(boolean durable, Work<T> work) {
     try {
-      if (!turn.tryLock(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
+      if (!turn.tryLock(TIMEOUT.toNanos(), TimeUnit.NANOSECONDS)) {
         throw new QueueException(queue, "its database does not answer", null);
       }
     } catch (InterruptedException e) {
@@ -69,7 +69,7 @@ final class Transactions {
 
   private <T> T connected(DataSource source, boolean durable, Work<T> work) throws SQLException {
     try (Connection connection = source.getConnection();
-        Ending unused = limitPatience(connection)) {
+        Ending unused = limitNetworkTimeout(connection)) {
       var transaction = new Transaction(queue, connection);
       boolean ready = source.equals(prepared);
       // A failure may mean that the database is a new and empty one, so it is prepared again.
@@ -84,9 +84,9 @@ final class Transactions {
   }
 
   /** Not every pool restores the timeout before it lends the connection to the application. */
-  private static Ending limitPatience(Connection connection) throws SQLException {
+  private static Ending limitNetworkTimeout(Connection connection) throws SQLException {
     int before = connection.getNetworkTimeout();
-    connection.setNetworkTimeout(Runnable::run, (int) PATIENCE.toMillis());
+    connection.setNetworkTimeout(Runnable::run, (int) TIMEOUT.toMillis());
     return () -> connection.setNetworkTimeout(Runnable::run, before);
   }
 
@@ -140,7 +140,10 @@ final class Transactions {
     }
   }
 
-  /** Nodes that start together both find a thing missing. The loser's second try finds it made. */
+  /**
+   * Nodes that start together may both try to create the same thing. The one that fails finds it on
+   * its second try.
+   */
   private static void despiteRace(Step createIfMissing) throws SQLException {
     try {
       createIfMissing.run();

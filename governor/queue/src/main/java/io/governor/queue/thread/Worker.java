@@ -8,7 +8,7 @@ import org.slf4j.LoggerFactory;
  * closes an embedded H2 database for all its users.
  */
 public final class Worker {
-  private static final long PATIENCE_MILLIS = 10_000;
+  private static final long TIMEOUT_MILLIS = 10_000;
 
   private final Thread thread;
 
@@ -28,7 +28,7 @@ public final class Worker {
       return;
     }
     try {
-      thread.join(PATIENCE_MILLIS);
+      thread.join(TIMEOUT_MILLIS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -60,7 +60,7 @@ final class CommonLog implements LogParser {
     entry.put(TIME, line.substring(timeStart + 2, timeEnd));
     entry.put(REQUEST, Escapes.undo(line.substring(timeEnd + 3, requestEnd)));
     readRest(line, requestEnd + 1);
-    return entry.toVisit(line);
+    return entry.toRequest(line);
   }
 
   private int skipVirtualHost(String line) {

@@ -77,7 +77,7 @@ final class Entry {
     }
   }
 
-  Parsed toVisit(String line) {
+  Parsed toRequest(String line) {
     String peer = values.containsKey(Kind.PEER) ? values.get(Kind.PEER) : lastForwarded();
     if (peer == null) {
       return Unreadable.misfit("has no client's address");

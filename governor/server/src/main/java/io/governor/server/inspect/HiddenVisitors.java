@@ -43,11 +43,11 @@ final class HiddenVisitors {
     this.clients = clients;
   }
 
-  void see(LoggedRequest visit) {
+  void see(LoggedRequest logged) {
     requests++;
-    Address client = clients.identify(visit.request()).address();
+    Address client = clients.identify(logged.request()).address();
     fromProxies += clients.trustedProxies().contains(client) ? 1 : 0;
-    for (OtherAddress other : visit.others()) {
+    for (OtherAddress other : logged.others()) {
       if (other.address().equals(client)
           || (tallies.size() == MOST_FIELDS && !tallies.containsKey(other.field()))) {
         continue;

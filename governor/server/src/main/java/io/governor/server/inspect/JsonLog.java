@@ -79,7 +79,7 @@ final class JsonLog implements LogParser {
           (key, value) ->
               entry.put(
                   usualMeaning(hostIsPeer && key.equals("/host") ? "/remoteAddr" : key), value));
-      return entry.toVisit(line);
+      return entry.toRequest(line);
     }
     for (var key : templates.entrySet()) {
       String value = values.getOrDefault(key.getKey(), "");
@@ -87,7 +87,7 @@ final class JsonLog implements LogParser {
         return Unreadable.misfit("does not fit the format at the key " + key.getKey().substring(1));
       }
     }
-    return entry.toVisit(line);
+    return entry.toRequest(line);
   }
 
   /**

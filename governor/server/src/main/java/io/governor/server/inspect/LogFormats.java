@@ -73,7 +73,7 @@ final class LogFormats {
       entry.clear();
       String misfit = template.read(line, entry, /* escaped= */ true);
       return misfit == null
-          ? entry.toVisit(line)
+          ? entry.toRequest(line)
           : Unreadable.misfit("does not fit the format at " + misfit);
     };
   }

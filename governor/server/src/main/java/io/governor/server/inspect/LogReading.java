@@ -43,9 +43,9 @@ final class LogReading {
         if (++lines % LINES_BETWEEN_REPORTS == 0) {
           progress.accept(lines);
         }
-        if (parsed instanceof LoggedRequest visit) {
+        if (parsed instanceof LoggedRequest logged) {
 
-          timeline.add(visit);
+          timeline.add(logged);
         } else {
           count((Unreadable) parsed);
         }
@@ -82,8 +82,8 @@ final class LogReading {
     try {
       for (Parsed line; characters < BATCH_CHARACTERS && (line = logs.next()) != null; ) {
         characters +=
-            line instanceof LoggedRequest visit
-                ? visit.length()
+            line instanceof LoggedRequest logged
+                ? logged.length()
                 : ((Unreadable) line).why().length();
         if (line instanceof LoggedRequest request) {
           watcher.accept(request);

@@ -92,8 +92,8 @@ final class MergedLogs implements Closeable {
       file.close();
       return;
     }
-    if (log.head instanceof LoggedRequest visit) {
-      log.second = visit.time().second();
+    if (log.head instanceof LoggedRequest logged) {
+      log.second = logged.time().second();
     }
     due.add(log);
   }
@@ -101,8 +101,8 @@ final class MergedLogs implements Closeable {
   private long firstSecond(Path path) throws IOException {
     try (var file = new LogFile(path, several, parser, count -> {})) {
       for (Parsed line; (line = file.next()) != null; ) {
-        if (line instanceof LoggedRequest visit) {
-          return visit.time().second();
+        if (line instanceof LoggedRequest logged) {
+          return logged.time().second();
         }
       }
       return 0;

@@ -34,7 +34,10 @@ import org.jspecify.annotations.Nullable;
  * limit is enforced, also one that the conf has in a dry run, and counts in this process.
  */
 final class Replay {
-  /** What one quota of a limit made of the log. It has needs if it has a rate. */
+  /**
+   * What one quota of a limit made of the log. The required rates are null unless the quota has a
+   * rate.
+   */
   record Result(Score score, @Nullable RequiredRates required) {}
 
   private static final Observer NOBODY = new Observer() {};
@@ -56,10 +59,10 @@ final class Replay {
             .adopt(policy.limits().values());
   }
 
-  void play(LoggedRequest visit, long nanos) {
+  void play(LoggedRequest logged, long nanos) {
     now = nanos;
-    Request request = visit.request();
-    Client client = policy.clients().identify(request).signedInAs(visit.user());
+    Request request = logged.request();
+    Client client = policy.clients().identify(request).signedInAs(logged.user());
     Denial denial = policy.denialOf(request, client);
     if (denial != null) {
       denyingRules.add(denial.rule());
@@ -74,7 +77,8 @@ final class Replay {
       demands.add(
           RequestDemand.of(applied, limiter, Mode.ENFORCE, request, client, policy.clients()));
     }
-    // A rate that refuses nothing bans nobody, so it must have room for what the banned sent too.
+    // The suggested rate refuses nothing and so bans nobody. It must therefore cover the requests
+    // of banned clients too.
     demands.forEach(this::noteRequiredRate);
     if (isBanned(request, client)) {
       limited++;

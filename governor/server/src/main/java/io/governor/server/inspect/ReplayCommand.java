@@ -76,9 +76,9 @@ public final class ReplayCommand implements Callable<Integer> {
     var reading =
         new LogReading(
             replay,
-            visit -> {
-              gaps.see(visit.request());
-              hidden.see(visit);
+            logged -> {
+              gaps.see(logged.request());
+              hidden.see(logged);
             });
     try (var merged = new MergedLogs(logs.stream().distinct().toList(), parser)) {
       reading.play(

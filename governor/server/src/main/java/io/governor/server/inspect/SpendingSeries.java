@@ -4,8 +4,8 @@ import java.util.Arrays;
 
 /**
  * Points in order of time, each a moment and what a key had spent before it. They are added at the
- * end, and dropped at either. There is a trail for every key, and with an object for each point a
- * replay spent most of its time waiting for memory.
+ * end, and dropped at either. There is a series for every key, so the points are kept in one array.
+ * An object for each point would make cache misses dominate a replay.
  */
 class SpendingSeries {
   private long[] pairs = new long[4];

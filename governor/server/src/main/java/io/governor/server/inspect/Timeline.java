@@ -15,8 +15,8 @@ import java.util.function.ObjLongConsumer;
  * Puts a log's requests on a clock that only goes forward.
  *
  * <p>A log is not quite in order: Tomcat writes a line when a request ends, with the time that it
- * began. So the latest lines are held back and sorted. And many logs tell only the second. Taken at
- * their word, a second's requests would be one burst, so they are spread evenly over it.
+ * began. So the latest lines are held back and sorted. And many logs tell only the second. Taken
+ * literally, a second's requests would be one burst, so they are spread evenly over it.
  */
 final class Timeline {
   /** Some 30,000 usual lines. */
@@ -40,8 +40,8 @@ final class Timeline {
     this.player = player;
   }
 
-  void add(LoggedRequest visit) {
-    long second = visit.time().second();
+  void add(LoggedRequest logged) {
+    long second = logged.time().second();
     if (started && second < lastSecond - MOST_SECONDS_LATE) {
       leftOut++;
       return;
@@ -50,8 +50,8 @@ final class Timeline {
       playedLate++;
       second = lastSecond;
     }
-    held.computeIfAbsent(second, first -> new ArrayList<>()).add(visit);
-    heldBytes += bytes(visit);
+    held.computeIfAbsent(second, first -> new ArrayList<>()).add(logged);
+    heldBytes += bytes(logged);
     while (heldBytes > MOST_HELD_BYTES) {
       playEarliest();
     }
@@ -90,18 +90,18 @@ final class Timeline {
     }
     lastSecond = earliest.getKey();
     long secondBeganAt = SECONDS.toNanos(lastSecond - firstSecond);
-    List<LoggedRequest> visits = earliest.getValue();
-    visits.sort(comparingInt(visit -> visit.time().nano()));
-    boolean exact = visits.get(visits.size() - 1).time().nano() > 0;
-    for (int i = 0; i < visits.size(); i++) {
-      long fraction = exact ? visits.get(i).time().nano() : SECONDS.toNanos(i) / visits.size();
+    List<LoggedRequest> requests = earliest.getValue();
+    requests.sort(comparingInt(logged -> logged.time().nano()));
+    boolean exact = requests.get(requests.size() - 1).time().nano() > 0;
+    for (int i = 0; i < requests.size(); i++) {
+      long fraction = exact ? requests.get(i).time().nano() : SECONDS.toNanos(i) / requests.size();
       nanos = Math.max(nanos + 1, 1 + secondBeganAt + fraction);
-      heldBytes -= bytes(visits.get(i));
-      player.accept(visits.get(i), nanos);
+      heldBytes -= bytes(requests.get(i));
+      player.accept(requests.get(i), nanos);
     }
   }
 
-  private static int bytes(LoggedRequest visit) {
-    return visit.length() + BYTES_BESIDE_TEXT;
+  private static int bytes(LoggedRequest logged) {
+    return logged.length() + BYTES_BESIDE_TEXT;
   }
 }

@@ -72,7 +72,7 @@ public final class Capture {
       throws IOException, ServletException {
     // Asked before as well as after: a page that signs its user out is still that user's.
     if (isSomeones(request)) {
-      fill.declineAsSomeones();
+      fill.declineAsPersonal();
     }
     chain.doFilter(request, response);
     if (!request.isAsyncStarted() && isSomeones(request)) {
