@@ -1,5 +1,6 @@
 package io.governor.bench.server;
 
+import java.util.stream.DoubleStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -28,9 +29,6 @@ import java.util.regex.Pattern;
 
 /** A fresh server process with the application in it. Whoever starts it closes it. */
 public final class RunningServer implements AutoCloseable {
-  private static final Pattern PERMITS =
-      Pattern.compile(
-          "^governor_bulkhead_(?:running|waiting)(?:\\{.*})? (\\S+)$", Pattern.MULTILINE);
   private static final Duration RECOVERY = Duration.ofSeconds(2);
   private static final Duration LONGEST_FAULT = Duration.ofSeconds(45);
   private static final Duration BETWEEN_LOOKS = Duration.ofMillis(250);
@@ -113,6 +111,11 @@ public final class RunningServer implements AutoCloseable {
     return admin("/metrics");
   }
 
+  /** The sum of all series of one of Governor's meters. */
+  public double meter(String name) {
+    return seriesOf(name).sum();
+  }
+
   /** Governor's status, as JSON. */
   public String status() {
     return admin("/status");
@@ -176,11 +179,16 @@ public final class RunningServer implements AutoCloseable {
   }
 
   private int permitsOutNow() {
-    List<MatchResult> gauges = PERMITS.matcher(metrics()).results().toList();
-    if (gauges.isEmpty()) {
-      throw new IllegalStateException("/metrics has no gauges of running and waiting requests");
+    return (int) seriesOf("governor_bulkhead_(?:running|waiting)").map(Math::abs).sum();
+  }
+
+  private DoubleStream seriesOf(String nameRegex) {
+    Pattern line = Pattern.compile("^" + nameRegex + "(?:\\{.*})? (\\S+)$", Pattern.MULTILINE);
+    List<MatchResult> series = line.matcher(metrics()).results().toList();
+    if (series.isEmpty()) {
+      throw new IllegalStateException("/metrics has no meter " + nameRegex);
     }
-    return (int) gauges.stream().mapToDouble(g -> Math.abs(Double.parseDouble(g.group(1)))).sum();
+    return series.stream().mapToDouble(each -> Double.parseDouble(each.group(1)));
   }
 
   private static String get(int port, String path) throws IOException {

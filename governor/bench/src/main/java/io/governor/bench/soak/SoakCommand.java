@@ -1,5 +1,6 @@
 package io.governor.bench.soak;
 
+import io.governor.bench.load.Visit.Manner;
 import static io.governor.bench.report.Target.figure;
 
 import io.governor.bench.app.Work;
@@ -28,7 +29,7 @@ import picocli.CommandLine.Option;
 @Command(
     name = "soak",
     description = {
-      "Runs a long surge with a million keys, reloads and hang-ups in a 256 MB heap.",
+      "Runs a long surge in a 256 MB heap, with a million keys, visitors, bans, reloads and hang-ups.",
       "Exits with 1 if anything grows."
     })
 public final class SoakCommand implements Callable<Integer> {
@@ -36,6 +37,10 @@ public final class SoakCommand implements Callable<Integer> {
   private static final Work WORK = Work.querying(10);
   private static final int SAMPLES = 20;
   private static final int RELOADS_PER_SAMPLE = 3;
+
+  /** The meters that must be above zero under load, or else the run has proved nothing of them. */
+  private static final List<String> IN_USE =
+      List.of("governor_visitors_inside", "governor_visitors_waiting", "governor_limit_bans");
 
   @Option(names = "--minutes", description = "How long the surge lasts.")
   private double minutes = 10;
@@ -59,6 +64,9 @@ public final class SoakCommand implements Callable<Integer> {
       List<Vitals> samples;
       try {
         samples = watch(server, length);
+        for (String meter : IN_USE) {
+          verdicts.add(List.of(Target.atLeast(meter, server.meter(meter), 1)));
+        }
         surge.get().forEach(System.out::println);
       } finally {
         surge.cancel(true);
@@ -89,6 +97,11 @@ public final class SoakCommand implements Callable<Integer> {
             limits.passing-%1$s { key = address, rate = "100/s", algorithm = fixed-window }
             routes += { match = "/order", limits = [buyers, passing-%1$s] }
             routes += { match = "/sale-%1$s/*", bulkhead = %3$s }
+            limits.guesses {
+              key = account, rate = "1/min", count.status = [200], ban { after = "1/min", for = 30s }
+            }
+            routes += { match = "/page", limits = [guesses] }
+            waiting-room.idle = 1min
             """
                 .formatted(version, 100 + version % 2, bulkhead);
   }
@@ -99,7 +112,12 @@ public final class SoakCommand implements Callable<Integer> {
 
   private static List<Traffic> traffic(Duration length) {
     return List.of(
-        Traffic.of("orders", "/order", 9_500, length).withClients(1_000_000),
+        Traffic.of("orders", "/order", 7_700, length).withClients(1_000_000),
+        // More come than can be served, and those who are still in line after 10 s give up.
+        Traffic.of("visitors", "/order", 300, length).asVisits(Manner.HASTY.persisting(10)),
+        Traffic.of("crawlers", "/order", 200, length).asVisits(Manner.CRAWLER),
+        // Each asks three times a minute, so that bans keep beginning and ending.
+        Traffic.of("guessers", "/page", 500, length).withClients(10_000),
         // These leave while their request waits or runs.
         Traffic.of("leavers", "/order", 500, length)
             .withClients(1_000_000)
