@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
     name = "cost",
     description = "Measures processor time per request. Exits with 1 if a target is missed.")
 public final class CostCommand implements Callable<Integer> {
-  private static final Duration ROUND = Duration.ofSeconds(2);
+  private static final Duration ROUND = Duration.ofSeconds(1);
   private static final int CLIENTS = 100;
 
   @Option(names = "--subject", split = ",", paramLabel = "NAME", description = "Which to measure.")
@@ -37,7 +37,7 @@ public final class CostCommand implements Callable<Integer> {
   @Option(names = "--warm", description = "Seconds of load for each server before it is measured.")
   private int warmSeconds = 20;
 
-  @Option(names = "--rounds", description = "Measurements of two seconds for each server.")
+  @Option(names = "--rounds", description = "Measurements of a second for each server.")
   private int rounds = 5;
 
   @Option(
@@ -66,7 +66,9 @@ public final class CostCommand implements Callable<Integer> {
     var verdicts = new Verdicts("work");
     judge(verdicts, Subject.ADMITTED, 1.05, Subject.STOCK);
     judge(verdicts, Subject.CACHE_HIT, 1, Subject.STOCK);
-    judge(verdicts, Subject.REFUSED, 0.5, Subject.BUCKET4J);
+    for (Subject refusal : List.of(Subject.REFUSED, Subject.OVERLOADED, Subject.POLL)) {
+      judge(verdicts, refusal, 0.5, Subject.BUCKET4J);
+    }
     System.out.printf(
         "Processor time per request, at %s a second.%n%n%s%n%s",
         figure(perSecond), table, verdicts);
@@ -79,13 +81,14 @@ public final class CostCommand implements Callable<Integer> {
       for (Subject subject : subjects) {
         Subject.Started server = servers.computeIfAbsent(subject, s -> s.start(jvmOptions));
         System.err.println("warming " + subject);
-        server.time().warm(List.of(traffic(subject, Duration.ofSeconds(warmSeconds))));
+        server.time().warm(List.of(traffic(subject, server, Duration.ofSeconds(warmSeconds))));
       }
       for (int round = 0; round < rounds; round++) {
         for (var server : servers.entrySet()) {
           Subject subject = server.getKey();
+          Traffic traffic = traffic(subject, server.getValue(), ROUND);
           sortedMicros.computeIfAbsent(subject, unused -> new double[rounds])[round] =
-              server.getValue().time().microsPerRequest(traffic(subject, ROUND), subject.refuses());
+              server.getValue().time().microsPerRequest(traffic, subject.refuses());
         }
       }
       sortedMicros.values().forEach(Arrays::sort);
@@ -94,8 +97,9 @@ public final class CostCommand implements Callable<Integer> {
     }
   }
 
-  private Traffic traffic(Subject subject, Duration length) {
-    return Traffic.of(subject.toString(), subject.path(), perSecond, length).withClients(CLIENTS);
+  private Traffic traffic(Subject subject, Subject.Started server, Duration length) {
+    Traffic plain = Traffic.of(subject.toString(), subject.path(), perSecond, length);
+    return server.clients().apply(plain.withClients(CLIENTS));
   }
 
   private void judge(Verdicts verdicts, Subject ours, double times, Subject peer) {

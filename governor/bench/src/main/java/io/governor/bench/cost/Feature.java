@@ -9,13 +9,22 @@ import java.util.Collection;
 enum Feature {
   EXEMPT("an exempt route", "exempt = true", ""),
   LEARNED("no route", "", ""),
+  PAGE("a browser's page, with no route", "", ""),
+  PAGE_WITHOUT_ROOM("the same, with `waiting-room = false`", "waiting-room = false", ""),
   BULKHEAD("a bulkhead", "bulkhead = pages", "bulkheads.pages.max = 100"),
   TOKEN_BUCKET("a token bucket", "key = account, rate = \"1000/h\""),
   LEAKY_BUCKET("a leaky bucket", "key = account, rate = \"1000/s\", algorithm = leaky-bucket"),
   FIXED_WINDOW("a fixed window", "key = account, rate = \"1000/h\", algorithm = fixed-window"),
   SLIDING_LOG("a sliding log", "key = account, rate = \"1000/10s\", algorithm = sliding-log"),
+  FAILURES("a limit that counts by status", "key = account, rate = \"9/h\", count.status = [401]"),
+  FORM("a limit by a field of a posted form", "key = \"form:user\", rate = \"1000/h\""),
   SHARED("a limit in Redis", "key = account, rate = \"1000/h\", shared = true"),
-  REFUSED("a refusal", "rate = \"1/day\""),
+  REFUSED("a limit's refusal", "rate = \"1/day\""),
+  /** Every other request is then looked up among the bans. */
+  BANNED("a ban's refusal", "key = account, rate = \"1/day\", ban { after = \"1/h\", for = 1h }"),
+  OVERLOADED("a full bulkhead's refusal", "bulkhead = one", "bulkheads.one { max = 1, wait = 0s }"),
+  /** A line holds every page, so it has a conf of its own, which is timed last. */
+  POLL("a waiter's poll", "", ""),
   /** The limit is a tenth above the load, so nine requests in ten wait, for about a millisecond. */
   WAITING("a wait", "rate = ${pace}, burst = 1000, algorithm = leaky-bucket"),
   CACHE_HIT("a cache hit", "cache.ttl = 1h", ""),
@@ -53,7 +62,15 @@ enum Feature {
 
   /** What a client asks for. */
   String target() {
-    return this == CHALLENGE ? "/.governor/gates/puzzle" : path();
+    return switch (this) {
+      case CHALLENGE -> "/.governor/gates/puzzle";
+      case OVERLOADED -> path() + "?sleep=100";
+      default -> path();
+    };
+  }
+
+  boolean refuses() {
+    return this == REFUSED || this == BANNED || this == OVERLOADED || this == POLL;
   }
 
   @Override

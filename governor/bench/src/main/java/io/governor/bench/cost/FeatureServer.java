@@ -1,5 +1,7 @@
 package io.governor.bench.cost;
 
+import static java.util.Objects.requireNonNull;
+
 import io.governor.bench.app.Work;
 import io.governor.bench.gates.Buyer;
 import io.governor.bench.load.Traffic;
@@ -11,9 +13,10 @@ import io.governor.bench.server.Size;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** One server with every feature that is timed, first under a small conf and then a large one. */
 final class FeatureServer implements AutoCloseable {
@@ -26,6 +29,10 @@ final class FeatureServer implements AutoCloseable {
   private final RunningServer server;
   private List<String> hiddenPaths = List.of();
   private Size size = Size.SMALL;
+  private int confVersion = 1;
+
+  /** Null while the conf has no line. */
+  private @Nullable UnaryOperator<Traffic> waiters;
 
   FeatureServer(Contender contender, String rules, List<String> jvmOptions) {
     this.rules = rules;
@@ -33,31 +40,47 @@ final class FeatureServer implements AutoCloseable {
     long start = System.nanoTime();
     server = RunningServer.start(contender, setup, Work.NONE);
     startMillis = (System.nanoTime() - start) / 1e6;
-    time = new ProcessorTime(server.port(), server.process()::processorTime);
+    time = ProcessorTime.of(server);
   }
 
   /** The server that this form of Governor runs in, without it. */
   static FeatureServer without(Contender contender, List<String> jvmOptions) {
-    var options = new ArrayList<>(jvmOptions);
-    options.add("-Dspring.autoconfigure.exclude=io.governor.spring.GovernorAutoConfiguration");
-    return new FeatureServer(
-        contender == Contender.STARTER ? contender : Contender.STOCK, "", options);
+    return new FeatureServer(contender.bare(), "", jvmOptions);
   }
 
   /** Saves a conf of another size, and returns the milliseconds until it is in force. */
   double resize(Size other) {
     size = other;
-    server.rewriteRules(pool -> conf());
-    long saved = System.nanoTime();
-    server.process().awaitOutput("Applied .* as version 2");
-    return (System.nanoTime() - saved) / 1e6;
+    return save(conf());
+  }
+
+  /** Saves a conf under which browsers wait, and fills its line. */
+  void formLine() {
+    save(conf() + Browsers.ONE_SEAT);
+    waiters = Browsers.inLine(server.port(), Feature.POLL.target());
   }
 
   Traffic traffic(Feature feature, double perSecond, Duration length) {
-    Traffic traffic = Traffic.of(feature.toString(), feature.target(), perSecond, length);
-    if (feature != Feature.HIDDEN_PATH) {
-      return traffic.withClients(size.clients);
-    }
+    Traffic traffic =
+        Traffic.of(feature.toString(), feature.target(), perSecond, length)
+            .withClients(size.clients);
+    return switch (feature) {
+      case PAGE, PAGE_WITHOUT_ROOM -> Browsers.askingForPages(traffic);
+      case FORM -> traffic.withForm(client -> "user=name" + client + "&password=guess");
+      // So few that all are banned once the server is warm.
+      case BANNED -> traffic.withClients(Size.SMALL.clients);
+      case POLL -> requireNonNull(waiters, "there is no line").apply(traffic);
+      case HIDDEN_PATH -> withPasses(traffic);
+      default -> traffic;
+    };
+  }
+
+  @Override
+  public void close() {
+    server.close();
+  }
+
+  private Traffic withPasses(Traffic traffic) {
     if (hiddenPaths.isEmpty()) {
 
       hiddenPaths =
@@ -66,13 +89,16 @@ final class FeatureServer implements AutoCloseable {
     return traffic.withClients(PASS_HOLDERS).withTarget(hiddenPaths::get);
   }
 
-  @Override
-  public void close() {
-    server.close();
+  private double save(String conf) {
+    server.rewriteRules(pool -> conf);
+    long saved = System.nanoTime();
+    confVersion++;
+    server.process().awaitOutput("Applied .* as version " + confVersion);
+    return (System.nanoTime() - saved) / 1e6;
   }
 
   private String conf() {
-    return rules + size.padding();
+    return rules + size.padding() + (waiters == null ? "" : Browsers.ONE_SEAT);
   }
 
   private String passOf(String account) {

@@ -20,10 +20,10 @@ import picocli.CommandLine.Option;
 @Command(
     name = "features",
     description =
-        "Measures processor time per request for each feature through the launcher, the filter and"
-            + " the starter, under a small conf and a large one; and start-up and reload.")
+        "Measures processor time per request for each feature in each way to run Governor,"
+            + " under a small conf and a large one; and start-up and reload.")
 public final class FeaturesCommand implements Runnable {
-  private static final Duration ROUND = Duration.ofSeconds(1);
+  private static final Duration ROUND = Duration.ofMillis(400);
   private static final String BARE = "the same server without Governor";
 
   @Option(names = "--feature", split = ",", paramLabel = "NAME", description = "Which to measure.")
@@ -31,7 +31,7 @@ public final class FeaturesCommand implements Runnable {
 
   @Option(names = "--server", split = ",", paramLabel = "NAME", description = "Which to run on.")
   private List<Contender> contenders =
-      List.of(Contender.GOVERNOR, Contender.FILTER, Contender.STARTER);
+      List.of(Contender.GOVERNOR, Contender.LISTENER, Contender.FILTER, Contender.STARTER);
 
   @Option(names = "--rate", description = "Requests a second.")
   private int perSecond = 5_000;
@@ -39,7 +39,7 @@ public final class FeaturesCommand implements Runnable {
   @Option(names = "--warm", description = "Seconds of load for each server before it is measured.")
   private int warmSeconds = 20;
 
-  @Option(names = "--rounds", description = "Measurements of a second for each figure.")
+  @Option(names = "--rounds", description = "Measurements of 0.4 s for each figure.")
   private int rounds = 3;
 
   @Option(
@@ -77,10 +77,14 @@ public final class FeaturesCommand implements Runnable {
 
   private void measure(List<FeatureServer> governed, List<FeatureServer> bare) {
     bare.forEach(server -> warm(server, List.of(Feature.EXEMPT)));
-    governed.forEach(server -> warm(server, features));
-    addRounds(governed, bare);
+    List<Feature> inCalm = features.stream().filter(feature -> feature != Feature.POLL).toList();
+    governed.forEach(server -> warm(server, inCalm));
+    addRounds(governed, bare, inCalm);
     double[] reloads = governed.stream().mapToDouble(server -> server.resize(Size.LARGE)).toArray();
-    addRounds(governed, bare);
+    addRounds(governed, bare, inCalm);
+    if (features.contains(Feature.POLL)) {
+      measurePolls(governed);
+    }
     for (List<FeatureServer> servers : List.of(governed, bare)) {
       add(
           "ms from start to first answer, with / without Governor",
@@ -89,9 +93,25 @@ public final class FeaturesCommand implements Runnable {
     add("ms from saving the large conf to its effect", reloads);
   }
 
+  private void measurePolls(List<FeatureServer> governed) {
+    List<Feature> poll = List.of(Feature.POLL);
+    for (FeatureServer server : governed) {
+      server.resize(Size.SMALL);
+      server.formLine();
+      warm(server, poll);
+    }
+    addRounds(governed, List.of(), poll);
+    governed.forEach(server -> server.resize(Size.LARGE));
+    addRounds(governed, List.of(), poll);
+  }
+
   /** All features together, and then each alone: only at the full rate does a request wait. */
   private void warm(FeatureServer server, List<Feature> used) {
-    Duration length = Duration.ofSeconds(warmSeconds);
+    if (used.isEmpty()) {
+      return;
+    }
+    // One feature alone runs less code, which is compiled sooner.
+    Duration length = Duration.ofSeconds(warmSeconds).dividedBy(used.size() == 1 ? 2 : 1);
     double each = (double) perSecond / used.size();
     server.time.warm(used.stream().map(feature -> server.traffic(feature, each, length)).toList());
     used.forEach(feature -> round(server, feature));
@@ -101,12 +121,15 @@ public final class FeaturesCommand implements Runnable {
    * Each round goes through every feature, so that a noisy moment spoils one figure of each at
    * most.
    */
-  private void addRounds(List<FeatureServer> governed, List<FeatureServer> bare) {
+  private void addRounds(
+      List<FeatureServer> governed, List<FeatureServer> bare, List<Feature> used) {
     var micros = new LinkedHashMap<String, double[][]>();
     for (int round = 0; round < rounds; round++) {
       for (int i = 0; i < contenders.size(); i++) {
-        micros.computeIfAbsent(BARE, this::newRow)[i][round] = round(bare.get(i), Feature.EXEMPT);
-        for (Feature feature : features) {
+        if (!bare.isEmpty()) {
+          micros.computeIfAbsent(BARE, this::newRow)[i][round] = round(bare.get(i), Feature.EXEMPT);
+        }
+        for (Feature feature : used) {
           micros.computeIfAbsent(feature.description, this::newRow)[i][round] =
               round(governed.get(i), feature);
         }
@@ -122,7 +145,7 @@ public final class FeaturesCommand implements Runnable {
 
   private double round(FeatureServer server, Feature feature) {
     return server.time.microsPerRequest(
-        server.traffic(feature, perSecond, ROUND), feature == Feature.REFUSED);
+        server.traffic(feature, perSecond, ROUND), feature.refuses());
   }
 
   private void add(String row, double[] figures) {

@@ -3,14 +3,19 @@ package io.governor.bench.cost;
 import io.governor.bench.load.LoadGenerator;
 import io.governor.bench.load.Result;
 import io.governor.bench.load.Traffic;
+import io.governor.bench.server.RunningServer;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
-/** The processor time of a whole server process, as it answers requests on a port. */
+/** The processor time of a server process, as it answers requests on a port. */
 record ProcessorTime(int port, Supplier<Duration> used) {
   private static final int RAMP_STEPS = 10;
+
+  static ProcessorTime of(RunningServer server) {
+    return new ProcessorTime(server.port(), new ThreadTimes(server.process()));
+  }
 
   /**
    * Raises the load in steps over the first half of the time. Code that is not yet compiled cannot

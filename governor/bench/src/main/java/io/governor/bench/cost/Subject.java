@@ -1,6 +1,9 @@
 package io.governor.bench.cost;
 
+import static java.util.function.UnaryOperator.identity;
+
 import io.governor.bench.app.Work;
+import io.governor.bench.load.Traffic;
 import io.governor.bench.server.Contender;
 import io.governor.bench.server.Database;
 import io.governor.bench.server.RunningServer;
@@ -8,11 +11,16 @@ import io.governor.bench.server.Setup;
 import io.governor.core.conf.Words;
 import io.governor.testing.Nginx;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** A server doing one kind of work, whose processor time is measured. */
 enum Subject {
   STOCK("the smallest servlet on stock Tomcat", Contender.STOCK, ""),
+  EXEMPT(
+      "Governor's connector alone, on an exempt route",
+      Contender.GOVERNOR,
+      "routes = [{ match = \"/page\", exempt = true }]"),
   ADMITTED(
       "Governor, through a limit and a bulkhead",
       Contender.GOVERNOR,
@@ -26,12 +34,20 @@ enum Subject {
       Contender.GOVERNOR,
       "routes = [{ match = \"GET /catalogue\", cache.ttl = 1h }]"),
   REFUSED(
-      "Governor's refusal, with headers and body",
+      "a limit's refusal, with headers and body",
       Contender.GOVERNOR,
       """
       limits.tight { key = account, rate = "10/h" }
       routes = [{ match = "/page", limits = [tight] }]
       """),
+  OVERLOADED(
+      "a full bulkhead's refusal",
+      Contender.GOVERNOR,
+      """
+      bulkheads.pages { max = 1, wait = 0s }
+      routes = [{ match = "/page", bulkhead = pages }]
+      """),
+  POLL("a waiter's poll, with its page", Contender.GOVERNOR, Browsers.ONE_SEAT),
   BUCKET4J("a Bucket4j filter's refusal, empty", Contender.BUCKET4J_FILTER, ""),
   RATE_LIMIT_FILTER("Tomcat's RateLimitFilter's refusal", Contender.RATE_LIMIT_FILTER, ""),
   NGINX(
@@ -45,7 +61,8 @@ enum Subject {
       server { listen 127.0.0.1:%s backlog=4096; location / { limit_req zone=tight; empty_gif; } }
       """);
 
-  record Started(ProcessorTime time, Runnable stop) {}
+  /** The operator turns a plain stream into the one that this server is timed with. */
+  record Started(ProcessorTime time, UnaryOperator<Traffic> clients, Runnable stop) {}
 
   final String description;
   private final @Nullable Contender javaServer;
@@ -60,21 +77,33 @@ enum Subject {
   Started start(List<String> jvmOptions) {
     if (javaServer == null) {
       Nginx nginx = Nginx.create(port -> rules.formatted(port));
-      return new Started(new ProcessorTime(nginx.port(), nginx::processorTime), nginx::close);
+      return new Started(
+          new ProcessorTime(nginx.port(), nginx::processorTime), identity(), nginx::close);
     }
     Setup setup = Setup.standard(Database.H2, 1, jvmOptions).withRules(bulkhead -> rules);
     // Only the catalogue queries. It is far too slow for the load unless the cache answers.
     RunningServer server = RunningServer.start(javaServer, setup, Work.querying(10));
-    return new Started(
-        new ProcessorTime(server.port(), server.process()::processorTime), server::close);
+    try {
+      return new Started(
+          ProcessorTime.of(server),
+          this == POLL ? Browsers.inLine(server.port(), path()) : identity(),
+          server::close);
+    } catch (RuntimeException e) {
+      server.close();
+      throw e;
+    }
   }
 
   String path() {
-    return this == CACHE_HIT ? "/catalogue" : "/page";
+    return switch (this) {
+      case CACHE_HIT -> "/catalogue";
+      case OVERLOADED -> "/page?sleep=100";
+      default -> "/page";
+    };
   }
 
   boolean refuses() {
-    return this != STOCK && this != ADMITTED && this != CACHE_HIT;
+    return compareTo(REFUSED) >= 0;
   }
 
   @Override

@@ -10,7 +10,7 @@ final class RequestWriter {
 
   private final Traffic traffic;
   private final int firstAddress;
-  private final boolean announcesEmptyBody;
+  private final boolean announcesBody;
   private final byte[] text = new byte[8192];
   private final ByteBuffer buffer = ByteBuffer.allocateDirect(text.length);
   private int length;
@@ -18,7 +18,7 @@ final class RequestWriter {
   RequestWriter(Traffic traffic, int streamNumber) {
     this.traffic = traffic;
     this.firstAddress = streamNumber * ADDRESSES_PER_STREAM;
-    this.announcesEmptyBody = traffic.method().matches("POST|PUT|PATCH");
+    this.announcesBody = traffic.method().matches("POST|PUT|PATCH");
   }
 
   /** The client's request, good until the next call. */
@@ -29,7 +29,12 @@ final class RequestWriter {
     add(" HTTP/1.1\r\nHost: localhost\r\nX-User: ").add(traffic.name()).add(client);
     add("\r\nX-Forwarded-For: 198.").add(18 + ((address >> 16) & 1));
     add(".").add((address >> 8) & 255).add(".").add(address & 255);
-    add(announcesEmptyBody ? "\r\nContent-Length: 0\r\n\r\n" : "\r\n\r\n");
+    add("\r\n").add(traffic.content().headers().apply(client));
+    String body = traffic.content().body().apply(client);
+    if (announcesBody) {
+      add("Content-Length: ").add(body.length()).add("\r\n");
+    }
+    add("\r\n").add(body);
     return buffer.clear().put(text, 0, length).flip();
   }
 

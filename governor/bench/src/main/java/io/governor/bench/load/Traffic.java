@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param start when the first request may be sent, from the start of the run
  * @param stop when the last may be sent
  * @param habits what a client does once it has sent a request
+ * @param content what a client sends beside its name and address, unless it is on a visit
  */
 public record Traffic(
     String name,
@@ -23,7 +24,8 @@ public record Traffic(
     int clients,
     Duration start,
     Duration stop,
-    Habits habits) {
+    Habits habits,
+    Content content) {
   private static final int MAX_PER_SECOND = 1_000_000;
   private static final int USERS_JOINING_PER_SECOND = 2_000;
 
@@ -45,6 +47,13 @@ public record Traffic(
   public record Habits(
       Duration patience, int retries, boolean closedLoop, Visit.@Nullable Manner visits) {}
 
+  /**
+   * What each client sends, by its number, in ASCII.
+   *
+   * @param headers whole lines, each with its line end
+   */
+  public record Content(IntFunction<String> headers, IntFunction<String> body) {}
+
   public Traffic {
     if (!(perSecond > 0 && perSecond <= MAX_PER_SECOND)) {
       throw new IllegalArgumentException(
@@ -65,11 +74,22 @@ public record Traffic(
         5_000,
         Duration.ZERO,
         length,
-        new Habits(Duration.ofSeconds(1), 0, false, null));
+        new Habits(Duration.ofSeconds(1), 0, false, null),
+        new Content(client -> "", client -> ""));
+  }
+
+  public Traffic withHeaders(IntFunction<String> lines) {
+    return with(new Content(lines, content.body()));
+  }
+
+  /** Each client posts the URL-encoded form that its number gives. */
+  public Traffic withForm(IntFunction<String> form) {
+    return withMethod("POST")
+        .with(new Content(client -> "Content-Type: application/x-www-form-urlencoded\r\n", form));
   }
 
   public Traffic withMethod(String other) {
-    return new Traffic(name, other, target, perSecond, clients, start, stop, habits);
+    return new Traffic(name, other, target, perSecond, clients, start, stop, habits, content);
   }
 
   /** Each client asks for the path and query that its number gives. */
@@ -83,19 +103,19 @@ public record Traffic(
   }
 
   public Traffic withRate(double other) {
-    return new Traffic(name, method, target, other, clients, start, stop, habits);
+    return new Traffic(name, method, target, other, clients, start, stop, habits, content);
   }
 
   public Traffic withClients(int count) {
-    return new Traffic(name, method, target, perSecond, count, start, stop, habits);
+    return new Traffic(name, method, target, perSecond, count, start, stop, habits, content);
   }
 
   public Traffic startingAt(Duration other) {
-    return new Traffic(name, method, target, perSecond, clients, other, stop, habits);
+    return new Traffic(name, method, target, perSecond, clients, other, stop, habits, content);
   }
 
   public Traffic stoppingAt(Duration other) {
-    return new Traffic(name, method, target, perSecond, clients, start, other, habits);
+    return new Traffic(name, method, target, perSecond, clients, start, other, habits, content);
   }
 
   public Traffic withPatience(Duration other) {
@@ -119,10 +139,14 @@ public record Traffic(
   }
 
   private Traffic with(Paths other) {
-    return new Traffic(name, method, other, perSecond, clients, start, stop, habits);
+    return new Traffic(name, method, other, perSecond, clients, start, stop, habits, content);
   }
 
   private Traffic with(Habits other) {
-    return new Traffic(name, method, target, perSecond, clients, start, stop, other);
+    return new Traffic(name, method, target, perSecond, clients, start, stop, other, content);
+  }
+
+  private Traffic with(Content other) {
+    return new Traffic(name, method, target, perSecond, clients, start, stop, habits, other);
   }
 }

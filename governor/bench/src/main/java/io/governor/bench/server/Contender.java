@@ -36,7 +36,9 @@ public enum Contender {
   STARTER_4(Kind.BOOT, Form.IN_SERVER),
   FILTER_TOMCAT_9(Kind.OWN_TOMCAT_9, Form.FILTER),
   FILTER_TOMCAT_10(Kind.OWN_TOMCAT_10, Form.FILTER),
-  FILTER_JETTY(Kind.JETTY, Form.FILTER);
+  FILTER_JETTY(Kind.JETTY, Form.FILTER),
+  /** The same as {@link #LISTENER_11}, but with rules. */
+  LISTENER(Kind.OWN_TOMCAT_11, Form.IN_SERVER);
 
   /** What runs the application. */
   enum Kind {
@@ -78,6 +80,10 @@ public enum Contender {
    */
   public boolean isAsItComes() {
     return compareTo(TOMCAT_9) >= 0;
+  }
+
+  boolean takesRules() {
+    return isAsItComes() ? this == LISTENER : this != GOVERNOR_LEARNED;
   }
 
   /** The same server with no limiter. */

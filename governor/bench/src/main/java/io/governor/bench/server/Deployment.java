@@ -65,7 +65,7 @@ final class Deployment {
       lines.add("bulkheads.db.max = " + setup.pool());
       lines.add("overload-status = " + (contender == Contender.FILTER ? 429 : 503));
     }
-    if (contender != Contender.GOVERNOR_LEARNED && !contender.isAsItComes()) {
+    if (contender.takesRules()) {
       lines.add(rules.apply(bulkhead));
     }
     Files.move(
@@ -126,6 +126,7 @@ final class Deployment {
     var tomcat = new TomcatBase(version, folder);
     tomcat.useDefaultConnectorOn(port);
     tomcat.copy(Project.locationOf(Driver.class), "lib/postgresql.jar");
+    tomcat.copy(Project.locationOf(org.h2.Driver.class), "lib/h2.jar");
     tomcat.install(this::layOutWebapp, "webapps/ROOT");
     Database database = setup.database();
     tomcat.write(

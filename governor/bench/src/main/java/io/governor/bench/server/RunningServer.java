@@ -1,6 +1,5 @@
 package io.governor.bench.server;
 
-import java.util.stream.DoubleStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -26,6 +25,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.DoubleStream;
 
 /** A fresh server process with the application in it. Whoever starts it closes it. */
 public final class RunningServer implements AutoCloseable {

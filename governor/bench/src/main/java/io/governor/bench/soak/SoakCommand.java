@@ -1,10 +1,11 @@
 package io.governor.bench.soak;
 
-import io.governor.bench.load.Visit.Manner;
+import io.governor.bench.load.Result;
 import static io.governor.bench.report.Target.figure;
 
 import io.governor.bench.app.Work;
 import io.governor.bench.load.Traffic;
+import io.governor.bench.load.Visit.Manner;
 import io.governor.bench.report.MarkdownTable;
 import io.governor.bench.report.Median;
 import io.governor.bench.report.Target;
@@ -45,6 +46,9 @@ public final class SoakCommand implements Callable<Integer> {
   @Option(names = "--minutes", description = "How long the surge lasts.")
   private double minutes = 10;
 
+  @Option(names = "--rate", description = "New requests and visits a second, of all kinds together.")
+  private int perSecond = 10_000;
+
   @Option(names = "--server", paramLabel = "NAME", description = "Which form of Governor.")
   private Contender contender = Contender.GOVERNOR;
 
@@ -67,7 +71,12 @@ public final class SoakCommand implements Callable<Integer> {
         for (String meter : IN_USE) {
           verdicts.add(List.of(Target.atLeast(meter, server.meter(meter), 1)));
         }
-        surge.get().forEach(System.out::println);
+        List<Result> results = surge.get();
+        results.forEach(System.out::println);
+        // A server that has stopped serving may well stay flat.
+        double served = results.stream().mapToDouble(Result::servedPerSecond).sum();
+        double capacity = POOL * 1000.0 / WORK.queryMillis();
+        verdicts.add(List.of(Target.atLeast("served a second", served, capacity / 2)));
       } finally {
         surge.cancel(true);
       }
@@ -110,16 +119,16 @@ public final class SoakCommand implements Callable<Integer> {
     return Traffic.of("calm", "/order", 1_300, length);
   }
 
-  private static List<Traffic> traffic(Duration length) {
+  private List<Traffic> traffic(Duration length) {
     return List.of(
-        Traffic.of("orders", "/order", 7_700, length).withClients(1_000_000),
+        Traffic.of("orders", "/order", 0.85 * perSecond, length).withClients(1_000_000),
         // More come than can be served, and those who are still in line after 10 s give up.
-        Traffic.of("visitors", "/order", 300, length).asVisits(Manner.HASTY.persisting(10)),
-        Traffic.of("crawlers", "/order", 200, length).asVisits(Manner.CRAWLER),
+        Traffic.of("visitors", "/order", 0.03 * perSecond, length).asVisits(Manner.HASTY.persisting(10)),
+        Traffic.of("crawlers", "/order", 0.02 * perSecond, length).asVisits(Manner.CRAWLER),
         // Each asks three times a minute, so that bans keep beginning and ending.
-        Traffic.of("guessers", "/page", 500, length).withClients(10_000),
+        Traffic.of("guessers", "/page", 0.05 * perSecond, length).withClients(perSecond),
         // These leave while their request waits or runs.
-        Traffic.of("leavers", "/order", 500, length)
+        Traffic.of("leavers", "/order", 0.05 * perSecond, length)
             .withClients(1_000_000)
             .withPatience(Duration.ofMillis(5)));
   }
