@@ -1,5 +1,6 @@
 package io.governor;
 
+import io.governor.core.bulkhead.Bulkheads;
 import io.governor.core.bulkhead.Lane;
 import io.governor.core.bulkhead.Ticket;
 import io.governor.core.http.Refusal;
@@ -23,10 +24,12 @@ import javax.sql.DataSource;
  */
 public final class Bulkhead {
   private final Node node;
+  private final Bulkheads bulkheads;
   private final String name;
 
   Bulkhead(Node node, String name) {
     this.node = node;
+    bulkheads = node.enforcement().bulkheads();
     this.name = Names.find("bulkhead", name, node.enforcement().policy().bulkheads()).name();
   }
 
@@ -36,7 +39,8 @@ public final class Bulkhead {
    * @return the decision, to be closed when the work is done
    */
   public Decision tryAcquire() {
-    return decide(node.enforcement().bulkheads().enter(name, false));
+    Runnable release = bulkheads.tryEnterWithoutLock(name);
+    return release != null ? new Decision(null, release) : decide(bulkheads.enter(name, false));
   }
 
   /**
@@ -46,7 +50,11 @@ public final class Bulkhead {
    * @throws InterruptedException if interrupted, in which case no permit is held
    */
   public Decision acquire() throws InterruptedException {
-    Ticket ticket = node.enforcement().bulkheads().enter(name, true);
+    Runnable release = bulkheads.tryEnterWithoutLock(name);
+    if (release != null) {
+      return new Decision(null, release);
+    }
+    Ticket ticket = bulkheads.enter(name, true);
     try {
       ticket.await(Long.MAX_VALUE);
     } catch (InterruptedException e) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All of a node's capacity, and the way in to it. It outlives reloads. Thread-safe; never blocks.
@@ -29,6 +30,7 @@ public final class Bulkheads {
   private final Flows flows;
   private final Blame blame;
   private final Crowding crowding;
+  private final LockFreePermits lockFree = new LockFreePermits(this);
   private List<Bulkhead> inConf = List.of();
   private boolean allDryRun;
   private List<CompletableFuture<Void>> toWake = new ArrayList<>();
@@ -55,6 +57,7 @@ public final class Bulkheads {
       Mode confMode) {
     update(
         now -> {
+          lockFree.closeAll(now);
           resources.configure(rules, routes, threads, now);
           inConf = rules.stream().map(rule -> resources.bulkhead(rule.name())).toList();
           allDryRun = confMode == Mode.DRY_RUN;
@@ -84,6 +87,7 @@ public final class Bulkheads {
                 Flow flow = flows.of(key, claim, now);
                 var asked = new Ticket(this, resources, flow, entry, claim.readsOnly(), arrivedAt);
                 asked.standing = claim.standing();
+                lockFree.close(asked.bulkheadName(), now);
                 queue.offer(asked, true, now);
                 return asked;
               },
@@ -104,10 +108,21 @@ public final class Bulkheads {
     return compute(
         now -> {
           var ticket = new Ticket(this, resources, flows.ofApi(bulkhead, now), null, false, now);
+          lockFree.close(bulkhead, now);
           queue.offer(ticket, mayWait, now);
+          lockFree.openAfter(ticket);
           return ticket;
         },
         false);
+  }
+
+  /**
+   * A quicker way to a permit for the Java API, which is open only at times.
+   *
+   * @return what gives the permit back, however often it is run; or null, to ask by {@link #enter}
+   */
+  public @Nullable Runnable tryEnterWithoutLock(String bulkhead) {
+    return lockFree.tryTake(bulkhead);
   }
 
   /** Counts a request that degradation turned away as demand all the same. */
@@ -127,6 +142,7 @@ public final class Bulkheads {
   }
 
   public synchronized CapacityStatus status() {
+    lockFree.closeAll(clock.nanos());
     return CapacityStatus.of(resources, inConf, flows.active(), clock.nanos());
   }
 
@@ -194,6 +210,7 @@ public final class Bulkheads {
   private void review(long now) {
     long elapsedNanos = now - tickedAt;
     tickedAt = now;
+    lockFree.closeAll(now);
     resources.working.forEach(ticket -> ticket.look(now));
     int open = flows.active().stream().mapToInt(flow -> flow.running + flow.waiters.size()).sum();
 

@@ -15,13 +15,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import org.jetbrains.lincheck.Lincheck;
 import org.junit.jupiter.api.Test;
 
-/** Lets Lincheck choose the interleavings of the races that a bulkhead of one can meet. */
+/** Lets Lincheck choose the interleavings of the races that a small bulkhead can meet. */
 class BulkheadLincheckTest {
   private static final int INTERLEAVINGS = 40;
   private static final Duration WAIT = Duration.ofMillis(10);
-  private static final BulkheadRule RULE =
-      new BulkheadRule(
-          "db", new Origin("test", 0), Kind.EXACT, 1, new Waiting(2, WAIT), Mode.ENFORCE);
 
   /**
    * Holds the bulkhead's one timer. Lincheck cannot look into the JDK's comparators in ManualTime.
@@ -50,7 +47,7 @@ class BulkheadLincheckTest {
   private static final class Scene {
     final Timer time = new Timer();
     final WaitSlots room = new WaitSlots(2);
-    final Bulkheads bulkheads = configured(new Bulkheads(room, time, new IdleVitals(), 1));
+    final Bulkheads bulkheads = configured(new Bulkheads(room, time, new IdleVitals(), 1), 1);
     final Ticket holder = enter();
     final Ticket waiter = enter();
 
@@ -108,8 +105,30 @@ class BulkheadLincheckTest {
         });
   }
 
-  private static Bulkheads configured(Bulkheads bulkheads) {
-    bulkheads.configure(List.of(RULE), List.of(), new ThreadLimit(1, 1), Mode.ENFORCE);
+  @Test
+  void permitTakenWithoutTheLockComesBackOnceWhenItsCounterCloses() {
+    Lincheck.runConcurrentTest(
+        INTERLEAVINGS,
+        () -> {
+          var bulkheads =
+              configured(new Bulkheads(new WaitSlots(2), new Timer(), new IdleVitals(), 1), 2);
+          bulkheads.enter("db", true).finish();
+          Ticket holder = bulkheads.enter("db", true);
+          Runnable release = bulkheads.tryEnterWithoutLock("db");
+          var newcomer = new AtomicReference<Ticket>();
+
+          race(release, () -> newcomer.set(bulkheads.enter("db", true)));
+
+          assertTrue(newcomer.get().isGranted());
+          assertEquals(2, holder.bulkhead.permits.load);
+        });
+  }
+
+  private static Bulkheads configured(Bulkheads bulkheads, int max) {
+    var rule =
+        new BulkheadRule(
+            "db", new Origin("test", 0), Kind.EXACT, max, new Waiting(2, WAIT), Mode.ENFORCE);
+    bulkheads.configure(List.of(rule), List.of(), new ThreadLimit(1, 1), Mode.ENFORCE);
     return bulkheads;
   }
 
