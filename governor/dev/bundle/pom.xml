@@ -114,7 +114,7 @@
                   </filter>
                   <!--
                     Caffeine loads a class by name for each combination of a cache's options. These are
-                    the ones for strong keys and values, and for weak keys alone. ImportsTest allows no others.
+                    the ones for strong keys and values. ImportsTest allows no others.
                   -->
                   <filter>
                     <artifact>com.github.ben-manes.caffeine:caffeine</artifact>
@@ -125,8 +125,6 @@
                       <include>**/cache/SSM*</include>
                       <include>**/cache/SSW*</include>
                       <include>**/cache/PS*</include>
-                      <include>**/cache/WS</include>
-                      <include>**/cache/FS</include>
                     </includes>
                   </filter>
                   <filter>

@@ -1,9 +1,9 @@
 package io.governor.bench.soak;
 
-import io.governor.bench.load.Result;
 import static io.governor.bench.report.Target.figure;
 
 import io.governor.bench.app.Work;
+import io.governor.bench.load.Result;
 import io.governor.bench.load.Traffic;
 import io.governor.bench.load.Visit.Manner;
 import io.governor.bench.report.MarkdownTable;
@@ -46,7 +46,9 @@ public final class SoakCommand implements Callable<Integer> {
   @Option(names = "--minutes", description = "How long the surge lasts.")
   private double minutes = 10;
 
-  @Option(names = "--rate", description = "New requests and visits a second, of all kinds together.")
+  @Option(
+      names = "--rate",
+      description = "New requests and visits a second, of all kinds together.")
   private int perSecond = 10_000;
 
   @Option(names = "--server", paramLabel = "NAME", description = "Which form of Governor.")
@@ -123,7 +125,8 @@ public final class SoakCommand implements Callable<Integer> {
     return List.of(
         Traffic.of("orders", "/order", 0.85 * perSecond, length).withClients(1_000_000),
         // More come than can be served, and those who are still in line after 10 s give up.
-        Traffic.of("visitors", "/order", 0.03 * perSecond, length).asVisits(Manner.HASTY.persisting(10)),
+        Traffic.of("visitors", "/order", 0.03 * perSecond, length)
+            .asVisits(Manner.HASTY.persisting(10)),
         Traffic.of("crawlers", "/order", 0.02 * perSecond, length).asVisits(Manner.CRAWLER),
         // Each asks three times a minute, so that bans keep beginning and ending.
         Traffic.of("guessers", "/page", 0.05 * perSecond, length).withClients(perSecond),

@@ -32,7 +32,6 @@ import org.apache.catalina.connector.Request;
 import org.apache.catalina.connector.Response;
 import org.apache.coyote.ActionCode;
 import org.apache.tomcat.util.net.SocketEvent;
-import org.jspecify.annotations.Nullable;
 
 /** Translates between Tomcat and an admission: lets a request in, answers it, or parks it. */
 public final class GovernedAdapter extends CoyoteAdapter {
@@ -45,11 +44,8 @@ public final class GovernedAdapter extends CoyoteAdapter {
   /** How long a stop waits for free threads to send the last refusals. */
   private static final int DISMISSAL_SECONDS = 5;
 
-  /** The response that this thread is committing as a 429, and that must go out as a 503. */
-  private final ThreadLocal<@Nullable Response> disguisedResponse = new ThreadLocal<>();
-
   private final RequestFactory requests;
-  private final TimeUnit accessLogUnit;
+  private final ReplyWriter replies;
   private final Connector connector;
   private final GovernedEndpoint endpoint;
   private final Installation governor;
@@ -70,7 +66,7 @@ public final class GovernedAdapter extends CoyoteAdapter {
     this.connector = connector;
     this.endpoint = endpoint;
     this.requests = requests;
-    this.accessLogUnit = accessLogUnit;
+    replies = new ReplyWriter(accessLogUnit);
     this.governor = governor;
   }
 
@@ -92,10 +88,7 @@ public final class GovernedAdapter extends CoyoteAdapter {
    */
   @NotAnOverride
   public void restoreStatus() {
-    Response response = disguisedResponse.get();
-    if (response != null) {
-      response.getCoyoteResponse().setStatus(503);
-    }
+    replies.restoreStatus();
   }
 
   @Override
@@ -188,7 +181,7 @@ public final class GovernedAdapter extends CoyoteAdapter {
     inbound.noteAdmission(admission);
     Presentation shown = Presentation.of(admission);
     boolean leftToTomcat = shown.address() != null && remoteIp.isIn(request.getContext());
-    present(request.tomcats, leftToTomcat ? shown.ofPathAlone() : shown);
+    request.present(leftToTomcat ? shown.ofPathAlone() : shown);
     return follow(request, admission);
   }
 
@@ -197,7 +190,7 @@ public final class GovernedAdapter extends CoyoteAdapter {
     UnreadBody unread = request.unreadBody;
     if (woken == Wake.GONE) {
       request.getResponse().setStatus(unread == null ? CLIENT_LEFT : unread.reply.status());
-      log(request);
+      replies.log(request);
       request.getCoyoteRequest().action(ActionCode.CLOSE_NOW, null);
       return false;
     }
@@ -273,50 +266,7 @@ public final class GovernedAdapter extends CoyoteAdapter {
         request.getCoyoteRequest().action(ActionCode.DISABLE_SWALLOW_INPUT, null);
       }
     }
-    send(request, reply);
+    replies.send(request, reply, /* keepAlive= */ !stopping);
     return false;
-  }
-
-  /** A 503 is a 429 until {@link #restoreStatus}, so that Tomcat keeps its connection open. */
-  private void send(GovernedRequest request, Reply reply) throws IOException {
-    Response response = request.getResponse();
-    org.apache.coyote.Response coyote = response.getCoyoteResponse();
-    boolean disguised =
-        reply.status() == 503 && !stopping && SocketNotes.isHttp1(request.getCoyoteRequest());
-    disguisedResponse.set(disguised ? response : null);
-    try {
-      Replies.send(disguised ? new Reply(429, reply.headers(), reply.body()) : reply, response);
-      response.finishResponse();
-    } finally {
-      disguisedResponse.set(null);
-      log(request);
-      if (disguised) {
-        coyote.setStatus(429); // Tomcat looks once more, after the adapter returns.
-      }
-    }
-  }
-
-  private static void present(Request request, Presentation presentation) {
-    org.apache.coyote.Request coyote = request.getCoyoteRequest();
-    if (presentation.address() != null) {
-      request.setRemoteAddr(presentation.address());
-      request.setRemoteHost(presentation.address());
-    }
-    Boolean secure = presentation.secure();
-    if (secure != null) {
-      request.setSecure(secure);
-      coyote.scheme().setString(presentation.scheme());
-      request.setServerPort(presentation.port());
-    }
-    if (presentation.rawPath() != null) {
-      coyote.requestURI().setString(presentation.rawPath());
-    }
-  }
-
-  /** Tomcat logs nothing for a request that does not enter the container. */
-  private void log(GovernedRequest request) {
-    long time =
-        accessLogUnit.convert(requireNonNull(request.inbound).ageNanos(), TimeUnit.NANOSECONDS);
-    request.getContext().logAccess(request.tomcats, request.getResponse(), time, false);
   }
 }

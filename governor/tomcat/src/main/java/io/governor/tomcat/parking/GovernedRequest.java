@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 
 import io.governor.core.admission.Admission;
 import io.governor.servlet.AdmittedRequest;
+import io.governor.servlet.Presentation;
 import io.governor.tomcat.connection.InboundRequest;
 import io.governor.tomcat.connection.SocketNotes;
 import io.governor.tomcat.connection.UnreadBody;
@@ -143,6 +144,24 @@ public final class GovernedRequest {
 
   Context getContext() {
     return tomcats.getContext();
+  }
+
+  /** Shows the application the client that a proxy reports, and the path without a pass. */
+  void present(Presentation presentation) {
+    org.apache.coyote.Request coyote = getCoyoteRequest();
+    if (presentation.address() != null) {
+      tomcats.setRemoteAddr(presentation.address());
+      tomcats.setRemoteHost(presentation.address());
+    }
+    Boolean secure = presentation.secure();
+    if (secure != null) {
+      tomcats.setSecure(secure);
+      coyote.scheme().setString(presentation.scheme());
+      tomcats.setServerPort(presentation.port());
+    }
+    if (presentation.rawPath() != null) {
+      coyote.requestURI().setString(presentation.rawPath());
+    }
   }
 
   /** Whether its application has been reloaded or undeployed since the request was mapped. */

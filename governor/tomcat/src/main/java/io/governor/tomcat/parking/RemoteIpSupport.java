@@ -1,9 +1,10 @@
 package io.governor.tomcat.parking;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import jakarta.servlet.ServletContext;
+import java.lang.ref.WeakReference;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.apache.catalina.Container;
 import org.apache.catalina.Context;
@@ -15,12 +16,25 @@ import org.apache.catalina.valves.RemoteIpValve;
  * if they see the proxy's address, so Governor must leave it in place. Thread-safe.
  */
 final class RemoteIpSupport {
-  /** One entry for each running application: a restart makes a new servlet context. */
-  private final Cache<ServletContext, Boolean> known = Caffeine.newBuilder().weakKeys().build();
+  private record Answer(WeakReference<ServletContext> application, boolean readsHeaders) {}
+
+  /**
+   * About one entry for each running application: a restart makes a new servlet context. Each
+   * request reads this, so it is no cache that would have to record its reads.
+   */
+  private final List<Answer> known = new CopyOnWriteArrayList<>();
 
   boolean isIn(Context context) {
-    return known.get(
-        context.getServletContext(), unknown -> hasValve(context) || hasFilter(context));
+    ServletContext application = context.getServletContext();
+    for (Answer answer : known) {
+      if (answer.application.refersTo(application)) {
+        return answer.readsHeaders;
+      }
+    }
+    boolean readsHeaders = hasValve(context) || hasFilter(context);
+    known.removeIf(answer -> answer.application.refersTo(null));
+    known.add(new Answer(new WeakReference<>(application), readsHeaders));
+    return readsHeaders;
   }
 
   private static boolean hasValve(Context context) {

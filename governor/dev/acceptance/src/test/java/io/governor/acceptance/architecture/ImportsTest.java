@@ -105,14 +105,8 @@ class ImportsTest {
   @Test
   void cachesUseNoOptionThatTheBundledJarsLack() {
     String lacking =
-        "(weak|soft)Values|(removal|eviction)Listener|recordStats|refreshAfterWrite|buildAsync";
+        "weakKeys|(weak|soft)Values|(removal|eviction)Listener|recordStats|refreshAfterWrite|buildAsync";
     noClasses().should().callMethodWhere(target(nameMatching(lacking))).check(product);
-    noClasses()
-        .that()
-        .doNotHaveSimpleName("RemoteIpSupport")
-        .should()
-        .callMethodWhere(target(nameMatching("weakKeys")))
-        .check(product);
   }
 
   @Test
