@@ -14,7 +14,7 @@ public final class Pause {
       long nanos, String line, Scheduler clock, WaitSlots waitSlots) {
     CompletableFuture<Void> pause = place(line, waitSlots);
     if (pause != null) {
-      Scheduler.Alarm alarm = clock.after(nanos, () -> pause.complete(null));
+      Scheduler.Alarm alarm = clock.soonAfter(nanos, () -> pause.complete(null));
       var unused = pause.thenRun(alarm::cancel);
     }
     return pause;

@@ -12,6 +12,8 @@ import org.slf4j.LoggerFactory;
 public final class SystemScheduler implements Scheduler, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(SystemScheduler.class);
 
+  private static final long LONGEST_STEP_NANOS = 1_000_000;
+
   private final ScheduledThreadPoolExecutor executor;
 
   public SystemScheduler(String job) {
@@ -30,6 +32,16 @@ public final class SystemScheduler implements Scheduler, AutoCloseable {
   public Alarm after(long delayNanos, Runnable task) {
     Future<?> future = executor.schedule(() -> runLogged(task), delayNanos, NANOSECONDS);
     return () -> future.cancel(false);
+  }
+
+  /**
+   * Rounds the time up to a step of the clock, so that tasks which are due close together share one
+   * wake-up. A step is at most half of the delay.
+   */
+  @Override
+  public Alarm soonAfter(long delayNanos, Runnable task) {
+    long step = Long.highestOneBit(Math.max(1, Math.min(LONGEST_STEP_NANOS, delayNanos / 2)));
+    return after(delayNanos + Math.floorMod(-(nanos() + delayNanos), step), task);
   }
 
   /** Runs the task again and again, with that pause between runs. */

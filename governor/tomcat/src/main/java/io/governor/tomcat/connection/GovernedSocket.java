@@ -30,6 +30,9 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
   private final AtomicReference<@Nullable Violation> cutFor = new AtomicReference<>();
   private volatile @Nullable Exchange exchange;
 
+  /** Only the thread that serves the connection uses this. */
+  private boolean skipsNextRead;
+
   GovernedSocket(
       NioChannel buffers, SocketChannel channel, Address peer, GovernedEndpoint endpoint) {
     super(buffers, endpoint);
@@ -74,6 +77,15 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
       exchange = null;
       ended.end();
     }
+  }
+
+  /**
+   * Tomcat reads again straight after a response, in case the next request has come. That is a
+   * wasted system call after nearly every refusal, and the poller would report those bytes anyway.
+   * It would not report what a TLS channel has buffered, so there the read is made.
+   */
+  void skipNextRead() {
+    skipsNextRead = !(getSocket() instanceof GovernedEndpoint.TlsChannel);
   }
 
   /** Updates the data rates of the running request, if there is one. */
@@ -159,6 +171,11 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
 
   @Override
   public int read(boolean block, ByteBuffer to) throws IOException {
+    boolean skips = skipsNextRead && !block && socketBufferHandler.isReadBufferEmpty();
+    skipsNextRead = false;
+    if (skips) {
+      return 0;
+    }
     try {
       return received(super.read(block, to));
     } catch (EOFException end) {

@@ -75,6 +75,13 @@ public final class InboundRequest {
     }
   }
 
+  /** Governor has sent its own reply. */
+  public void noteReplySent() {
+    if (exchange != null) {
+      socket.skipNextRead();
+    }
+  }
+
   /** The response is an event stream, whose end a stopping server does not wait for. */
   public void noteEndless() {
     if (!endless) {

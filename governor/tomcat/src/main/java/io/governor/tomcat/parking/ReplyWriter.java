@@ -41,6 +41,7 @@ final class ReplyWriter {
     try {
       Replies.send(disguised ? new Reply(429, reply.headers(), reply.body()) : reply, response);
       response.finishResponse();
+      requireNonNull(request.inbound).noteReplySent();
     } finally {
       disguisedResponse.set(null);
       log(request);
