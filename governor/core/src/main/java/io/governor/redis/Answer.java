@@ -22,7 +22,10 @@ record Answer(
         epoch);
   }
 
-  /** The answer to a part of a charge, when this much of it was still to come. */
+  /**
+   * The answer for one of several calls that were charged as a sum. The cost is that of the calls
+   * after it.
+   */
   Answer before(long cost) {
     return new Answer(admitted, waitNanos, remaining + cost, resetNanos, mark, epoch);
   }

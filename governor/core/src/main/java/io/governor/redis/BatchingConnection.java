@@ -25,7 +25,7 @@ final class BatchingConnection implements AutoCloseable {
 
   private static final int MOST_WAITING = 32_768;
 
-  /** From this many callers in a batch, each gives way so many times before it sleeps. */
+  /** From this many callers in a batch on, each yields a few times before it sleeps. */
   private static final int MANY_CALLERS = 4;
 
   private static final int MOST_YIELDS = 16;
@@ -111,7 +111,7 @@ final class BatchingConnection implements AutoCloseable {
     }
   }
 
-  /** Those who have just been answered are often about to ask again. */
+  /** Yields once, so that callers who have just been answered can join the next batch. */
   @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
   private void letCallersGather() {
     if (callers >= MANY_CALLERS) {

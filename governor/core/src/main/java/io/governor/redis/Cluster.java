@@ -150,7 +150,7 @@ public final class Cluster implements AutoCloseable {
     }
     var session = new Session(locator, settings, script, node.ticker(), wallClock);
     beatOn(session, /* returning= */ true);
-    // Only now may requests use it: Redis has heard this node, and has its leases ahead of them.
+    // Requests may use the session only now that the heartbeat and the leases have been sent.
     node.redis().use(session);
   }
 
@@ -204,7 +204,10 @@ public final class Cluster implements AutoCloseable {
             connected ? old.lastError() : failure);
   }
 
-  /** What ends a connection is seldom what keeps the next one out, such as a new password. */
+  /**
+   * Logs each kind of failure once. The failure that prevents a reconnection, such as a changed
+   * password, is often not the one that ended the connection.
+   */
   private void warnOnceOf(String failure) {
     String kind = failure.replaceAll("\\d+", "");
     if (causesLogged.size() == MOST_CAUSES || !causesLogged.add(kind)) {

@@ -22,7 +22,7 @@ public record ClusterSettings(
   private static final Duration LONGEST_TIMEOUT = Duration.ofSeconds(5);
   private static final Duration SHORTEST_SETUP = Duration.ofSeconds(1);
 
-  /** Redis runs one script at a time, so more would only make the batches smaller. */
+  /** Redis runs one script at a time, so more connections would only make the batches smaller. */
   private static final int AUTO_CONNECTIONS = 1;
 
   /** Reads the conf's block, and checks that it gives the policy all that it needs. */
@@ -67,7 +67,8 @@ public record ClusterSettings(
   }
 
   /**
-   * A handshake and the first use of the code take longer than a call, and nobody waits on them.
+   * The timeout for connecting. It is longer than a call's, since a handshake and the first use of
+   * the code are slow, and no request waits for them.
    */
   Duration setupTimeout() {
     return timeout.compareTo(SHORTEST_SETUP) > 0 ? timeout : SHORTEST_SETUP;

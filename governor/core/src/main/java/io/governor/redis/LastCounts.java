@@ -40,7 +40,10 @@ final class LastCounts {
     counts.put(key, new Count(used, now, epoch, false, 0));
   }
 
-  /** Passes the count on, once for each time that Redis is lost. Other threads wait for that. */
+  /**
+   * Gives the key's last count to the local log, once in each outage of Redis. Other threads that
+   * ask for the same key wait until that is done.
+   */
   void handOver(String key, long windowNanos, long now, LongConsumer taker) {
     counts
         .asMap()
@@ -67,7 +70,10 @@ final class LastCounts {
                 new Count(old.used() + cost, now, old.epoch(), old.alone(), old.untold() + cost));
   }
 
-  /** Offers what was admitted alone until the teller takes it, and never again. */
+  /**
+   * Offers the amount that this node admitted without Redis. Once the predicate has accepted it, it
+   * is not offered again.
+   */
   void tellUntold(String key, LongPredicate teller) {
     counts
         .asMap()

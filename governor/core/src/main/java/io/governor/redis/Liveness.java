@@ -11,7 +11,10 @@ import io.governor.core.time.Ticker;
  * leaving the share unused until that is a window ago.
  */
 final class Liveness {
-  /** Three missed heartbeats and more, yet a node goes on within a second past the window. */
+  /**
+   * This is long enough for three missed heartbeats. It is short enough that a node which has lost
+   * Redis can use its share less than a second after one window has passed.
+   */
   static final long SILENCE_NANOS = 750_000_000;
 
   /** Covers the way of a heartbeat to its connection, and the error in reading Redis's clock. */
@@ -47,7 +50,9 @@ final class Liveness {
     return Math.max(0, lastBeat - ticker.nanos() + SILENCE_NANOS + MARGIN_NANOS + windowNanos);
   }
 
-  /** Redis does not know of something that goes after this delay. */
+  /**
+   * Notes that this node has admitted a request without Redis, which will start after this delay.
+   */
   synchronized void usedAlone(long delayNanos) {
     lastAlone += Math.max(0, ticker.nanos() + delayNanos - lastAlone);
   }

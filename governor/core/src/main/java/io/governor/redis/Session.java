@@ -22,7 +22,7 @@ import redis.clients.jedis.HostAndPort;
 import redis.clients.jedis.JedisClientConfig;
 
 /**
- * The connections to one run of Redis. The first failure ends them all, and nothing is ever sent
+ * The connections to one Redis process. The first failure ends them all, and nothing is ever sent
  * again, since it might be charged twice. Thread-safe.
  */
 final class Session implements AutoCloseable {
@@ -139,7 +139,10 @@ final class Session implements AutoCloseable {
     return taken;
   }
 
-  /** An interrupt is put off, or its thread would go round the shared limit on the node's share. */
+  /**
+   * Waits for the answer even if the thread is interrupted. Otherwise an interrupted caller would
+   * be judged by this node's own share, and so get round the shared limit.
+   */
   private @Nullable Answer await(Call call, Duration patience) {
     long deadline = System.nanoTime() + patience.toNanos();
     boolean interrupted = false;

@@ -10,9 +10,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The sliding logs of one quota in Redis. Without Redis, a short window keeps its promise, by the
- * protocol of {@link Liveness}. A long one cannot wait a window out, and goes on from its last
- * count.
+ * The sliding logs of one quota in Redis. Without Redis, a short window still admits no more than
+ * its limit, by the protocol of {@link Liveness}. A long one cannot wait a window out, and goes on
+ * from its last count.
  */
 final class SharedLog {
   private static final long LONGEST_SHORT_WINDOW_NANOS = 10_000_000_000L;
@@ -179,7 +179,7 @@ final class SharedLog {
       return reservation;
     }
     long pauseNanos = Math.max(node.liveness().pauseNanos(window), ownPauseNanos(window, now));
-    // With fewer slots than nodes, any share at all could break the promise.
+    // With fewer slots than nodes, any share at all could exceed the limit.
     if (pauseNanos > 0 || allowance.capacity() < node.nodes()) {
       return Reservation.refuse((pauseNanos > 0 ? pauseNanos : window) + maxWaitNanos, 0);
     }

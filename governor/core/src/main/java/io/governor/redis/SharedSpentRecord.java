@@ -7,7 +7,10 @@ import java.time.Instant;
 
 /** The gates' used answers and passes, in Redis. Without Redis, nothing is accepted. */
 record SharedSpentRecord(CurrentSession redis, Clock wallClock) implements SpentRecord {
-  /** A node whose clock is behind takes a token for valid that much longer. */
+  /**
+   * A record is kept this long past its token's end, since a node whose clock is behind still
+   * accepts the token.
+   */
   private static final Duration CLOCK_SKEW = Duration.ofMinutes(1);
 
   @Override

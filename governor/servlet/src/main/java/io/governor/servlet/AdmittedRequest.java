@@ -17,7 +17,7 @@ import java.io.IOException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** An admitted request's way through the application, alike under every adapter. */
+/** Runs an admitted request in the application, in the same way under every adapter. */
 public final class AdmittedRequest {
   /** The request attribute that holds it, by which a request is known to be admitted already. */
   public static final String ATTRIBUTE = "io.governor.passage";

@@ -23,7 +23,7 @@ public final class Replies {
 
   /** Sets the first line of each name, and adds the rest. */
   public static void setHeaders(List<Header> headers, HttpServletResponse response) {
-    // Where the application's own filter has said which origins may read, its word stands.
+    // If the application's own filter has set the allowed origins, they are left as they are.
     boolean originsAreSet = response.containsHeader("Access-Control-Allow-Origin");
     for (int i = 0; i < headers.size(); i++) {
       Header header = headers.get(i);

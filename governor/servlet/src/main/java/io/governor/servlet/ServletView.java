@@ -31,7 +31,10 @@ public final class ServletView implements Request {
     InputStream open() throws IOException;
   }
 
-  /** Is put into words only if a log asks. They hold no quote, so that a log can quote them. */
+  /**
+   * The attribute's value, whose text is made only if a log asks for it. The text has no double
+   * quote, so that a log can quote it.
+   */
   private record LoggedRefusal(Refusal refusal, boolean dryRun) {
     @Override
     public String toString() {
@@ -46,7 +49,7 @@ public final class ServletView implements Request {
     this.request = request;
     this.guarded = guarded;
     rawPath = request.getRequestURI();
-    // The servlet path would do, but that it may already name a welcome file.
+    // The servlet path is not used, since it may already name a welcome file.
     path = RequestPaths.canonical(rawPath);
   }
 

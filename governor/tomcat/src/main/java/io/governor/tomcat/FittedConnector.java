@@ -20,7 +20,10 @@ record FittedConnector(
     return protocol.endpoint();
   }
 
-  /** The threads that it has whatever the budget says; zero if it takes the budget's, or any. */
+  /**
+   * The number of threads that the server's own settings fix; zero if the budget sets it, or if
+   * there is no limit.
+   */
   int ownThreads() {
     if (sharesExecutor) {
       return endpoint().mostThreads();

@@ -40,7 +40,7 @@ public final class TomcatHost implements Host {
         new FittedConnector(governed, (GovernedProtocol) governed.getProtocolHandler(), Set.of()));
   }
 
-  /** The second host counts if no connector can be adopted. */
+  /** If no connector can be adopted, {@code underFilter} fits the conf in this host's place. */
   public TomcatHost(Machine machine, Host underFilter) {
     this.machine = machine;
     this.underFilter = underFilter;

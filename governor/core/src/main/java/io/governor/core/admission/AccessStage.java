@@ -13,8 +13,8 @@ import io.governor.core.policy.Route;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks one request against the deny list, the gates and its route's switch, which nothing exempts
- * it from.
+ * Checks one request against the deny list, the gates and its route's switch. These apply even to
+ * an exempt request.
  */
 final class AccessStage {
   private static final long SWITCHED_OFF_RETRY_NANOS = 30_000_000_000L;

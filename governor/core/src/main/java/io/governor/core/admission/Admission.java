@@ -24,11 +24,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One request's way through the layers, cheapest first. Every adapter drives it alike: call {@link
- * #advance} until the step is not to wait, and {@link #close} when the request ends, however it
- * ends.
+ * Takes one request through the layers, the cheapest first. Every adapter drives it in the same
+ * way: call {@link #advance} until the step is not to wait, and {@link #close} when the request
+ * ends, however it ends.
  *
- * <p>One thread at a time may use it. It never sleeps.
+ * <p>One thread at a time may use it. It never waits for capacity, but tells the adapter to. It
+ * does block for a round trip to Redis, and to read the start of a body that a limit or a gate
+ * needs.
  */
 public final class Admission implements AutoCloseable {
   private static final long LOOK_AGAIN_NANOS = 20_000_000;
@@ -47,7 +49,7 @@ public final class Admission implements AutoCloseable {
   private boolean awaitsCapacity;
 
   /**
-   * Starts a request's way.
+   * Finds the request's client and routes, and counts it as offered.
    *
    * @param lagNanos how long it has queued for a thread, if the server can tell
    */
@@ -180,7 +182,7 @@ public final class Admission implements AutoCloseable {
     withTicket(ticket -> ticket.leaveThread(async));
   }
 
-  /** The account in which to note the request's borrows, or null if it is exempt. */
+  /** Records the connections that the request borrows. Null if the request is exempt. */
   public @Nullable Borrower borrower() {
     return capacity == null ? null : capacity.borrower;
   }
@@ -191,7 +193,10 @@ public final class Admission implements AutoCloseable {
     return refusal == null ? null : replies().replacingFailure(refusal);
   }
 
-  /** The response is an event stream: once it is committed, it holds only its thread. */
+  /**
+   * The response is an event stream. Once it is committed, the request gives back its permits and
+   * is charged only for its thread.
+   */
   public void streams(BooleanSupplier committed) {
     CapacityStage held = capacity;
     if (held != null && stage != Stage.ENDED) {
@@ -219,7 +224,8 @@ public final class Admission implements AutoCloseable {
   }
 
   /**
-   * Frees all that the request holds; and if it never ran, all that it paid. Safe to call twice.
+   * Frees all that the request holds. If it never ran, its limits also refund their charges. Safe
+   * to call twice.
    */
   @Override
   public void close() {
@@ -254,7 +260,10 @@ public final class Admission implements AutoCloseable {
     return new Refusal(Layer.BULKHEAD, name, reason, 0, shortage);
   }
 
-  /** A failure that a pool has caused is that pool's refusal, whoever writes the answer. */
+  /**
+   * Counts a failure that a pool has caused as that pool's refusal, even if the application writes
+   * the response.
+   */
   private @Nullable Refusal countPoolRefusal() {
     Refusal refusal = capacity == null ? null : capacity.borrower.refusal();
     if (refusal != null && stage != Stage.ENDED) {

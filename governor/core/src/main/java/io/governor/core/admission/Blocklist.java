@@ -14,8 +14,8 @@ import io.governor.core.policy.Policy;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells whether a client may ask for nothing at all, because it is denied or banned. That is asked
- * as a request comes, and again after the application's login if some rule goes by that.
+ * Tells whether a client is denied or banned. This is checked when a request arrives, and again
+ * after the application's login if some rule goes by the account.
  */
 final class Blocklist {
   private Blocklist() {}

@@ -6,7 +6,6 @@ import io.governor.core.bulkhead.Priority;
 import io.governor.core.bulkhead.Shortage;
 import io.governor.core.bulkhead.Standing;
 import io.governor.core.bulkhead.Ticket;
-import io.governor.core.conf.Mode;
 import io.governor.core.http.Layer;
 import io.governor.core.http.Outcome;
 import io.governor.core.http.Outcome.Paused;
@@ -87,20 +86,22 @@ final class CapacityStage {
     return claim.priority();
   }
 
-  /** The request is part of a visit: see {@link Claim}. */
+  /** Tells the bulkheads that the request is part of a visit, and whose. See {@link Claim}. */
   void claimAs(Standing standing, long visitor) {
     claim = claim.of(standing, visitor);
   }
 
-  /** Asks for a ticket, the first time; after that, tells how the asking went. */
+  /** The first call asks the bulkheads for a ticket. Later calls tell what has become of it. */
   Outcome take() {
     Ticket asked = ticket;
     if (asked == null || pausing) {
-      // Only a route can say that the request needs the pool: a template may hold pages that do
-      // not.
+      // An outage refuses only requests whose route names the pool. A learned template may also
+      // cover pages that need no database.
       String named = claim.lane().bulkhead();
       Pool pool = named == null ? null : call.enforcement().pools().get(named);
-      if (pool != null && pool.outage() != null && pool.rule().bulkhead().mode() == Mode.ENFORCE) {
+      if (pool != null
+          && pool.outage() != null
+          && !DryRun.appliesTo(pool.rule().bulkhead().mode())) {
         return new Refused(pool.unavailable());
       }
       pausing = false;
@@ -118,13 +119,16 @@ final class CapacityStage {
     return call.isWaived(refusal, DryRun.modeOf(asked)) ? Step.PROCEED : new Refused(refusal);
   }
 
-  /** A limit delays the request after its admission, and meanwhile it holds nothing. */
+  /** Gives the ticket back while a limit delays the request after its login. */
   void pause() {
     withTicket(Ticket::close);
     pausing = true;
   }
 
-  /** The application has done the request's work. A failure for want of a pool teaches nothing. */
+  /**
+   * The application has done the request's work. If it failed for want of a connection, its time is
+   * not taken as a sample.
+   */
   void finish() {
     withTicket(borrower.refusal() == null ? Ticket::finish : Ticket::close);
   }
@@ -134,7 +138,7 @@ final class CapacityStage {
     return held == null ? claim.lane().bulkhead() : held.bulkheadName();
   }
 
-  /** What has last held back requests like this one. */
+  /** The resource that last kept requests like this one waiting. */
   @Nullable Shortage shortage() {
     Ticket held = ticket;
     return held == null ? null : held.shortage();

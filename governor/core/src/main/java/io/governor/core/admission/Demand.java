@@ -19,6 +19,6 @@ public interface Demand {
   /** The key as an operator may see it, with secrets masked. */
   String shownKey();
 
-  /** The limit has refused for good, or in a dry run would have. */
+  /** Is called when the limit's refusal is final, or in a dry run would have been. */
   default void noteRefused() {}
 }

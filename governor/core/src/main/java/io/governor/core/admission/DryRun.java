@@ -6,8 +6,9 @@ import io.governor.core.http.Refusal;
 import java.util.function.Supplier;
 
 /**
- * What a dry run does to a rule's refusals and delays: each is counted, and then has no effect.
- * Only a bulkhead decides this for itself, since it must keep track of who would have waited.
+ * What a dry run does to a rule's refusals and delays: each is counted, and then has no effect. The
+ * bulkheads and the waiting room also read their mode, since in a dry run they must let a request
+ * go on while they keep track of who would have waited.
  */
 public final class DryRun {
   private DryRun() {}

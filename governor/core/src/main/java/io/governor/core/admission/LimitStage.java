@@ -41,7 +41,8 @@ final class LimitStage {
     mayBeBarredOnceSignedIn = Blocklist.awaitsLogin(call.enforcement());
     due = call.policy().limitsFor(call.plan(), call.request(), client);
     if (!due.isEmpty() && Origins.isPreflight(call.request())) {
-      // A limit on failures gives a true preflight its charge back, and a guess cannot pose as one.
+      // A limit that counts failures charges a preflight like any request. A true preflight gets
+      // its charge back, and a password guess gains nothing by posing as one.
       dueAsPreflight = due.stream().filter(applied -> applied.limit().failures() == null).toList();
       due.removeAll(dueAsPreflight);
     }
@@ -58,7 +59,7 @@ final class LimitStage {
     return mayBeBarredOnceSignedIn || !dueOnceSignedIn.isEmpty();
   }
 
-  /** Makes the limits that waited for the account fall due. */
+  /** Notes the account. The next {@link #pay} charges the limits that waited for it. */
   void signIn(@Nullable String account) {
     client = client.signedInAs(account);
     barred =
@@ -97,7 +98,10 @@ final class LimitStage {
     return payments.pay();
   }
 
-  /** The RateLimit headers of the limits that are enforced. A refunded charge tells no balance. */
+  /**
+   * The RateLimit headers of the limits that are enforced. What is left of a limit is omitted after
+   * a refund, which has made that figure wrong.
+   */
   List<Header> headers() {
     String state = "";
     String policy = "";
@@ -126,7 +130,10 @@ final class LimitStage {
     return false;
   }
 
-  /** The request has its answer. A limit that counts only failures gives back what was none. */
+  /**
+   * The request has its answer. If that is no failure, the limits that count only failures refund
+   * their charges.
+   */
   void noteAnswer(int status, @Nullable String location) {
     for (Payment<RequestDemand> payment : payments.made()) {
       Failures failures = payment.demand().applied().limit().failures();

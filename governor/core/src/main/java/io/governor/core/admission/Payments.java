@@ -45,7 +45,8 @@ public final class Payments<D extends Demand> {
   }
 
   /**
-   * Charges every limit that is due, even after one has refused: the longest wait is the answer.
+   * Charges every limit that is due. It goes on after one has refused, so that a refusal can name
+   * the longest wait of all.
    */
   public Outcome pay() {
     return due.isEmpty() ? Step.PROCEED : payAfter(hasWaited ? clock.nanos() - arrivedAt : 0);
@@ -88,14 +89,15 @@ public final class Payments<D extends Demand> {
     return delayOf(attempt);
   }
 
-  /** If any limit refused, gives the others back, and tells whether to ask again or to give up. */
+  /** If any limit refused, refunds the others, and tells whether to ask again or to give up. */
   private @Nullable Outcome refusalOf(List<Payment<D>> attempt) {
     Refused worst = null;
     long mayWaitNanos = Long.MAX_VALUE;
     for (Payment<D> payment : attempt) {
       Refusal refusal = payment.charge().refusal();
       if (refusal != null && payment.isEnforced()) {
-        // Only a permit is asked for again. A rate has already said that the wait is too long.
+        // Only a concurrent permit is worth asking for again. When a rate refuses, it has already
+        // found the wait too long.
         boolean lacksPermit = refusal.reason() == Reason.TOO_MANY_AT_ONCE;
         mayWaitNanos = Math.min(mayWaitNanos, lacksPermit ? payment.mayWaitNanos() : 0);
         if (worst == null || outlasts(refusal, worst.refusal())) {

@@ -25,7 +25,10 @@ record Replies(Call call, LimitStage limits, CacheStage cache, VisitorStage visi
     return replyTo(refusal).without(Pages.REFUSAL_HEADER);
   }
 
-  /** In place of a 503, the last good page is best, and then the line or the route's fallback. */
+  /**
+   * Chooses the first that applies: a stale page, the waiting page, the route's fallback, or the
+   * plain refusal.
+   */
   private Reply replyTo(Refusal refusal) {
     boolean unavailable = refusal.reason().status() == 503;
     Reply stale = unavailable ? cache.stale() : null;

@@ -37,7 +37,7 @@ public record RequestDemand(
     return new RequestDemand(applied, limiter, mode, quota, key, request, client, clients);
   }
 
-  /** A body of unknown length could be of any, so it pays the most that one can. */
+  /** A body of unknown length is charged the largest cost that the limit can admit. */
   @Override
   public long cost() {
     return applied.cost() == Cost.UNKNOWN ? quota.capacity() : applied.cost();

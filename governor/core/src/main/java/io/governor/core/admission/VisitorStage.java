@@ -20,7 +20,7 @@ import io.governor.core.visitor.RoomRule;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** One request's dealings with the waiting room. */
+/** Takes one request through the waiting room. */
 final class VisitorStage {
   private static final Refusal IN_LINE =
       new Refusal(Layer.WAITING_ROOM, RoomRule.NAME, Reason.IN_LINE, 0);
@@ -60,7 +60,9 @@ final class VisitorStage {
     return outcome;
   }
 
-  /** What the bulkheads made of the request. A newcomer may have to join the line after all. */
+  /**
+   * Passes the bulkheads' outcome on, unless a line has formed meanwhile that a newcomer must join.
+   */
   Outcome after(Outcome taken, CapacityStage capacity) {
     if (arrival == null || started) {
       return taken;
@@ -86,7 +88,10 @@ final class VisitorStage {
     return arrival == null ? null : arrival.cookie();
   }
 
-  /** One of Governor's own replies, which no cache may keep if it sets the cookie. */
+  /**
+   * Adds the waiting room's cookie, if one is due, to one of Governor's own replies. No cache may
+   * then keep that reply.
+   */
   Reply withCookie(Reply reply) {
     Header cookie = cookie();
     if (cookie == null) {

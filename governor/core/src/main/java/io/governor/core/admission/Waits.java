@@ -12,7 +12,7 @@ final class Waits {
   private final Call call;
   private @Nullable CompletableFuture<?> pause;
 
-  /** Names the rule that last paused it, unless it has queued since. */
+  /** Names the rule that last paused the request. Null if it has joined a queue since. */
   private @Nullable Refusal awaited;
 
   Waits(Call call) {
@@ -29,7 +29,7 @@ final class Waits {
     return queued;
   }
 
-  /** Null if there is no room for one more to wait. */
+  /** Starts a pause, or returns null if no wait slot is free. */
   Step.@Nullable Wait pause(Paused paused) {
     // A wait for a place under "concurrent" is made of many pauses, and counts as one delay.
     if (awaited == null && paused.otherwise().reason() == Reason.TOO_MANY_AT_ONCE) {

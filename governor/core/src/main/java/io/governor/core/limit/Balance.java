@@ -4,7 +4,7 @@ package io.governor.core.limit;
  * The whole state of one key in a bucket or a fixed window: an amount used, as of a time. It is in
  * tokens, not in time, so it keeps its meaning when a reload changes the rate.
  *
- * @param stamp lies ahead while an admitted request is waiting for its turn
+ * @param stamp that time, which is in the future while an admitted request waits for its turn
  */
 record Balance(long stamp, double used) {
   /** A key never seen: nothing used, long ago. */

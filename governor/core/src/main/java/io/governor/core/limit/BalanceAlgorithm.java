@@ -15,10 +15,10 @@ interface BalanceAlgorithm {
 
   long remaining(Balance balance, long now);
 
-  /** How long until the key is as good as new; 0 if it is now. */
+  /** How long until the key has its whole allowance again; 0 if it has now. */
   long resetNanos(Balance balance, long now);
 
-  /** The tokens that the key owes, in thousandths; 0 only if it is as good as new. */
+  /** The tokens that the key owes, in thousandths; 0 only if it has its whole allowance. */
   long debt(Balance balance, long now);
 
   static BalanceAlgorithm of(Allowance allowance) {

@@ -13,7 +13,7 @@ final class Balances implements BalanceTable.Housekeeping {
   /** Enough that threads seldom meet, and that rebuilding one table is a short pause. */
   private static final int TABLES = 64;
 
-  /** A few microseconds. */
+  /** So many spins take a few microseconds. */
   private static final int STAND_BACK_SPINS = 128;
 
   private final Ticker ticker;
@@ -82,7 +82,7 @@ final class Balances implements BalanceTable.Housekeeping {
     }
   }
 
-  @SuppressWarnings("ReferenceEquality") // An equal allowance only costs a new meter.
+  @SuppressWarnings("ReferenceEquality") // An equal copy only costs an allocation.
   private BalanceAlgorithm meterOf(Allowance allowance) {
     BalanceAlgorithm meter = latest;
     if (meter == null || meter.allowance() != allowance) {
@@ -92,7 +92,10 @@ final class Balances implements BalanceTable.Housekeeping {
     return meter;
   }
 
-  /** Two threads that retry at once keep taking the table from each other's processor. */
+  /**
+   * Pauses before a retry. Two threads that retried at once would keep taking the table's cache
+   * line from each other.
+   */
   private static void standBack() {
     for (int i = 0; i < STAND_BACK_SPINS; i++) {
       Thread.onSpinWait();

@@ -21,7 +21,7 @@ public interface BanFeed extends AutoCloseable {
   /** Tells all nodes that a ban of at most this length is lifted, also those that start later. */
   void lift(long id, long lengthNanos);
 
-  /** Keeps the bans of this age or more from the nodes that have yet to hear of them. */
+  /** Removes the bans of this age or more, so that nodes which have not heard of them never do. */
   void dropOlderThan(long ageNanos);
 
   @Override

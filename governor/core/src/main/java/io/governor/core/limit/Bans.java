@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The clients that one limit has banned. To ask is a look into this node's memory, also for a
- * shared limit. When the table is full it keeps the bans of those who come most often. Thread-safe.
+ * The clients that one limit has banned. A check reads only this node's memory, even for a shared
+ * limit. When the table is full it keeps the bans of those who come most often. Thread-safe.
  */
 public final class Bans {
   public static final int MOST = 20_000;
@@ -42,7 +42,10 @@ public final class Bans {
   /** The offender is null for another node's ban, until its client comes here. */
   private record Ban(long since, long lengthNanos, @Nullable Offender whom) {}
 
-  /** Whom a group holds can be told only from a request, which may come after the next edit. */
+  /**
+   * A rule that an edit has replaced. It is kept because only a request can show whether its client
+   * was in a spared group, and that request may come after further edits.
+   */
   private record FormerRule(BanRule rule, long until) {}
 
   private final String limit;
@@ -139,7 +142,10 @@ public final class Bans {
     return bans.estimatedSize();
   }
 
-  /** Lifts at once what an address can tell. Other groups are told when their client next comes. */
+  /**
+   * Lifts the bans of the addresses that the conf spares. A ban on a member of any other spared
+   * group is lifted at that client's next request.
+   */
   void liftSpared(Clients clients) {
     bans.asMap()
         .forEach(
@@ -199,7 +205,7 @@ public final class Bans {
 
   private void add(long id, long ageNanos, @Nullable Offender whom) {
     var ban = new Ban(ticker.nanos() - ageNanos, terms.rule().length().toNanos(), whom);
-    // A node hears its own announcement too, which must not take the name away.
+    // A node also hears its own announcement, which names no client. The entry that does stays.
     bans.asMap().merge(id, ban, (old, fresh) -> whom == null && leftOf(old) > 0 ? old : fresh);
     lastEnd.accumulateAndGet(ban.since() + ban.lengthNanos(), Math::max);
   }
@@ -237,7 +243,10 @@ public final class Bans {
     return Math.max(0, ban.since() + ban.lengthNanos() - ticker.nanos());
   }
 
-  /** The same on every node, yet nobody can make up a key that has another's. */
+  /**
+   * Hashes a key to an id that is the same on every node. The hash is cryptographic, so that nobody
+   * can make up a key with another's id.
+   */
   private static long idOf(String key) {
     try {
       byte[] hash = MessageDigest.getInstance("SHA-256").digest(key.getBytes(UTF_8));

@@ -35,8 +35,8 @@ final class Bucket implements BalanceAlgorithm {
   @Override
   public Balance charged(Balance balance, long now, long waitNanos, long cost) {
     double used = usedAt(balance, now + waitNanos);
-    // After a wait, less than nothing is the part of a nanosecond that was rounded up. Dropping it
-    // would add up along a line of waiters.
+    // A wait is rounded up to a whole nanosecond, which can leave the amount slightly negative.
+    // That is kept, or the errors would add up along a line of waiters.
     return new Balance(now + waitNanos, (used < 0 && waitNanos == 0 ? 0 : used) + (double) cost);
   }
 

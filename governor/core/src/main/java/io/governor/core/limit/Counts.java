@@ -5,7 +5,9 @@ package io.governor.core.limit;
  * stay when a reload changes them. Thread-safe.
  */
 public interface Counts {
-  /** Nobody knows when a permit or a held slot comes back, so this is only a time to ask again. */
+  /**
+   * How soon to ask again for a permit or a held slot, since nobody knows when one will come back.
+   */
   long ASK_AGAIN_NANOS = 20_000_000;
 
   /** Claims a cost, at most the allowance's capacity, for now or up to that long from now. */

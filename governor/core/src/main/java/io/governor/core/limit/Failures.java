@@ -21,7 +21,9 @@ import org.jspecify.annotations.Nullable;
  * as it comes, so that many at once cannot pass, and gets the charge back if it was no failure.
  */
 public record Failures(Set<Integer> statuses, List<Match> redirects) {
-  /** The application threw, perhaps after it had tried the password. */
+  /**
+   * A 500 counts as a failure, since the application may have tried the password before it threw.
+   */
   private static final int OUTCOME_UNKNOWN = 500;
 
   static Failures read(Setting setting) {
@@ -36,7 +38,7 @@ public record Failures(Set<Integer> statuses, List<Match> redirects) {
     return failures;
   }
 
-  /** Whether this answer to the request is one. */
+  /** Whether this answer to the request counts as a failure. */
   public boolean include(Request request, int status, @Nullable String location) {
     return statuses.contains(status)
         || status == OUTCOME_UNKNOWN

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 public final class Limiters {
   private static final int HEAP_PARTS = 8;
 
-  /** Some 17 million buckets. A larger table would pause too long when it is rebuilt. */
+  /** This holds some 17 million buckets. A larger table would pause too long when it is rebuilt. */
   private static final long LARGEST_TABLE_BYTES = 512L << 20;
 
   private final Ticker ticker;

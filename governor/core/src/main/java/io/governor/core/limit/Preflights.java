@@ -10,7 +10,7 @@ import java.time.Duration;
  * failed: it is the request that follows that should be refused. Each node counts for itself.
  */
 record Preflights(Counts counts, Allowance allowance) {
-  /** Some 30,000 addresses. */
+  /** This holds some 30,000 addresses. */
   static final long TABLE_BYTES = 1 << 20;
 
   private static final long LEAST_PER_SECOND = 10;

@@ -6,8 +6,8 @@ import java.util.Arrays;
  * What one key has used within a window, oldest first. Not thread-safe.
  *
  * <p>An entry may be recorded later than its request went, never earlier: it then counts for too
- * long, which keeps the promise. That is how the log stays sorted, and how it stays short. Where
- * more than {@value #MOST_ENTRIES} fit a window, times are rounded up to that part of it.
+ * long, which can never admit too many. That is how the log stays sorted, and how it stays short.
+ * Where more than {@value #MOST_ENTRIES} fit a window, times are rounded up to that part of it.
  */
 final class SlidingLog {
   static final long NEVER = Long.MAX_VALUE;

@@ -12,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * The sliding logs of one quota, each under its own lock.
  *
- * <p>To forget a log would break its promise. So when three quarters of the bytes allowed are used,
- * new keys are refused, and the last quarter is for the known keys' logs to grow in. Each new key
- * moves a sweep over a few logs, which drops those that are empty.
+ * <p>A key whose log was forgotten could exceed its limit. So when three quarters of the bytes
+ * allowed are used, new keys are refused, and the last quarter is for the known keys' logs to grow
+ * in. Each new key moves a sweep over a few logs, which drops those that are empty.
  */
 final class SlidingLogs {
-  /** More than one, so that the sweep gains on the newcomers. */
+  /** This is more than one, so that the sweep passes logs faster than new keys add them. */
   private static final int SWEPT_FOR_A_KEY = 4;
 
   private static final int SWEPT_WHEN_FULL = 32;

@@ -19,7 +19,7 @@ import java.util.function.ObjLongConsumer;
  * literally, a second's requests would be one burst, so they are spread evenly over it.
  */
 final class Timeline {
-  /** Some 30,000 usual lines. */
+  /** This holds some 30,000 lines of usual length. */
   private static final long MOST_HELD_BYTES = 16 << 20;
 
   private static final int BYTES_BESIDE_TEXT = 400;

@@ -172,7 +172,9 @@ final class RecordedResponse extends HttpServletResponseWrapper {
     }
   }
 
-  /** The same response, as something that is no wrapper. */
+  /**
+   * A proxy for the response. It is no {@code ServletResponseWrapper}, so Tomcat cannot unwrap it.
+   */
   private static HttpServletResponse withoutWayIn(HttpServletResponse response) {
     return (HttpServletResponse)
         Proxy.newProxyInstance(

@@ -116,7 +116,10 @@ final class Recording {
     return fill.hasStale() && !async && !response.isCommitted();
   }
 
-  /** Once true, output is dropped: a failure that commits could no longer give way. */
+  /**
+   * Whether the stale page will replace this failed response. From then on its output is dropped,
+   * since a committed response could not be replaced.
+   */
   boolean isReplaced() {
     replaced = replaced || (response.getStatus() >= 500 && canBeReplaced());
     return replaced;

@@ -4,7 +4,10 @@ import java.time.Duration;
 
 /** What a connection is doing, and since when. Thread-safe. */
 final class Activity {
-  /** Between two packets of one request's headers, or a response and the next request. */
+  /**
+   * A gap this short, between two packets of headers or between two requests, does not count as
+   * idle.
+   */
   private static final long MOMENT_NANOS = 100_000_000;
 
   private enum Phase {
@@ -107,7 +110,10 @@ final class Activity {
     return current == Phase.NEW || current == Phase.HEADERS;
   }
 
-  /** The sweep reads the phase first, so it never takes the last phase's time for this one's. */
+  /**
+   * Writes the time before the phase. The sweep reads them in the other order, so it never pairs a
+   * new phase with an old time.
+   */
   private void enter(Phase next) {
     since = System.nanoTime();
     phase = next;

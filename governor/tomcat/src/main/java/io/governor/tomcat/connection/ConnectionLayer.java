@@ -22,10 +22,13 @@ import org.jspecify.annotations.Nullable;
 final class ConnectionLayer {
   static final long SWEEP_NANOS = 250_000_000;
 
-  /** Those who are closed may connect again at once, and each round of that costs the server. */
+  /**
+   * Idle connections are closed only in every so many sweeps, since their clients may reconnect at
+   * once, which costs the server.
+   */
   private static final int SWEEPS_BETWEEN_THINNINGS = 4;
 
-  /** After a search that found too few to close, so that every newcomer does not repeat it. */
+  /** After a search that found too few connections to close, none is made for this long. */
   private static final long REST_NANOS = 50_000_000;
 
   private final OpenConnections<GovernedSocket> byAddress = new OpenConnections<>();
@@ -93,7 +96,10 @@ final class ConnectionLayer {
     }
   }
 
-  /** A connection keeps a processor for the rest of its headers, which the heap must bear. */
+  /**
+   * A connection with unfinished headers keeps one of Tomcat's processor objects, so their number
+   * is bounded to protect the heap.
+   */
   void headersUnfinished() {
     int most = rules().mostUnfinished();
     if (unfinished.incrementAndGet() > most) {
@@ -133,7 +139,10 @@ final class ConnectionLayer {
     return byAddress.size() + spared.get();
   }
 
-  /** The last places are kept for those who hold few, in case nothing can be closed. */
+  /**
+   * Why the peer may not open another connection, if it may not. The last free connections are kept
+   * for addresses that hold few, in case none can be closed.
+   */
   private @Nullable Violation violationOfOneMore(
       Address peer, ConnectionRules now, int lastPlaces) {
     int held = byAddress.heldBy(peer.subscriber());

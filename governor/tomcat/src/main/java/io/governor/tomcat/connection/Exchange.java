@@ -33,7 +33,7 @@ final class Exchange {
     admission = decided;
   }
 
-  /** Keeps the place until so many more bytes have come, or the exchange ends. */
+  /** Keeps the place among the uploads until so many more bytes have come, or the exchange ends. */
   void hold(Uploads.Place taken, long missingBytes) {
     bodyEndsAt = received + missingBytes;
     place = taken;
@@ -43,7 +43,7 @@ final class Exchange {
     awaitsBody = true;
   }
 
-  /** The next move is the server's. */
+  /** The server no longer waits for the client's body. */
   void stopAwaitingBody() {
     awaitsBody = false;
   }

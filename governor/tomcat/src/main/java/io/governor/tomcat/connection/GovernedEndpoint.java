@@ -31,8 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GovernedEndpoint extends NioEndpoint {
   /**
-   * Each pause leaves a backlog that wakes every worker and adds a few. Kept for Tomcat's minute,
-   * they would only ever grow in number.
+   * An idle worker ends after this long. Each pause of the JVM leaves a backlog that wakes every
+   * worker and adds a few, so with Tomcat's default of a minute their number would only grow.
    */
   private static final long IDLE_THREAD_MILLIS = 5_000;
 
@@ -145,7 +145,7 @@ public final class GovernedEndpoint extends NioEndpoint {
     }
   }
 
-  /** Tomcat's own pool, around another queue. */
+  /** Makes Tomcat's usual thread pool, but with a {@link RelayQueue}. */
   @Override
   public void createExecutor() {
     if (getUseVirtualThreads()) {

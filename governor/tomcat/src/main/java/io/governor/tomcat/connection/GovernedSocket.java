@@ -231,7 +231,10 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
     super.doClose();
   }
 
-  /** If so, the end of the input is a timeout, whether Tomcat returns that end or throws it. */
+  /**
+   * Whether the sweep has shut the input down because the body was too slow. The end of the input
+   * is then reported as a timeout.
+   */
   private boolean isCutForSlowBody() {
     return cutFor.get() == Violation.SLOW_BODY;
   }

@@ -68,7 +68,10 @@ public final class InboundRequest {
     }
   }
 
-  /** Governor answers this request, and never waits on a worker for its body. */
+  /**
+   * Frees the request's place among the uploads, since Governor answers it without waiting for its
+   * body.
+   */
   public void leavePlace() {
     if (exchange != null) {
       exchange.end();

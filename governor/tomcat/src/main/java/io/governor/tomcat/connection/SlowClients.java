@@ -54,8 +54,8 @@ final class SlowClients {
   }
 
   /**
-   * Until their time is up, one address may block others with as many connections as it may have
-   * uploads.
+   * The connections to close. Until their grace period is over, an address may keep others out with
+   * as many slow connections as it may have uploads.
    */
   List<Violator> toCut() {
     int share = Math.max(1, rules.uploads() / 2);

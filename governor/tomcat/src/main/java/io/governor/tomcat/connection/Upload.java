@@ -52,7 +52,8 @@ final class Upload {
     Enforcement enforcement = layer.enforcement();
     Address client = enforcement.policy().clients().identify(view).address();
     boolean trickles = !body.fillsBuffer() && !request.hasExpectation();
-    // A trickle that has waited long takes any place, and loses it when another upload wants it.
+    // A slow body that has waited long may take any place. It loses that if another upload needs
+    // it.
     Claim claim =
         layer.spares(client)
             ? Claim.SPARED

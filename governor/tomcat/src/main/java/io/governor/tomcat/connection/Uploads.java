@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * whoever holds none is let in while there is any.
  */
 final class Uploads {
-  /** One in so many places is open to a trickle. */
+  /** One in so many places is open to a body that arrives very slowly. */
   private static final int PLACES_FOR_A_TRICKLE = 32;
 
   /** Longer than the pause of an upload that waits, so that one which keeps asking always shows. */
@@ -29,8 +29,9 @@ final class Uploads {
     /** Its body flows, or the client waits to be asked for it. */
     FLOWING,
     /**
-     * Little has come yet. It loses nothing by waiting for more, but for an early refusal, and it
-     * would keep a permit from others. So it goes ahead only while there is hardly another upload.
+     * Little of its body has come. It would hold a permit while it waits for the rest, and all that
+     * it loses by being parked is an early refusal. So it gets a place only while there are few
+     * other uploads.
      */
     TRICKLING
   }
@@ -78,7 +79,7 @@ final class Uploads {
     return new Place(address);
   }
 
-  /** An upload is kept out, by those that hold the places or wait for one. */
+  /** Notes that an upload has found no place. */
   void noteWanted() {
     wantedUntil = System.nanoTime() + WANTED_NANOS;
   }

@@ -38,7 +38,10 @@ public final class GovernedAdapter extends CoyoteAdapter {
   /** The status that nginx logs for a client that left. */
   private static final int CLIENT_LEFT = 499;
 
-  /** A parked stream's unread body takes from the window that its whole connection shares. */
+  /**
+   * A parked stream's unread body uses up the flow-control window of its whole connection, so it
+   * must be small.
+   */
   private static final int LARGEST_PARKED_HTTP2_BODY = 512;
 
   /** How long a stop waits for free threads to send the last refusals. */
@@ -158,7 +161,10 @@ public final class GovernedAdapter extends CoyoteAdapter {
     }
   }
 
-  /** As for a request that has just come, Tomcat waits here for an application that reloads. */
+  /**
+   * Maps a request again after its wait. If its application is reloading, Tomcat blocks here, as it
+   * does for a new request.
+   */
   private boolean mapAgain(GovernedRequest request) throws IOException, ServletException {
     Response response = request.getResponse();
     request.tomcats.getMappingData().recycle();
@@ -207,7 +213,7 @@ public final class GovernedAdapter extends CoyoteAdapter {
   }
 
   private boolean follow(GovernedRequest request, Admission admission) throws IOException {
-    // A limit may read a body, at its client's pace.
+    // A limit may read the body at its client's pace, so that is not counted as a quick decision.
     boolean hasBody = admission.request().contentLength() != 0;
     Step step = hasBody ? admission.advance() : endpoint.decide(admission::advance);
     if (step instanceof Step.Wait wait && canPark(request, admission)) {

@@ -83,7 +83,10 @@ public final class GovernedRequest {
     return parking != null;
   }
 
-  /** Answers for an attribute that is never set, so that the application's listeners miss it. */
+  /**
+   * Supplies Governor's request attribute. It is never really set, so that the application's
+   * attribute listeners are not told of it.
+   */
   public @Nullable Object attribute(String name) {
     return AdmittedRequest.ATTRIBUTE.equals(name) ? admitted : null;
   }
@@ -202,7 +205,8 @@ public final class GovernedRequest {
     if (SocketNotes.isHttp1(getCoyoteRequest())
         && tomcats.isFinished()
         && !buffered.hasRemaining()) {
-      // As Tomcat's form login does. Only then is a reader that does not block told of the bytes.
+      // Tomcat's form login replays a body in the same way. Only so is a non-blocking reader told
+      // of the bytes.
       var body = new ByteChunk();
       body.setBytes(peeked, 0, peeked.length);
       getCoyoteRequest().action(ActionCode.REQ_SET_BODY_REPLAY, body);

@@ -76,7 +76,8 @@ final class Parking implements AsyncContextCallback {
           return null;
         }
         decide(Wake.DISMISSED);
-        // By way of a timeout, the dispatch queues no second event.
+        // If the state passes through a timeout first, Tomcat queues no second event for the
+        // dispatch.
         if (!asks(ActionCode.ASYNC_IS_ERROR)) {
           asks(ActionCode.ASYNC_TIMEOUT);
         }
@@ -118,7 +119,8 @@ final class Parking implements AsyncContextCallback {
   }
 
   /**
-   * An HTTP/1.1 client that left shows only in a read, unless body bytes lie ahead of its close.
+   * Whether an HTTP/1.1 client has closed its connection. Only a read can tell, and not even that
+   * if unread bytes of the body lie before the close.
    */
   private boolean hasLeft() {
     if (!SocketNotes.isHttp1(request)) {

@@ -58,6 +58,7 @@ public class ParkingTest {
       bulkheads { one { max = 1, wait = 1min, queue = 50 }, full { max = 1, wait = 0s } }
       routes = [
         { match = "/control", exempt = true }
+        { match = "/off", switched-off = true }
         { match = "/full", bulkhead = full }
         { match = "/*", bulkhead = one }
       ]
@@ -289,6 +290,21 @@ public class ParkingTest {
       assertThat(connection.read().body()).startsWith("uri=/second");
       assertThat(connection.read().body()).startsWith("uri=/third");
       assertThat(connection.isClosedByServer()).isTrue();
+    }
+  }
+
+  @Test
+  void requestsBehindARefusalAreAnsweredHoweverTheyArrive() throws Exception {
+    try (var connection = new RawConnection(plain.port())) {
+      connection.write("GET /off HTTP/1.1\r\nHost: a\r\n\r\n".repeat(2) + "GET /sp");
+      assertThat(connection.read().status()).isEqualTo(503);
+      assertThat(connection.read().status()).isEqualTo(503);
+
+      connection.write("lit HTTP/1.1\r\nHost: a\r\n\r\n");
+      assertThat(connection.read().body()).startsWith("uri=/split");
+
+      assertThat(connection.request("GET /off").read().status()).isEqualTo(503);
+      assertThat(connection.request("GET /later").read().body()).startsWith("uri=/later");
     }
   }
 
