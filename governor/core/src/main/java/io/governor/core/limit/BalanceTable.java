@@ -95,20 +95,25 @@ final class BalanceTable {
   private void rebuild(Housekeeping housekeeping) {
     ToLongFunction<Balance> debts = housekeeping.debts();
     long[] owed = new long[slots.length / SLOT];
-    Arrays.setAll(owed, slot -> debtAt(slot * SLOT, debts));
+    int debtors = 0;
+    for (int slot = 0; slot < owed.length; slot++) {
+      owed[slot] = debtAt(slot * SLOT, debts);
+      debtors += owed[slot] > 0 ? 1 : 0;
+    }
     int mostSlots = (int) Math.max(FEWEST_SLOTS, housekeeping.mostBytes() / (SLOT * Long.BYTES));
     int room = mostKeys(mostSlots) - Math.max(1, mostSlots / 20);
-    int debtors = (int) Arrays.stream(owed).filter(debt -> debt > 0).count();
     int kept = Math.min(debtors, room);
-    long leastKept = 1;
+    long least = 1;
+    int tiesKept = kept;
     if (kept < debtors) {
       long[] sorted = owed.clone();
       Arrays.sort(sorted);
-      leastKept = sorted[sorted.length - kept];
+      least = sorted[sorted.length - kept];
+      for (int i = sorted.length - 1; sorted[i] > least; i--) {
+        tiesKept--;
+      }
     }
     long[] rebuilt = new long[Math.min(mostSlots, FEWEST_SLOTS + kept * 7 / 4) * SLOT];
-    long least = leastKept;
-    long tiesKept = kept - Arrays.stream(owed).filter(debt -> debt > least).count();
     for (int slot = 0; slot < owed.length; slot++) {
       if (owed[slot] > least || (owed[slot] == least && tiesKept-- > 0)) {
         System.arraycopy(slots, slot * SLOT, rebuilt, find(rebuilt, slots[slot * SLOT]), SLOT);
