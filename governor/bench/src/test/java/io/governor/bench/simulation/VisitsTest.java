@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.governor.bench.load.Visit.Manner;
 import io.governor.bench.load.VisitFigures;
 import io.governor.bench.simulation.Source.Ask;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The bench's scenarios of visits on a virtual clock, with no routes. */
 class VisitsTest {
@@ -30,7 +32,7 @@ class VisitsTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"20 20 20 20 20, 40", "20 20 20 20 20, 0.01"})
+  @CsvSource({"20 20 20 20 20, 40", "20 20 20 20 20, 0.01", "2 4 60 4 30, 40"})
   void aSaleServesEverybodyInOrder(String millis, double calm) {
     site(8, millis, calm);
     crowd(Manner.HASTY.persisting(120), 320, ONSET + 10);
@@ -42,16 +44,82 @@ class VisitsTest {
     assertThat(figures.longestEntrySeconds()).isLessThan(36);
   }
 
-  /** Too many get in before the dear page fills the pool, which is a known limit. */
-  @ParameterizedTest
-  @CsvSource({"2 4 60 4 30, 40, 0.12", "2 4 60 4 30, 0.01, 0.2"})
-  void aSaleWhoseLaterPagesAreDearBumpsOnlyAtItsOnset(String millis, double calm, double most) {
-    site(8, millis, calm);
+  /** Too many are in before anybody has reached the costly page, which is a known limit. */
+  @Test
+  void aSaleAtASiteThatHasHadNoVisitsBumpsOnlyAtItsOnset() {
+    site(8, "2 4 60 4 30", 0.01);
     crowd(Manner.HASTY.persisting(120), 320, ONSET + 10);
     Visitors crowd = run().crowds.get(1);
 
-    assertThat(crowd.figuresFrom(0).bumped()).isLessThan(most);
+    assertThat(crowd.figuresFrom(0).bumped()).isLessThan(0.06);
     assertThat(crowd.figuresFrom(SETTLED).bumped()).isLessThan(0.01);
+  }
+
+  @Test
+  void visitorsWhoseBrowsersWaitAreNotBumpedEvenThere() {
+    site(8, "2 4 60 4 30", 0.01);
+    workload.crowds.add(
+        new Visitors.Crowd(steps, r -> Manner.HASTY.persisting(120), 800, ONSET, ONSET + 3, 30));
+
+    assertThat(run().crowds.get(1).figuresFrom(0).bumped()).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {113, 147, 154, 166})
+  void longVisitsOfUnequalCostFillThePoolAndAreNotBumped(long seed) {
+    workload = VisitGenerator.draw(seed);
+    Run run = run();
+
+    for (Property property : List.of(Property.KEEPS_VISITORS_IN, Property.FILLS_UP_WITH_VISITORS)) {
+      assertThat(property.score(workload, run, Peers.on(workload))).isGreaterThan(property.bound);
+    }
+  }
+
+  @Test
+  void aCrowdThatReadsOneCheapPageAndLeavesIsNotHeld() {
+    site(8, "2 4 60 4 30", 40);
+    crowd(Manner.HASTY, 40, END);
+    crowd(new Manner(1, 0, 0, true), 300, END);
+    VisitFigures readers = run().crowds.get(2).figuresFrom(0);
+
+    assertThat(readers.completed()).isEqualTo(readers.visits());
+  }
+
+  @Test
+  void aStallBeginsNoLine() {
+    site(20, "10 10 10 10 10", 250);
+    workload.crowds.add(new Visitors.Crowd(steps, r -> Manner.HASTY, 250, ONSET, END, 5));
+    workload.stallFrom = SETTLED;
+    workload.stallUntil = SETTLED + 2.5;
+    VisitFigures figures = run().crowds.get(1).figuresFrom(0);
+
+    assertThat(figures.completed()).isEqualTo(figures.visits());
+  }
+
+  @Test
+  void crawlersAloneFillASlowSite() {
+    site(4, "400", 0.01);
+    workload.crowds.clear();
+    crowd(Manner.CRAWLER, 50, 40);
+
+    assertThat(run().crowds.get(0).useBetween(20, 40)).isGreaterThan(0.9);
+  }
+
+  @Test
+  void aModestPageThatWasSlowForAMomentIsServedThoughItsClientsKeepNoCookies() {
+    site(20, "10 10 10 10 10", 100);
+    workload.asBrowsers = true;
+    Source feed =
+        workload
+            .add(
+                "feed",
+                (at, r) ->
+                    Ask.get("/feed", Work.ofQuery(at > ONSET - 2 && at < ONSET + 1 ? 0.3 : 0.02)))
+            .perSecond(100);
+    crowd(Manner.HASTY.persisting(120), 1200, END);
+
+    assertThat(Run.servedShare(run().between(SETTLED, END).filter(one -> one.source() == feed)))
+        .isGreaterThan(0.99);
   }
 
   @Test

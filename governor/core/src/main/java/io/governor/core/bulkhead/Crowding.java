@@ -9,12 +9,10 @@ import static java.util.stream.Collectors.summingDouble;
 import io.governor.core.conf.Words;
 import io.governor.core.learn.Blame;
 import io.governor.core.learn.Outlier;
-import io.governor.core.learn.Template;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,14 +20,15 @@ import org.jspecify.annotations.Nullable;
  * their requests cost, and how much of it they may use. The public methods take no lock.
  *
  * <p>A cost is in seconds of the whole resource, so that costs of 1 a second fill it. A flow that
- * is blamed, because its clients are greedy or because it has become far slower than it was, is no
- * crowd. The fair queue deals with it, and it counts among the requests that belong to no visit.
+ * is blamed, because its clients ask far too much or because it has become far slower than it was,
+ * is no crowd. The fair queue deals with it, and it counts among the requests that belong to no
+ * visit.
  */
 public final class Crowding {
   /** A shortage is over once nobody has been shed or held for this long. */
   private static final long LINGER_NANOS = SECONDS.toNanos(5);
 
-  /** There is a backlog while a visitor's request has waited this much longer than it runs. */
+  /** A request that has waited this long is held up by more than chance. */
   static final long BACKLOG_NANOS = MILLISECONDS.toNanos(200);
 
   /** A flow that takes this many times as long as it used to has a fault. */
@@ -41,36 +40,39 @@ public final class Crowding {
   /** Other requests may use half, or what they used in calm, but they leave this to visitors. */
   private static final double LEAST_FOR_VISITORS = 0.1;
 
-  /** A shortage is expected only of a resource that is this full, as a crowd may ask for less. */
+  /** A resource is nearly full if this part of it is asked for. */
   private static final double NEARLY_FULL = 0.9;
 
+  /** The demand of other requests follows this much time. */
   private static final double MEMORY_NANOS = 5e8;
 
-  /**
-   * Past this many, the pages are forgotten in the next calm. New ones are not listed till then.
-   */
-  private static final int MOST_PAGES = 8192;
-
-  /** A page is one hot path of a lane, or else one template. */
-  private record Key(Lane lane, @Nullable String path, @Nullable Template template) {}
-
-  private final Blame blame;
-
-  private final Map<Key, PageLoad> pages = new ConcurrentHashMap<>();
+  private final PageLoads pages;
 
   private final Set<Resource> shortOnes = new HashSet<>();
   private final HiddenCapacity hidden = new HiddenCapacity();
   private volatile String shortOf = "";
   private volatile long shortAt;
-  private volatile boolean backlog;
-  private volatile boolean expected;
+  private volatile double backlogSeconds;
+  private volatile int queuedNewcomers;
+  private volatile boolean putsOff;
+
+  /** When visitors last met a fault, such as a stall, whose queue is no crowd. */
+  private long faultAt;
+
+  /** How full the most used resource must be for a shortage to begin in the next tick. */
+  private volatile double expectedWhenFull = Double.POSITIVE_INFINITY;
+
+  /** How many flows used what is short in the last tick. */
+  private int sharers;
+
   private volatile double forVisitors = 1;
   private double othersDemand;
   private double othersUsualDemand;
 
   Crowding(Blame blame, long now) {
-    this.blame = blame;
+    pages = new PageLoads(blame);
     shortAt = now - LINGER_NANOS;
+    faultAt = shortAt;
   }
 
   /** Whether visitors ask for more of some resource than there is. */
@@ -90,14 +92,30 @@ public final class Crowding {
     }
   }
 
-  /** More visitors come than can be served to the end, so what they use most will be short. */
-  public void expectShortage() {
-    expected = true;
+  /**
+   * More visitors have come than can be served to the end, so what they use most will be short.
+   *
+   * @param goOn whether they are seen to go on from their first pages. If not, they may ask for
+   *     less than visitors usually do, and the shortage begins only once the resource is nearly
+   *     full.
+   */
+  public void expectShortage(boolean goOn) {
+    expectedWhenFull = goOn ? 0 : NEARLY_FULL;
   }
 
-  /** Whether those who are inside already ask for more than is being served. */
-  public boolean hasBacklog() {
-    return backlog;
+  /** The cost of the requests that wait, of those who are inside. */
+  public double backlogSeconds() {
+    return backlogSeconds;
+  }
+
+  /** About how many wait in the fair queue for their first page. */
+  public int queuedNewcomers() {
+    return queuedNewcomers;
+  }
+
+  /** Whether visitors wait so long that they ask for less than they would. */
+  public boolean putsVisitorsOff() {
+    return putsOff;
   }
 
   /** The part of the capacity that other requests leave to visitors. */
@@ -107,42 +125,46 @@ public final class Crowding {
 
   /** The page that a request is for, or null if nothing is known of it yet. */
   public @Nullable PageLoad pageOf(Lane lane, String method, String path, long now) {
-    PageLoad hot = pages.get(new Key(lane, path, null));
-    return hot != null ? hot : pages.get(new Key(lane, null, blame.templateOf(method, path, now)));
+    return pages.find(lane, method, path, now);
   }
 
   void tick(List<Flow> flows, long elapsedNanos, long now) {
-    if (!isShort(now) && (!shortOnes.isEmpty() || pages.size() >= MOST_PAGES)) {
+    if (!isShort(now) && (!shortOnes.isEmpty() || pages.isFull())) {
       endShortage();
     }
-    if (expected && shortOnes.isEmpty()) {
+    if (Double.isFinite(expectedWhenFull) && shortOnes.isEmpty() && now - faultAt >= LINGER_NANOS) {
       beginExpectedShortage(flows, now);
     }
-    expected = false;
+    expectedWhenFull = Double.POSITIVE_INFINITY;
     if (!shortOnes.isEmpty() && shortOnes.stream().anyMatch(HiddenCapacity::standsFor)) {
       hidden.tick(flows, elapsedNanos / 1e9, now);
     }
     double asked = 0;
+    double backlog = 0;
+    int costly = 0;
+    int newcomers = 0;
     boolean waitsLong = false;
     for (Flow flow : flows) {
       HiddenCapacity.watch(flow, elapsedNanos / 1e9);
-      double cost = costOf(flow);
+      double cost = costOf(flow, now);
       flow.blamed = isBlamed(flow, cost, now);
       flow.visitCost = flow.blamed ? 0 : cost;
       // In a shortage, the only newcomers who get here are those who need not wait in line.
       int paced = flow.tally.ofVisits - (shortOnes.isEmpty() ? 0 : flow.tally.ofNewcomers);
       asked += cost * (flow.tally.asked - (flow.blamed ? 0 : paced));
-      Ticket first = flow.inside.peekFirst();
-      waitsLong |=
-          first != null
-              && !flow.blamed
-              && (double) (now - first.arrivedAt)
-                  > flow.working.nanos.value() + (double) BACKLOG_NANOS;
+      backlog += flow.visitCost * flow.inside.size();
+      costly += cost > 0 && flow.hasAskedLately(now) ? 1 : 0;
       if (flow.tally.ofVisits > 0 || flow.page != null) {
         lookAtPageOf(flow, cost, now);
+        newcomers += flow.blamed ? 0 : flow.waiters.size() - flow.inside.size();
+        waitsLong |= flow.longestWaitNanos(now) > BACKLOG_NANOS;
+        faultAt = flow.blamed && flow.isOrdinary() ? now : faultAt;
       }
     }
-    backlog = waitsLong;
+    backlogSeconds = backlog;
+    sharers = costly;
+    queuedNewcomers = newcomers;
+    putsOff = waitsLong;
     double elapsed = (double) Math.max(1, elapsedNanos);
     othersDemand += (1e9 * asked / elapsed - othersDemand) * Math.min(1, elapsed / MEMORY_NANOS);
     if (shortOnes.isEmpty() && othersDemand < 1) {
@@ -154,28 +176,35 @@ public final class Crowding {
   }
 
   private void lookAtPageOf(Flow flow, double cost, long now) {
-    String hot = flow.outlier.path();
-    var key = new Key(flow.key.lane(), hot, hot == null ? flow.key.template() : null);
-    if (pages.size() >= MOST_PAGES && !pages.containsKey(key)) {
+    PageLoad page = pages.of(flow);
+    if (page == null) {
       return;
     }
-    PageLoad page = pages.computeIfAbsent(key, absent -> new PageLoad());
     flow.page = page;
     if (!flow.isOrdinary() && flow.outlier.kind() != Outlier.Kind.HOT_PATH) {
       return;
     }
+    page.noteAsked(flow.tally.asked, cost, 1.0 / Math.max(1, sharers), now);
     Use use = flow.heldBy;
     // A route at its own max is the conf's wish, and no reason to keep visitors out.
     if (flow.tally.ofVisits > 0
         && !flow.blamed
         && use != null
         && use.resource.kind != ResourceKind.ROUTE_MAX
-        && FairQueue.isShed(flow)) {
+        && (FairQueue.isShed(flow) || (isShort(now) && addsToShortage(use, now)))) {
       noteShort(use.resource, now);
       page.crowded = true;
     }
     page.needsWhatIsShort =
         !shortOnes.isEmpty() && (page.needsWhatIsShort || (cost > 0 && flow.hasAskedLately(now)));
+  }
+
+  /** A shortage that was foreseen may turn out to be of another resource too. */
+  private boolean addsToShortage(Use use, long now) {
+    return !shortOnes.contains(use.resource)
+        && use.overShare
+        && (double) use.flow.longestWaitNanos(now)
+            > Math.max((double) BACKLOG_NANOS, use.flow.working.nanos.value());
   }
 
   private void beginExpectedShortage(List<Flow> flows, long now) {
@@ -190,7 +219,8 @@ public final class Crowding {
         .entrySet()
         .stream()
         .max(Map.Entry.comparingByValue())
-        .filter(most -> most.getKey().demand >= NEARLY_FULL * most.getKey().capacity)
+        .filter(most -> most.getValue() > 0)
+        .filter(most -> most.getKey().demand >= expectedWhenFull * most.getKey().capacity)
         .ifPresent(
             most -> {
               noteShort(most.getKey(), now);
@@ -215,27 +245,22 @@ public final class Crowding {
   private void endShortage() {
     shortOnes.clear();
     hidden.forget();
-    for (PageLoad page : pages.values()) {
-      page.crowded = false;
-      page.needsWhatIsShort = false;
-    }
-    if (pages.size() >= MOST_PAGES) {
-      pages.clear();
-    }
+    pages.endShortage();
   }
 
   /** What one request takes of what is short; or in calm, of whatever it takes most of. */
-  private double costOf(Flow flow) {
-    double share = 0;
+  private double costOf(Flow flow, long now) {
+    double cost = hidden.costOf(flow);
     for (int i = 0; i < flow.uses.size(); i++) {
       Use use = flow.uses.get(i);
-      if (shortOnes.isEmpty()
-          || (shortOnes.contains(use.resource) && !HiddenCapacity.standsFor(use.resource))) {
-        share = Math.max(share, shareOf(use));
+      boolean counts =
+          shortOnes.isEmpty()
+              || (shortOnes.contains(use.resource) && !HiddenCapacity.standsFor(use.resource));
+      if (counts && use.resource.capacity > 0) {
+        cost = Math.max(cost, use.secondsPerRequest(now) / use.resource.capacity);
       }
     }
-    double started = flow.rates.startedPerSecond();
-    return Math.max(hidden.costOf(flow), started > 0 ? share / started : 0);
+    return cost;
   }
 
   private static double shareOf(Use use) {
@@ -243,7 +268,9 @@ public final class Crowding {
   }
 
   private static boolean isBlamed(Flow flow, double cost, long now) {
-    if (flow.outlier.isGreedy() && cost * flow.rates.askedPerSecond() > NOTABLE) {
+    // A visitor who is far into a long visit is busy beside a crowd that has only just come.
+    boolean greedy = flow.outlier.isGreedy() && flow.outlier.kind() != Outlier.Kind.BUSY_CLIENTS;
+    if (greedy && cost * flow.rates.askedPerSecond() > NOTABLE) {
       return true;
     }
     // One request in a long tail, or a moment in which more run than usual, is no fault.

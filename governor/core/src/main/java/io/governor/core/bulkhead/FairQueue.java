@@ -183,7 +183,7 @@ final class FairQueue {
     boolean shed = hasShortQueue(ticket);
     if (shed
         ? (double) (now - ticket.queuedAt) < shortPatience(ticket)
-        : (double) (now - ticket.arrivedAt) < patience(flow, now)) {
+        : (double) (now - ticket.arrivedAt) < deepPatience(ticket, now)) {
       return false;
     }
     flow.tally.givenUp += shed ? 0 : 1;
@@ -196,6 +196,15 @@ final class FairQueue {
   private static double shortPatience(Ticket ticket) {
     double least = (double) (ticket.inShortQueue ? Bulkheads.TICK_NANOS : Overload.LONG_WAIT_NANOS);
     return Math.max(least, heldBy(ticket.flow).holding.nanos.value() / 2);
+  }
+
+  /** While newcomers are held in line, the queue of those who are inside is sure to drain. */
+  private static double deepPatience(Ticket ticket, long now) {
+    PageLoad page = ticket.flow.page;
+    boolean drains = page != null && page.isBehindTheLine() && !ticket.flow.blamed;
+    return ticket.sheltered && drains && ticket.flow.waitsOnAuto()
+        ? (double) MOST_PATIENCE_NANOS
+        : patience(ticket.flow, now);
   }
 
   static double patience(Flow flow, long now) {

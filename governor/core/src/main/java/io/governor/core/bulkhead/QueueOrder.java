@@ -52,10 +52,16 @@ final class QueueOrder {
     return newestFirst ? flow.waiters.getLast() : flow.waiters.getFirst();
   }
 
-  /** Those who are inside go ahead of what is being shed, and of newcomers who can afford that. */
+  /**
+   * Those who are inside go ahead of what is being shed, and of newcomers who can afford that. They
+   * do not hold up a page that is within its share and is all that its newcomers come for.
+   */
   private static boolean letsVisitorsPass(Ticket ticket, long now) {
-    return isShed(ticket.flow)
-        || (ticket.standing == Standing.NEWCOMER && !ticket.flow.isNearlyOverdue(now));
+    Flow flow = ticket.flow;
+    PageLoad page = flow.page;
+    boolean crowds = heldBy(flow).overShare || (page != null && page.leadsOn());
+    return isShed(flow)
+        || (ticket.standing == Standing.NEWCOMER && crowds && !flow.isNearlyOverdue(now));
   }
 
   /**

@@ -34,12 +34,16 @@ public final class Arrival {
   private final Asks asks;
   private final long nanos;
   private Standing standing = Standing.NONE;
-  private boolean cookieless;
+
+  /** Whether it goes to the fair queue with no cookie, and without having been let in. */
+  private boolean asInCalm;
+
   private Visitor.@Nullable Inside inside;
   private long ageNanos;
   private @Nullable Header newCookie;
   private @Nullable Reply answer;
   private boolean held;
+  private @Nullable PageLoad page;
 
   Arrival(
       WaitingRoom room,
@@ -59,7 +63,6 @@ public final class Arrival {
     this.client = client;
     this.lane = lane;
     this.asks = asks;
-
     this.nanos = nanos;
   }
 
@@ -94,20 +97,25 @@ public final class Arrival {
    * @return whether it now waits
    */
   public boolean joinInstead(boolean granted) {
-    if (standing != Standing.NEWCOMER || (granted && !cookieless)) {
+    if (standing != Standing.NEWCOMER || (granted && !asInCalm)) {
       return false;
     }
     long present = room.clock.nanos();
-    if (rule.mode() == Mode.ENFORCE && room.wakeIfActive(present) && isBehindTheLine()) {
-      long now = room.clock.epochNanos();
-      Visitor.Waiting waiting = room.join(history.address, asksForWork(), now - (present - nanos));
-      Visitor.Inside in = granted ? room.tryEnter(waiting.id(), waiting, now) : null;
-      if (in != null) {
-        cookieless = false;
-        admit(in, true, now);
-      } else {
-        hold(waiting, true, now);
-      }
+    if (rule.mode() != Mode.ENFORCE || !room.wakeIfActive(present) || !isBehindTheLine()) {
+      return false;
+    }
+    long now = room.clock.epochNanos();
+    asInCalm = false;
+    if (granted && room.leavesNewcomersToTheQueue(now)) {
+      admit(room.enterFromTheQueue(now), true, now);
+      return false;
+    }
+    Visitor.Waiting waiting = room.join(history.address, asksForWork(), now - (present - nanos));
+    Visitor.Inside in = granted ? room.tryEnter(waiting.id(), waiting, now) : null;
+    if (in != null) {
+      admit(in, true, now);
+    } else {
+      hold(waiting, true, now);
     }
     return answer != null;
   }
@@ -115,29 +123,29 @@ public final class Arrival {
   /** The request runs, which tells what visits cost and who is being served. */
   public void noteStart(Ticket ticket) {
     Known from = history.entry(asks);
-    if (from != null && !history.isKnown() && cookieless && inside == null) {
+    if (from != null && !history.isKnown() && asInCalm && inside == null) {
       room.cost.noteEntry(nanos);
     }
     if (inside != null) {
-      room.cost.noteRequest(ticket.visitCost(), ageNanos, nanos);
+      room.cost.noteRequest(ticket.visitCost(), asks == Asks.FOR_A_PAGE, ageNanos, nanos);
     }
     if (from == null || standing == Standing.NONE) {
       return;
     }
     boolean ofOneVisitor = history.noteRequest(from, ticket);
-    if (ofOneVisitor && inside == null && (cookieless || standing == Standing.INSIDE)) {
-      room.cost.noteRequest(ticket.visitCost(), nanos - from.since, nanos);
+    if (ofOneVisitor && inside == null && (asInCalm || standing == Standing.INSIDE)) {
+      room.cost.noteRequest(ticket.visitCost(), asks == Asks.FOR_A_PAGE, nanos - from.since, nanos);
     }
-    if (cookieless && asks == Asks.FOR_A_PAGE) {
+    if (asInCalm && asks == Asks.FOR_A_PAGE) {
       history.notePage(from, request, client);
     }
   }
 
   void comeInCalm() {
-    cookieless = true;
+    asInCalm = true;
     standing = history.isKnown() ? Standing.INSIDE : Standing.NEWCOMER;
-    if (!history.isKnown() && room.cost.noteArrival(nanos)) {
-      room.crowding.expectShortage();
+    if (!history.isKnown()) {
+      room.cost.noteArrival(nanos);
     }
   }
 
@@ -158,11 +166,19 @@ public final class Arrival {
   }
 
   void come(long now) {
-    Visitor visitor = protocol.visitorOf(request);
+    VisitorCookie.Content cookie = protocol.cookieOf(request);
+    Visitor visitor = null;
+    if (cookie != null) {
+      room.noteCookie(cookie, now);
+      visitor = cookie.visitor();
+    }
     if (visitor instanceof Visitor.Inside in && room.isStillInside(in, now)) {
       admit(in, protocol.isDueForRenewal(in, now), now);
     } else if (visitor instanceof Visitor.Waiting out && !room.hasExpired(out, now)) {
-      queue(out, now);
+      // Whoever got in because a line ended still has its place, and no other cookie.
+      if (!room.isOfAnEarlierLine(out) || !isRecognised(now)) {
+        queue(out, now);
+      }
     } else if (!isRecognised(now)) {
       queue(null, now);
     }
@@ -191,6 +207,10 @@ public final class Arrival {
     if (!isBehindTheLine()) {
       return;
     }
+    if (came == null && asks == Asks.FOR_A_PAGE && room.leavesNewcomersToTheQueue(now)) {
+      asInCalm = true;
+      return;
+    }
     Visitor.Waiting waiting =
         came != null && protocol.hasWorked(came, request, now) ? room.promote(came, now) : came;
     Visitor.Inside in = room.tryEnter(waiting != null ? waiting.id() : room.newId(), waiting, now);
@@ -210,7 +230,7 @@ public final class Arrival {
     if (asks == Asks.AT_A_GATE || room.holdsEveryPage()) {
       return true;
     }
-    PageLoad page = room.crowding.pageOf(lane, request.method(), request.path(), nanos);
+    page = room.crowding.pageOf(lane, request.method(), request.path(), nanos);
     return page != null && page.isBehindTheLine();
   }
 
@@ -225,6 +245,9 @@ public final class Arrival {
 
   private void hold(Visitor.Waiting waiting, boolean isNew, long now) {
     held = true;
+    if (page != null) {
+      page.noteHeld();
+    }
     long leastPause =
         rule.closed() != null ? CLOSED_SECONDS : protocol.challenges(waiting) ? WORK_SECONDS : 1;
     Notice notice = room.hold(waiting, isNew, leastPause, now);
@@ -239,6 +262,6 @@ public final class Arrival {
   }
 
   private void setCookie(Visitor visitor) {
-    newCookie = protocol.cookieFor(visitor, request, client);
+    newCookie = protocol.cookieFor(visitor, room.seatsTaken(), request, client);
   }
 }

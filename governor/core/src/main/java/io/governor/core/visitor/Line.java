@@ -22,7 +22,7 @@ final class Line {
   /** Past this many entries no more are made, and the line seems shorter than it is. */
   private static final int MOST_ENTRIES = 1 << 15;
 
-  /** So few new clients are all believed. While there are more, fewer of them are sampled. */
+  /** So few new clients are all believed, unless others have failed to come back. */
   private static final int FEW = 16;
 
   /** A visitor is overdue after a quarter more than it was told to wait, and then this long. */
@@ -35,11 +35,20 @@ final class Line {
    *
    * @param all how many wait ahead of each place
    * @param soon how many of those are about to ask again
+   * @param notDue how many of those have been told to ask again at a time that is still ahead
    * @param leaving the part of the line that gives up in a second
+   * @param hasNoShows whether several new clients have lately failed to come back
    */
   @SuppressWarnings("ArrayRecordComponent") // Never changed or compared.
-  record View(long[] places, double[] all, double[] soon, double leaving) {
-    static final View EMPTY = new View(new long[0], new double[1], new double[1], 0);
+  record View(
+      long[] places,
+      double[] all,
+      double[] soon,
+      double[] notDue,
+      double leaving,
+      boolean hasNoShows) {
+    static final View EMPTY =
+        new View(new long[0], new double[1], new double[1], new double[1], 0, false);
 
     int indexOf(long place) {
       int found = Arrays.binarySearch(places, place);
@@ -48,6 +57,14 @@ final class Line {
 
     double length() {
       return all[places.length];
+    }
+
+    /**
+     * This node's part of those who are ahead of a place. A visitor stays in the line of each node
+     * that it has asked until it is overdue there, but only at the last one is it not due yet.
+     */
+    double ownPart(int index, int nodes) {
+      return Math.max(all[index] / nodes, notDue[index]);
     }
 
     /** How long it takes for so many to be gone, if some get in at this rate and others leave. */
@@ -149,11 +166,12 @@ final class Line {
       late += entry.hasReturned || entry.expectedAt > now ? 0 : entry.weight;
     }
     newClients = unproven;
-    double believed =
-        Math.min(1, Math.max(newlyReturned / (newlyDue + late + 1), FEW / (unproven + 1)));
+    double onTrust = FEW / (unproven + 1) / (1 + Math.max(0, newlyDue - newlyReturned));
+    double believed = Math.min(1, Math.max(newlyReturned / (newlyDue + late + 1), onTrust));
     var places = new long[entries.size()];
     var all = new double[places.length + 1];
     var soon = new double[places.length + 1];
+    var notDue = new double[places.length + 1];
     int i = 0;
     for (var placed : entries.entrySet()) {
       Entry entry = placed.getValue();
@@ -161,8 +179,11 @@ final class Line {
       places[i] = placed.getKey();
       all[i + 1] = all[i] + count;
       soon[i + 1] = soon[i] + (entry.expectedAt - now < GRACE_NANOS ? count : 0);
+      notDue[i + 1] = notDue[i] + (entry.expectedAt > now ? count : 0);
       i++;
     }
-    view = new View(places, all, soon, Math.max(0, left - FEW) / (waitedSeconds + 1));
+    double leaving = Math.max(0, left - FEW) / (waitedSeconds + 1);
+    boolean hasNoShows = newlyDue + late - newlyReturned >= FEW / 2.0;
+    view = new View(places, all, soon, notDue, leaving, hasNoShows);
   }
 }

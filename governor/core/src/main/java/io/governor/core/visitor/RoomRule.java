@@ -65,6 +65,10 @@ public record RoomRule(
     return opens == null ? 0 : TimeUnit.MILLISECONDS.toNanos(opens.toEpochMilli());
   }
 
+  double secondsUntilOpening(long now) {
+    return Math.max(0, opensAt() - now) / 1e9;
+  }
+
   private static Duration idle(Setting setting) {
     Duration idle = setting.duration();
     if (idle.toSeconds() < 1 || idle.compareTo(Duration.ofDays(1)) > 0) {

@@ -1,141 +1,152 @@
 package io.governor.core.visitor;
 
-import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static io.governor.core.visitor.LifeTable.STEPS_A_SECOND;
+import static io.governor.core.visitor.LifeTable.STEP_NANOS;
+
+import io.governor.core.bulkhead.Crowding;
+import io.governor.core.learn.Mean;
 
 /**
- * Learns what a visit costs, from its first page to its last. Thread-safe.
+ * Learns what a visit costs, and foresees what those who are inside will still ask for.
+ * Thread-safe.
  *
- * <p>To divide the recent cost by the recent visitors would flatter a surge, whose visitors have
- * most of their visits ahead of them. So this is a life table: for each span of a visit's age, it
- * divides what was spent at that age by how many have been through it. A visit's cost is the sum.
- * Nobody needs to be seen leaving.
- *
- * <p>The table also foresees a crowd whose first pages are served with ease, and whose later ones
- * will not be. By the time that a queue showed it, too many would be inside.
+ * <p>A crowd's first pages may be served with ease, though its later ones will not be. By the time
+ * that a queue showed it, too many would be inside. So the forecast also begins a shortage.
  */
 final class VisitCost {
-  private static final long STEP_NANOS = MILLISECONDS.toNanos(100);
-  private static final int STEPS_A_SECOND = 10;
+  /** A shortage is expected if this many seconds of work will be queued. */
+  private static final double TOO_MUCH_SECONDS = 0.3;
 
-  /** Each span of ages is twice as long as the last. Together they are about half an hour. */
-  private static final int SPANS = 14;
+  /** Chance hardly ever puts a count this many standard deviations above its mean. */
+  private static final int DEVIATIONS = 4;
 
-  private static final int STEPS = 1 << SPANS;
-
-  /** Each span follows about this many visitors. */
-  private static final int MEMORY = 128;
-
-  /** A span that fewer have been through counts for less, since one of them may be a script. */
-  private static final int FEWEST = 8;
-
-  /** No step counts for more than so many times the capacity, so that a burst is no crowd. */
-  private static final int MOST_LOAD = 4;
-
-  /** Chance seldom brings this many visits more than can be served. */
-  private static final int BY_CHANCE = 20;
-
-  /** How many had entered by the end of each recent step. It may overflow. */
-  private final int[] entered = new int[STEPS];
-
-  private final double[] spentInStep = new double[SPANS];
-  private final double[] spent = new double[SPANS];
-  private final double[] visitors = new double[SPANS];
-  private long step;
-
-  /** The work that those who came have ahead of them, beyond what can be done meanwhile. */
-  private double excessSeconds;
-
-  private double laterBefore;
-  private int arrivalsInStep;
-  private boolean tooMany;
-
-  VisitCost(long now) {
-    step = Math.floorDiv(now, STEP_NANOS);
-  }
+  /** Chance keeps about this many requests queued at a resource that is just full. */
+  private static final int QUEUED_BY_CHANCE = 2;
 
   /**
-   * A newcomer has come in calm. Returns whether more keep coming than can be served to the end.
+   * At least this part of the present queue is expected to stay. Those who have had to wait have
+   * more ahead of them than their ages tell, so the table sees a queue drain too soon.
    */
-  synchronized boolean noteArrival(long now) {
+  private static final double STAYING = 0.6;
+
+  /**
+   * What is known at one moment.
+   *
+   * @param cost of a whole visit; zero until something is known
+   * @param backlogSeconds the work that a newcomer will find queued, beyond chance
+   */
+  record Forecast(double cost, double backlogSeconds) {}
+
+  private final Crowding crowding;
+  private final LifeTable table = new LifeTable();
+  private final LaterPages laterPages = new LaterPages();
+  private final StepCounts arrivals = new StepCounts();
+  private final Mean requestCost = new Mean();
+  private long step;
+  private int laterPagesInStep;
+
+  VisitCost(Crowding crowding, long now) {
+    this.crowding = crowding;
+    step = stepOf(now);
+  }
+
+  /** A newcomer has come in calm. It enters when its request starts. */
+  synchronized void noteArrival(long now) {
     advance(now);
-    arrivalsInStep++;
-    return tooMany;
+    arrivals.add();
   }
 
   synchronized void noteEntry(long now) {
     advance(now);
-    entered[(int) step & (STEPS - 1)]++;
+    table.noteEntry();
   }
 
   /** A visitor who came that long ago has made a request. */
-  synchronized void noteRequest(double cost, long ageNanos, long now) {
+  synchronized void noteRequest(double cost, boolean isPage, long ageNanos, long now) {
     advance(now);
-    long steps = Math.max(0, step - Math.floorDiv(now - ageNanos, STEP_NANOS));
-    spentInStep[Math.min(SPANS - 1, Long.SIZE - 1 - Long.numberOfLeadingZeros(steps + 1))] += cost;
+    long age = Math.max(0, stepOf(now) - stepOf(now - ageNanos));
+    table.noteRequest(age, cost, isPage);
+    requestCost.add(cost);
+    laterPagesInStep += isPage && age > 0 ? 1 : 0;
   }
 
-  /** Zero until something is known. */
-  synchronized double ofOneVisit(long now) {
+  synchronized Forecast forecast(long now) {
     advance(now);
-    double cost = 0;
-    for (int span = 0; span < SPANS; span++) {
-      cost += costIn(span);
-    }
-    return cost;
+    double queued = crowding.backlogSeconds();
+    double foreseen = table.backlogForNewcomer(queued, crowding.shareOfVisitors());
+    return new Forecast(table.cost(), beyondChance(Math.max(STAYING * queued, foreseen)));
   }
 
   synchronized int entriesInLastSecond(long now) {
     advance(now);
-    return enteredBefore(1) - enteredBefore(1 + STEPS_A_SECOND);
+    return table.entriesInLastSecond();
   }
 
   private void advance(long now) {
-    long present = Math.floorDiv(now, STEP_NANOS);
-    step += Math.max(0, (present - step) / STEPS - 1) * STEPS; // By then every count is the same.
-    while (step < present) {
-      for (int span = 0, length = 1; span < SPANS; span++, length *= 2) {
-        double passed =
-            (double) (enteredBefore(length - 1) - enteredBefore(2 * length - 1)) / length;
-        visitors[span] += passed;
-        spent[span] += spentInStep[span];
-        spentInStep[span] = 0;
-        if (visitors[span] > MEMORY) {
-          spent[span] *= MEMORY / visitors[span];
-          visitors[span] = MEMORY;
-        }
+    long present = stepOf(now);
+    if (step < present) {
+      // After the table's oldest age, more steps would change nothing.
+      for (step = Math.max(step, present - StepCounts.STEPS); step < present; step++) {
+        endStep();
       }
-      foresee();
-      int sum = enteredBefore(0);
-      entered[(int) ++step & (STEPS - 1)] = sum;
+      if (!crowding.isShort(now)) {
+        lookForShortage();
+      }
     }
   }
 
-  /** The later in their visits the work lies, the more thinly an excess of it is spread. */
-  private void foresee() {
-    double later = 0;
-    double costTimesAge = 0;
-    // What comes with the first page shows at once, as a queue.
-    for (int span = 1; span < SPANS; span++) {
-      later += costIn(span);
-      costTimesAge += costIn(span) * (1 << span) / STEPS_A_SECOND;
+  /**
+   * A crowd may read one page and leave, as crawlers do. The table would take as long as a whole
+   * visit to learn that, so what the young visitors leave out is taken off the older ages too. A
+   * step in which nobody came in, or in which visitors had to wait, is no evidence of this.
+   */
+  private void endStep() {
+    boolean evidence = table.entriesInStep() > 0 && !crowding.putsVisitorsOff();
+    double expected = table.endStep();
+    double part = evidence ? laterPages.compareWithTable(laterPagesInStep, expected) : 1;
+    if (part < 1) {
+      table.scaleLater(part);
     }
-    // A queue puts requests off, and so makes visits look cheaper just as there are too many.
-    later = excessSeconds > 0 && !tooMany ? Math.max(later, laterBefore) : later;
-    laterBefore = later;
-    double load = later * arrivalsInStep * STEPS_A_SECOND;
-    arrivalsInStep = 0;
-    double bearable = later > 0 ? 1 + BY_CHANCE * later + costTimesAge / later / 4 : 1;
-    double most = Math.max(MOST_LOAD, MOST_LOAD * later * STEPS_A_SECOND);
-    excessSeconds += (Math.min(most, load) - 1) / STEPS_A_SECOND;
-    tooMany = excessSeconds > bearable;
-    excessSeconds = Math.max(0, Math.min(bearable, excessSeconds));
+    laterPages.compareWithUsual(laterPagesInStep);
+    laterPagesInStep = 0;
+    arrivals.endStep();
   }
 
-  private double costIn(int span) {
-    return spent[span] / Math.max(FEWEST, visitors[span]);
+  /**
+   * A busy site's forecast shows a queue now and then by chance, so it counts only if too many have
+   * come. A site that has had few visits cannot tell how many that is, and goes by its real queue.
+   * But a queue may be a harmless burst's, so it counts only if a crowd goes on.
+   */
+  private void lookForShortage() {
+    boolean goesOn = laterPages.areFarMoreThanUsual();
+    double share = crowding.shareOfVisitors();
+    int newcomers = crowding.queuedNewcomers();
+    double queued = goesOn ? crowding.backlogSeconds() : 0;
+    if (haveTooManyCome(share)) {
+      queued = table.peakBacklog(queued + (goesOn ? newcomers * table.laterCost() : 0), share);
+    }
+    if (beyondChance(queued) > TOO_MUCH_SECONDS) {
+      crowding.expectShortage(goesOn);
+    }
   }
 
-  private int enteredBefore(int steps) {
-    return entered[(int) (step - steps) & (STEPS - 1)];
+  /** Whether more have come in some recent time than can be served, beyond what chance explains. */
+  private boolean haveTooManyCome(double share) {
+    double servedInStep = share / table.cost() / STEPS_A_SECOND;
+    for (int steps = STEPS_A_SECOND / 2; steps < StepCounts.STEPS; steps *= 2) {
+      double served = servedInStep * steps;
+      if (arrivals.between(1, 1 + steps) > served + DEVIATIONS * Math.sqrt(served + 1)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private double beyondChance(double backlogSeconds) {
+    return Math.max(0, backlogSeconds - QUEUED_BY_CHANCE * requestCost.value());
+  }
+
+  private static long stepOf(long nanos) {
+    return Math.floorDiv(nanos, STEP_NANOS);
   }
 }

@@ -17,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Writes and reads the visitor's cookie. Thread-safe.
  *
- * <p>It is 42 bytes in base64url: the format's version (1), the kind of visitor (1), the id (8),
- * two times (16), and 16 bytes of an HMAC over those. Its name ends in a fingerprint of the secret,
- * so that nodes with different secrets keep different cookies.
+ * <p>It is 45 bytes in base64url: the format's version (1), the kind of visitor (1), the id (8),
+ * two times (16), the seats taken (3), and 16 bytes of an HMAC over those. Its name ends in a
+ * fingerprint of the secret, so that nodes with different secrets keep different cookies.
  */
 public final class VisitorCookie {
   /** Nobody waits in one line for longer. */
@@ -30,8 +30,15 @@ public final class VisitorCookie {
   private static final byte NEW = 0;
   private static final byte RETURNED = 1;
   private static final byte INSIDE = 2;
-  private static final int FIELDS = 26;
-  private static final int BYTES = 42;
+  private static final int FIELDS = 29;
+  private static final int BYTES = 45;
+
+  /**
+   * What a cookie holds.
+   *
+   * @param seatsTaken at the node that set it, for {@link Occupants} after a restart
+   */
+  record Content(Visitor visitor, int seatsTaken) {}
 
   private final Secret secret;
   private final String name;
@@ -83,20 +90,22 @@ public final class VisitorCookie {
   }
 
   /** Null if the request has no cookie that this secret has signed. */
-  @Nullable Visitor read(Request request) {
+  @Nullable Content read(Request request) {
     String text = request.cookie(name);
     byte[] bytes = Secret.decode(text == null ? "" : text, BYTES);
     if (bytes == null || bytes[0] != VERSION || !secret.hasSigned(bytes, FIELDS, PREFIX)) {
       return null;
     }
     var fields = ByteBuffer.wrap(bytes, 2, FIELDS - 2);
-    return bytes[1] == INSIDE
-        ? new Visitor.Inside(fields.getLong(), fields.getLong(), fields.getLong())
-        : new Visitor.Waiting(
-            fields.getLong(), fields.getLong(), fields.getLong(), bytes[1] == RETURNED);
+    Visitor visitor =
+        bytes[1] == INSIDE
+            ? new Visitor.Inside(fields.getLong(), fields.getLong(), fields.getLong())
+            : new Visitor.Waiting(
+                fields.getLong(), fields.getLong(), fields.getLong(), bytes[1] == RETURNED);
+    return new Content(visitor, fields.getChar() << 8 | Byte.toUnsignedInt(fields.get()));
   }
 
-  Header write(Visitor visitor, boolean secure) {
+  Header write(Visitor visitor, int seatsTaken, boolean secure) {
     var bytes = ByteBuffer.allocate(BYTES).put(VERSION);
     long seconds = insideSeconds;
     if (visitor instanceof Visitor.Inside in) {
@@ -106,6 +115,7 @@ public final class VisitorCookie {
       bytes.putLong(out.id()).putLong(out.place()).putLong(out.earned());
       seconds = LONGEST_WAIT.toSeconds();
     }
+    bytes.putChar((char) (seatsTaken >> 8)).put((byte) seatsTaken);
     bytes.put(secret.sign(bytes.array(), FIELDS, PREFIX), 0, BYTES - FIELDS);
     String cookie = name + "=" + Base64.getUrlEncoder().encodeToString(bytes.array());
     String reach = "; Path=/; HttpOnly; SameSite=Lax" + (secure ? "; Secure" : "");

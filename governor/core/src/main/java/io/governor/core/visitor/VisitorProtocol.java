@@ -38,7 +38,7 @@ final class VisitorProtocol {
   }
 
   /** Null if the request has no valid cookie. */
-  @Nullable Visitor visitorOf(Request request) {
+  VisitorCookie.@Nullable Content cookieOf(Request request) {
     return cookie.read(request);
   }
 
@@ -46,9 +46,9 @@ final class VisitorProtocol {
     return now - visitor.seenAt() > rule.idleNanos() / RENEWALS;
   }
 
-  Header cookieFor(Visitor visitor, Request request, Client client) {
+  Header cookieFor(Visitor visitor, int seatsTaken, Request request, Client client) {
     Boolean reported = client.proxied() ? clients.reportedSecure(request) : null;
-    return cookie.write(visitor, reported != null ? reported : request.isSecure());
+    return cookie.write(visitor, seatsTaken, reported != null ? reported : request.isSecure());
   }
 
   boolean challenges(Visitor.Waiting waiting) {

@@ -20,33 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class WaitingRoom {
   private static final long TICK_NANOS = MILLISECONDS.toNanos(100);
 
-  /** Visits are let in to fill this part of their capacity, which keeps their waits short. */
-  private static final double FILL = 0.96;
+  /** An opening lasts at least this long, in which those who came early come back. */
+  private static final long OPENING_NANOS = SECONDS.toNanos(10);
 
-  /** While those inside have to wait, the rate is only this part, so that the line still moves. */
-  private static final double IN_BACKLOG = 0.1;
+  /** One who does no work under a challenge is put back this much, and twice the present wait. */
+  private static final double PENALTY_SECONDS = 10;
 
-  /** The rate at most doubles in a second, starting from this, as costs may not be known yet. */
-  private static final double FIRST_PER_SECOND = 32;
-
-  /** Entries that nobody takes are saved up for this long. */
-  private static final double SAVED_SECONDS = 0.4;
-
-  /**
-   * Those at the front ask again within about this long, so that time's entries are open to them.
-   */
-  private static final double ROUND_SECONDS = 0.7;
-
-  /** A visitor asks again after this part of the expected wait, up to the longest pause. */
-  private static final double PAUSE = 0.25;
-
-  private static final long LONGEST_PAUSE_SECONDS = 120;
-
-  /** Estimates follow this much time, beside the longest pause of those in line. */
-  private static final double MEMORY_SECONDS = 10;
-
-  /** Before an opening no rate is known, and pauses are as if it were this. */
-  private static final double ASSUMED_PER_SECOND = 500;
+  /** While people are in line or inside, one of them shows a cookie at least this often. */
+  private static final long COOKIE_NANOS = SECONDS.toNanos(3);
 
   final Scheduler clock;
   final Crowding crowding;
@@ -54,29 +35,26 @@ public final class WaitingRoom {
   final VisitCost cost;
 
   private final Line line = new Line();
+  private final EntryRate rate = new EntryRate();
   private final Places places;
-  private final Occupants occupants = new Occupants();
+  private final Occupants occupants;
   private final Hasher64 hasher;
-  private final long startedAt;
+
   private final AtomicLong serial = new AtomicLong();
   private final AtomicLong lastOwing = new AtomicLong();
   private volatile RoomRule rule = RoomRule.OFF;
   private volatile int nodes = 1;
   private volatile boolean ticking;
 
+  /** When the room last began to act, and when a client last showed it a cookie. */
+  private volatile long activeSince;
+
+  private volatile long cookieSeenAt;
+
   /** Whether an opening is ahead, or its line has not been served yet. */
   private volatile boolean opening;
 
-  /** The rate of entry that the resources allow now, and the one that waits are reckoned by. */
-  private volatile double perSecond = FIRST_PER_SECOND;
-
-  private volatile double expectedPerSecond = FIRST_PER_SECOND;
-  private boolean startedWhenFull;
-  private double usualPerSecond;
-  private int mostEntries;
-  private double openSeconds;
-  private double entries;
-  private long entriesAt;
+  private volatile WaitEstimate estimate = new WaitEstimate(rate.usualPerSecond(), 0);
 
   /** The seed keeps outsiders from telling which clients share a slot, and from picking lots. */
   public WaitingRoom(Crowding crowding, Scheduler clock, long seed) {
@@ -84,9 +62,9 @@ public final class WaitingRoom {
     this.clock = clock;
     hasher = Hashing.komihash5_0(seed);
     recent = new RecentClients(hasher);
-    cost = new VisitCost(clock.nanos());
-    startedAt = clock.epochNanos();
-    places = new Places(startedAt);
+    cost = new VisitCost(crowding, clock.nanos());
+    places = new Places(clock.epochNanos());
+    occupants = new Occupants(clock.epochNanos());
   }
 
   /** Applies a conf, for one of so many nodes. Those who wait keep their places. */
@@ -105,13 +83,14 @@ public final class WaitingRoom {
     long now = clock.epochNanos();
     occupants.dropIdle(rule, now);
     Line.View view = line.view();
+    double waiting = view.ownPart(view.places().length, nodes);
     boolean waits = view.length() >= 1 || now < rule.opensAt();
     return new RoomStatus(
         isActive(nanos),
         occupants.count(),
-        Math.round(view.length()),
+        Math.round(waiting),
         cost.entriesInLastSecond(nanos),
-        waits ? Math.round(secondsToWait(view, view.length(), now)) : 0,
+        waits ? Math.round(estimate.seconds(view, waiting, rule, now)) : 0,
         crowding.isShort(nanos) ? crowding.shortOf() : null);
   }
 
@@ -133,6 +112,24 @@ public final class WaitingRoom {
     return hasher.hashLongToLong(serial.incrementAndGet()) | Long.MIN_VALUE;
   }
 
+  /** What a cookie that is set now should say of this node's seats. */
+  int seatsTaken() {
+    return occupants.seatsTaken();
+  }
+
+  /** A client has shown a cookie. */
+  void noteCookie(VisitorCookie.Content cookie, long now) {
+    // Every waiter comes here, so the time is written seldom.
+    if (now - cookieSeenAt > TICK_NANOS) {
+      cookieSeenAt = now;
+    }
+    if (occupants.tellsOfForgottenSeats(cookie, rule)) {
+      synchronized (this) {
+        occupants.inherit(cookie.seatsTaken());
+      }
+    }
+  }
+
   /** Notes a request by a visitor who was let in, and tells whether that still holds. */
   synchronized boolean isStillInside(Visitor.Inside visitor, long now) {
     boolean inside =
@@ -152,15 +149,20 @@ public final class WaitingRoom {
     return places.hasExpired(visitor.place(), now);
   }
 
+  /** Whether the place was given in a line that has ended since. */
+  boolean isOfAnEarlierLine(Visitor.Waiting visitor) {
+    return visitor.earned() < activeSince;
+  }
+
   /** A place for one who comes now. If it owes work, it is behind all who will have done theirs. */
   Visitor.Waiting join(long address, boolean owesWork, long now) {
     long id = newId();
-    long place = places.next(address, (double) (id << 1 >>> 11) / (1L << 53), rule, now);
+    long place = places.next(address, luckOf(id), rule, now);
     if (!owesWork) {
       return new Visitor.Waiting(id, place, place, false);
     }
     Line.View view = line.view();
-    double seconds = MEMORY_SECONDS + 2 * secondsToWait(view, view.length(), now);
+    double seconds = PENALTY_SECONDS + 2 * estimate.seconds(view, view.length(), rule, now);
     long penalty = Math.min(VisitorCookie.LONGEST_WAIT.toNanos() / 2, (long) (seconds * 1e9));
     // The estimate may fall, and those who owe work must still keep their order.
     long later = lastOwing.updateAndGet(last -> Math.max(last + 1, now + penalty));
@@ -175,6 +177,29 @@ public final class WaitingRoom {
   }
 
   /**
+   * Whether only clients that keep no cookies are asking. They make no visits and come back for no
+   * place, so the fair queue serves them better. Those whom it sheds still get a place, and the
+   * first who comes back for one ends this.
+   */
+  boolean leavesNewcomersToTheQueue(long now) {
+    Line.View view = line.view();
+    return view.hasNoShows()
+        && now - cookieSeenAt > COOKIE_NANOS
+        && !holdsEveryPage()
+        && rate.isNearTheFront(view.length());
+  }
+
+  /** Lets in a newcomer whom the fair queue has found room for. */
+  Visitor.Inside enterFromTheQueue(long now) {
+    var inside = new Visitor.Inside(newId(), now, now);
+    synchronized (this) {
+      occupants.note(inside, true, now);
+    }
+    cost.noteEntry(clock.nanos());
+    return inside;
+  }
+
+  /**
    * Lets a visitor in, if there is room that those ahead are not expected to use.
    *
    * @param visitor null for one who has no place
@@ -186,15 +211,13 @@ public final class WaitingRoom {
     double soon = view.soon()[index];
     long nanos = clock.nanos();
     boolean paced = crowding.isShort(nanos) || opening;
-    if (now < rule.opensAt()
-        || rule.closed() != null
-        || (paced && soon > mostSaved() + perSecond * ROUND_SECONDS)) {
+    if (now < rule.opensAt() || rule.closed() != null || (paced && !rate.isNearTheFront(soon))) {
       return null;
     }
     var inside = new Visitor.Inside(id, now, now);
     synchronized (this) {
-      if (Math.floor(ahead) >= freeSeats(visitor, now)
-          || (paced && !takeEntry(soon, visitor != null, nanos))) {
+      if (Math.floor(ahead) >= occupants.freeSeats(rule, nodes, now)
+          || (paced && !rate.takeEntry(soon, visitor != null, nanos))) {
         return null;
       }
       occupants.note(inside, true, now);
@@ -209,64 +232,31 @@ public final class WaitingRoom {
   /** Keeps the visitor in line, and says what to tell it. */
   Notice hold(Visitor.Waiting visitor, boolean isNew, long leastPauseSeconds, long now) {
     Line.View view = line.view();
-    double ahead = view.all()[view.indexOf(visitor.place())];
-    double untilOpening = Math.max(0, rule.opensAt() - now) / 1e9;
-    double wait = secondsToWait(view, ahead, now);
-    double reckoned = untilOpening > 0 ? untilOpening + ahead / ASSUMED_PER_SECOND : wait;
-    // Those who came together must not come back together.
-    double spread = 1 - PAUSE * (hasher.hashLongLongToLong(visitor.id(), now) & 0xff) / 0x100;
-    // A seat may come free at any time, so the very first ask soon whatever the estimate.
-    double longest = Math.min(LONGEST_PAUSE_SECONDS, MEMORY_SECONDS + untilOpening + ahead);
-    long pause = Math.max(leastPauseSeconds, (long) (Math.min(longest, reckoned * PAUSE) * spread));
-    line.note(visitor, isNew, ahead, SECONDS.toNanos(pause), now);
+    int index = view.indexOf(visitor.place());
+    double ahead = view.ownPart(index, nodes);
+    double luck = luckOf(hasher.hashLongLongToLong(visitor.id(), now));
+    Notice notice = estimate.notice(view, ahead, nodes, leastPauseSeconds, luck, rule, now);
+    line.note(visitor, isNew, view.all()[index], SECONDS.toNanos(notice.pauseSeconds()), now);
     crowding.prolong(clock.nanos());
-    return untilOpening > 0
-        ? new Notice(0, (long) Math.ceil(untilOpening), pause)
-        : new Notice(Math.round(ahead * nodes) + 1, Math.max(pause, Math.round(wait)), pause);
+    return notice;
   }
 
   private boolean isActive(long nanos) {
     return rule.enabled() && (crowding.isShort(nanos) || holdsEveryPage());
   }
 
-  private double secondsToWait(Line.View view, double ahead, long now) {
-    return Math.max(0, rule.opensAt() - now) / 1e9 + view.secondsFor(ahead + 1, expectedPerSecond);
-  }
-
-  /**
-   * A place from before this node started shows that the seats were full, of visitors whom it has
-   * forgotten. Their seats then come free evenly over the idle time.
-   */
-  private double freeSeats(Visitor.@Nullable Waiting visitor, long now) {
-    startedWhenFull |= visitor != null && visitor.earned() < startedAt;
-    boolean forgot = startedWhenFull && rule.opensAt() < startedAt;
-    double known = forgot ? Math.min(1, (double) (now - startedAt) / rule.idleNanos()) : 1;
-    return occupants.freeSeats(rule.maxVisitors(), nodes, known);
-  }
-
-  private double mostSaved() {
-    return Math.max(2, perSecond * SAVED_SECONDS);
-  }
-
-  /** Those at the front may borrow entries. One with no place leaves them half of what is saved. */
-  private boolean takeEntry(double ahead, boolean hasPlace, long nanos) {
-    entries = Math.min(mostSaved(), entries + perSecond * Math.max(0, nanos - entriesAt) / 1e9);
-    entriesAt = nanos;
-    boolean free =
-        ahead + 1 <= entries + perSecond * ROUND_SECONDS
-            && (hasPlace || entries >= 1 + (ahead > 0 ? mostSaved() / 2 : 0));
-    entries -= free ? 1 : 0;
-    return free;
+  /** From 0 to 1, by a hash whose highest bit may be fixed. */
+  private static double luckOf(long hash) {
+    return (double) (hash << 1 >>> 11) / (1L << 53);
   }
 
   private synchronized void wake() {
     if (!ticking) {
       ticking = true;
-      openSeconds = 0;
-      mostEntries = 0;
-      entriesAt = clock.nanos();
+      rate.restart(clock.nanos());
       // Whoever came in the calm before now had their turn at once.
       long now = clock.epochNanos();
+      activeSince = now;
       places.noteFront(now - rule.idleNanos(), rule.idleNanos(), now);
       tick();
     }
@@ -276,33 +266,24 @@ public final class WaitingRoom {
     long nanos = clock.nanos();
     long now = clock.epochNanos();
     double elapsed = TICK_NANOS / 1e9;
-    double longestPause = PAUSE * secondsToWait(line.view(), line.view().length(), now);
-    double memory = MEMORY_SECONDS + 2 * Math.min(LONGEST_PAUSE_SECONDS, longestPause);
-    line.tick(elapsed, memory, now);
+    line.tick(elapsed, estimate.memorySeconds(line.view(), rule, now), now);
     long[] waiting = line.view().places();
     boolean early = now < rule.opensAt();
     long front = early || rule.closed() != null ? 0 : waiting.length == 0 ? now : waiting[0];
     places.noteFront(Math.min(now, front), rule.idleNanos(), now);
     occupants.dropIdle(rule, now);
-    opening &= waiting.length > 0 || now < rule.opensAt() + SECONDS.toNanos((long) MEMORY_SECONDS);
+
+    opening &= line.view().length() >= 1 || now < rule.opensAt() + OPENING_NANOS;
     if (waiting.length > 0 && rule.closed() == null) {
       crowding.prolong(nanos);
     }
-    mostEntries = Math.max(early ? 0 : mostEntries, cost.entriesInLastSecond(nanos));
-    double allowed =
-        Math.min(
-            FILL * crowding.shareOfVisitors() / cost.ofOneVisit(nanos),
-            FIRST_PER_SECOND + 2 * mostEntries);
-    perSecond = crowding.hasBacklog() ? IN_BACKLOG * allowed : allowed;
-    // Early rates count for less than late ones, since costs are still being learned.
-    openSeconds = early ? 0 : openSeconds + elapsed;
-    double weight = elapsed / Math.max(elapsed, Math.min(MEMORY_SECONDS, openSeconds / 4));
-    usualPerSecond += (allowed - usualPerSecond) * weight;
-    Integer most = rule.maxVisitors();
-    expectedPerSecond =
-        most == null
-            ? usualPerSecond
-            : Math.min(usualPerSecond, 1e9 * most / nodes / occupants.stayNanos(rule));
+    if (early) {
+      rate.restart(nanos);
+    }
+    rate.tick(
+        cost.forecast(nanos), crowding.shareOfVisitors(), cost.entriesInLastSecond(nanos), elapsed);
+    double perSecond = Math.min(rate.usualPerSecond(), occupants.freedPerSecond(rule, nodes));
+    estimate = new WaitEstimate(perSecond, occupants.fullUntil(rule, nodes));
     ticking = isActive(nanos) || waiting.length > 0;
     if (ticking) {
       clock.after(TICK_NANOS, this::tick);

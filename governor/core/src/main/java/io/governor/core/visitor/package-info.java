@@ -8,9 +8,9 @@
  *
  * <p>The {@link io.governor.core.visitor.WaitingRoom} lets in as many visitors a second as the
  * short resource can serve to the end of their visits, going by {@link
- * io.governor.core.visitor.VisitCost}. Whoever asks gets in if fewer are ahead than will be let in
- * before they ask again. The idea is that of session-based admission control (Cherkasova and Phaal,
- * 2002).
+ * io.governor.core.visitor.VisitCost}, and fewer while a queue is foreseen. Whoever asks gets in if
+ * the {@link io.governor.core.visitor.EntryRate} has an entry that those ahead are not about to
+ * take. The idea is that of session-based admission control (Cherkasova and Phaal, 2002).
  *
  * <p>In calm there is no cookie. {@link io.governor.core.visitor.RecentClients} notes who has been
  * served, so that they are known when an overload begins.

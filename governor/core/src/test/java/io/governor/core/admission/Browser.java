@@ -55,7 +55,10 @@ final class Browser {
 
   /** The place that the waiting page shows, or 0 if it gets in. */
   int place(Site site) {
-    Site.Visit visit = open(site);
+    return placeOn(open(site));
+  }
+
+  static int placeOn(Site.Visit visit) {
     Matcher place = PLACE.matcher(visit.body());
     return visit.status() == 200 ? 0 : place.find() ? Integer.parseInt(place.group(1)) : -1;
   }

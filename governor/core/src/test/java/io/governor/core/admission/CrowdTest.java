@@ -108,6 +108,32 @@ class CrowdTest {
   }
 
   @Test
+  void whoeverGotInAsALineEndedStaysInWhenTheNextBegins() {
+    overload();
+    var patient = Browser.numbered(1);
+    assertThat(isHeld(patient, "/shop")).isTrue();
+    site.time.advance(ofSeconds(30));
+    assertThat(isHeld(patient, "/shop")).isFalse();
+    overload();
+    Site.Visit visit = run(patient, patient.request("/shop", "text/html"));
+
+    assertThat(visit.status()).isEqualTo(200);
+    assertThat(site.room.status().active()).isTrue();
+  }
+
+  @Test
+  void aCrawlerThatAsksForLittleDoesNotKeepTheLineGoing() {
+    overload();
+    for (int i = 0; i < 400; i++) {
+      isHeld(Browser.numbered(10_000 + i), "/shop");
+      site.time.advance(ofMillis(100));
+    }
+    site.time.advance(ofSeconds(1));
+
+    assertThat(site.room.status().active()).isFalse();
+  }
+
+  @Test
   void workEarnsAPlaceAheadOfThoseWhoDidNone() throws IOException, NoSuchAlgorithmException {
     site = new Site(CONF + "waiting-room.challenge = proof-of-work");
     assertThat(isHeld(Browser.numbered(2), "/shop")).as("in calm").isFalse();

@@ -2,6 +2,7 @@ package io.governor.core.admission;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
+import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -119,7 +121,7 @@ class WaitingRoomTest {
     var cookie = first.cookies.entrySet().iterator().next();
     var wrong =
         new ArrayList<>(
-            List.of("", "x", "=".repeat(56), "é".repeat(56), cookie.getValue() + "AAAA"));
+            List.of("", "x", "=".repeat(60), "é".repeat(60), cookie.getValue() + "AAAA"));
     for (int i = 0; i < cookie.getValue().length(); i++) {
       var edited = new StringBuilder(cookie.getValue());
       edited.setCharAt(i, edited.charAt(i) == 'A' ? 'B' : 'A');
@@ -196,6 +198,52 @@ class WaitingRoomTest {
   }
 
   @Test
+  void aRestartWithSeatsToSpareGivesOutOnlyThose() {
+    String conf = SECRET + "waiting-room { max-visitors = 3, idle = 1min }";
+    var old = new Site(conf);
+    assertThat(List.of(first, second)).allMatch(one -> one.place(old) == 0);
+    old.time.advance(ofSeconds(1));
+    var site = new Site(Policies.of(conf), old.time, 1, 2);
+
+    assertThat(List.of(second.place(site), third.place(site))).containsExactly(0, 0);
+    assertThat(Browser.numbered(4).open(site).status()).isEqualTo(503);
+    assertThat(first.place(site)).isZero();
+  }
+
+  @Test
+  void aPlaceFromLongBeforeARestartKeepsNobodyOut() {
+    Site old = full(ONE_SEAT);
+    old.time.advance(ofMinutes(10));
+
+    assertThat(second.place(new Site(Policies.of(ONE_SEAT), old.time, 1, 2))).isZero();
+  }
+
+  @Test
+  void nodesThatEachKeepTheirOwnVisitorsStayWithinTheCap() {
+    List<Site> nodes = nodes(3, SECRET + "waiting-room.max-visitors = 10");
+
+    assertThat(IntStream.range(0, 30).filter(i -> Browser.numbered(i).place(nodes.get(i % 3)) == 0))
+        .hasSize(9);
+  }
+
+  @Test
+  void nodesShowAboutTheTruePlaceThoughEachHasSeenEveryWaiter() {
+    List<Site> nodes = nodes(3, SECRET + "waiting-room { max-visitors = 30, idle = 4s }");
+    List<Browser> all = IntStream.range(0, 150).mapToObj(Browser::numbered).toList();
+    ManualTime time = nodes.get(0).time;
+    var random = new SplittableRandom(1);
+    var shown = new int[all.size()];
+    for (int i = 0; i < all.size(); i++) {
+      keepAsking(all.get(i), i, nodes, random, shown);
+      time.advance(ofMillis(1));
+    }
+    time.advance(ofMillis(3800));
+
+    // Thirty are in, so the last twenty have the places 101 to 120.
+    assertThat(IntStream.of(shown).skip(130).average().orElseThrow()).isBetween(90.0, 130.0);
+  }
+
+  @Test
   void nodesWithNoCommonSecretKeepCookiesOfTheirOwn() {
     var one = new Site("waiting-room.max-visitors = 1");
     var other = new Site("waiting-room.max-visitors = 1");
@@ -206,10 +254,8 @@ class WaitingRoomTest {
 
   @Test
   void nodesShareTheSeatsAndHonourEachOthersVisitors() {
-    var time = new ManualTime();
-    String conf = SECRET + "waiting-room.max-visitors = 6";
-    List<Site> nodes =
-        IntStream.range(0, 2).mapToObj(i -> new Site(Policies.of(conf), time, 2, i)).toList();
+    List<Site> nodes = nodes(2, SECRET + "waiting-room.max-visitors = 6");
+    ManualTime time = nodes.get(0).time;
     List<Browser> all = IntStream.range(0, 20).mapToObj(Browser::numbered).toList();
     for (int round = 0; round < 3; round++) {
       for (int i = 0; i < all.size(); i++) {
@@ -314,6 +360,25 @@ class WaitingRoomTest {
     assertThat(List.of(first.place(site), second.place(site), third.place(site)))
         .containsExactly(0, 1, 2);
     return site;
+  }
+
+  private static List<Site> nodes(int count, String conf) {
+    var time = new ManualTime();
+    return IntStream.range(0, count)
+        .mapToObj(i -> new Site(Policies.of(conf), time, count, i))
+        .toList();
+  }
+
+  /** The browser asks any node whenever it is told to, until it is in. */
+  private static void keepAsking(
+      Browser browser, int number, List<Site> nodes, SplittableRandom random, int[] shown) {
+    Site node = nodes.get(random.nextInt(nodes.size()));
+    Site.Visit visit = browser.open(node);
+    shown[number] = Browser.placeOn(visit);
+    if (visit.status() != 200) {
+      long nanos = ofSeconds(Long.parseLong(visit.header("Retry-After"))).toNanos();
+      node.time.after(nanos, () -> keepAsking(browser, number, nodes, random, shown));
+    }
   }
 
   /** These browsers ask once a second. */
