@@ -6,9 +6,16 @@ import io.governor.bench.load.Visit.Manner;
 import io.governor.testing.JavaProcess;
 import io.governor.testing.Project;
 import io.governor.testing.TempFolder;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
@@ -16,7 +23,7 @@ import picocli.CommandLine.Option;
 
 /** The example shop under a crowd, so that one's own browser has to wait in line. */
 @Command(name = "sale-demo", description = "Runs the example shop in a sale, with a crowd in line.")
-public final class SaleDemoCommand implements Runnable {
+public final class SaleDemoCommand implements Callable<Integer> {
   /** It has no cache, and says nothing of the waiting room. */
   private static final String CONF =
       """
@@ -45,13 +52,14 @@ public final class SaleDemoCommand implements Runnable {
   int minutes = 10;
 
   @Override
-  public void run() {
+  public Integer call() throws IOException, InterruptedException {
     try (var folder = new TempFolder("sale")) {
       String war = Project.shopWar().toString().replace('\\', '/');
       String conf = folder.write("governor.conf", CONF.formatted(port, adminPort, war)).toString();
       List<String> command = List.of("-jar", Project.launcherJar().toString(), "run", conf);
       try (JavaProcess shop = JavaProcess.start(folder.path(), Map.of(), command)) {
         shop.awaitOutput("Serving ");
+        tryTheGate();
         System.out.println("The shop is open, and a crowd is on its way. This takes ten seconds.");
         CompletableFuture.delayedExecutor(RUSH.toSeconds(), TimeUnit.SECONDS).execute(this::invite);
         Traffic crowd =
@@ -63,6 +71,14 @@ public final class SaleDemoCommand implements Runnable {
         new LoadGenerator(port).run(Duration.ZERO, List.of(crowd, later));
       }
     }
+    return 0;
+  }
+
+  /** The crowd buys nothing, and Governor warns of a gate that no request ever meets. */
+  private void tryTheGate() throws IOException, InterruptedException {
+    URI checkout = URI.create("http://127.0.0.1:" + port + "/checkout/queued");
+    var request = HttpRequest.newBuilder(checkout).POST(BodyPublishers.noBody()).build();
+    HttpClient.newHttpClient().send(request, BodyHandlers.discarding());
   }
 
   private void invite() {
