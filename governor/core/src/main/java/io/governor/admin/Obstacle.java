@@ -157,9 +157,13 @@ record Obstacle(
       case PROCESSORS -> "The server is out of processor time and";
       case HEAP -> "The server is short of heap and";
       case CONTENTION ->
-          lines.isDatabase(heldBulkhead)
-              ? "Database " + heldBulkhead + " serves no more with more connections, so Governor"
-              : "The application serves no more with more threads, so Governor";
+          shortage.isOfHiddenPool()
+              ? "A pool of the application's own" + state(shortage, "is full", "connections")
+              : lines.isDatabase(heldBulkhead)
+                  ? "Database "
+                      + heldBulkhead
+                      + " serves no more with more connections, so Governor"
+                  : "The application serves no more with more threads, so Governor";
     };
   }
 

@@ -80,11 +80,15 @@ final class Faults {
   static Plan hog(Sizes sizes) {
     int slowMillis = Math.min(800, 80 * sizes.queryMillis());
     double slowPerSecond = sizes.idealPerSecond(slowMillis);
+    // No server can tell a costly client before one of its requests has run, so that the time to
+    // find them all is the same at any size only if their number follows the pool's.
     Traffic people =
-        searching(sizes.traffic("people", "", 0.4), sizes.queryMillis()).withClients(400);
+        searching(sizes.traffic("people", "", 0.4), sizes.queryMillis())
+            .withClients(sizes.partOfPool(20));
     Traffic hogs =
-        searching(sizes.atRate("hogs", "", 2 * slowPerSecond), slowMillis).withClients(50);
-    // A limit for each client would not do: one search from each of fifty fills the pool.
+        searching(sizes.atRate("hogs", "", 2 * slowPerSecond), slowMillis)
+            .withClients(sizes.partOfPool(2.5));
+    // A limit for each client would not do: one search from each hog fills the pool.
     return Plan.of(sizes, people, hogs)
         .after(people, searching(hogs, sizes.queryMillis()))
         .byHand(ByHand.partOfPool("/search?query=" + slowMillis, sizes.partOfPool(0.35), "/search"))

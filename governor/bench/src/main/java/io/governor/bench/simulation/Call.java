@@ -28,6 +28,9 @@ final class Call {
 
   long allocatedBytes;
 
+  /** Whether it waits for a connection of the plain pool. */
+  boolean isBorrowing;
+
   /** Whether it accepts HTML, and the cookie that it has. */
   boolean fromBrowser;
 

@@ -95,7 +95,8 @@ final class GovernedServer implements Consumer<Call> {
       Header cookie = admission.visitorCookie();
       call.setCookie = cookie == null ? null : cookie.value();
       machine.onThreadOf(call, admission::enterThread);
-      machine.work(call, then -> borrow(admission, then), result -> end(call, admission, result));
+      machine.work(
+          call, then -> borrow(call, admission, then), result -> end(call, admission, result));
     }
   }
 
@@ -116,9 +117,9 @@ final class GovernedServer implements Consumer<Call> {
     }
   }
 
-  private void borrow(Admission admission, Consumer<@Nullable Runnable> then) {
+  private void borrow(Call call, Admission admission, Consumer<@Nullable Runnable> then) {
     if (turns == null) {
-      machine.borrow(then);
+      machine.borrow(call, then);
       return;
     }
     Borrower borrower = admission.borrower();

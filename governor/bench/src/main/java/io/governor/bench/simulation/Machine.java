@@ -2,10 +2,9 @@ package io.governor.bench.simulation;
 
 import static java.util.Objects.requireNonNull;
 
+import io.governor.core.time.ThreadVitals;
 import io.governor.core.time.Vitals;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +33,6 @@ final class Machine implements Vitals {
   private final Slots pool;
   private final Map<Integer, Slots> rows = new HashMap<>();
 
-  /** Each request that Governor measures counts as a thread of its own. */
-  private final List<Call> threads = new ArrayList<>();
-
   private @Nullable Call current;
   private long liveBytes;
   private long garbageBytes;
@@ -52,8 +48,13 @@ final class Machine implements Vitals {
   }
 
   /** Lends from the plain pool, first come first served. */
-  void borrow(Consumer<@Nullable Runnable> then) {
-    pool.take(() -> then.accept(pool::giveBack));
+  void borrow(Call call, Consumer<@Nullable Runnable> then) {
+    call.isBorrowing = true;
+    pool.take(
+        () -> {
+          call.isBorrowing = false;
+          then.accept(pool::giveBack);
+        });
   }
 
   /** Runs something as if on the call's thread. */
@@ -149,26 +150,38 @@ final class Machine implements Vitals {
   }
 
   @Override
-  public long currentThread() {
-    threads.add(requireNonNull(current));
-    return threads.size() - 1L;
+  public ThreadVitals currentThread() {
+    return new CallThread(requireNonNull(current), cores);
   }
 
-  @Override
-  public boolean isCurrentThreadVirtual() {
-    return false;
-  }
+  /** Each request counts as a thread of its own. */
+  private record CallThread(Call call, Cores cores) implements ThreadVitals {
+    @Override
+    public boolean isVirtual() {
+      return false;
+    }
 
-  @Override
-  public long processorNanosOf(long thread) {
-    Call call = threads.get((int) thread);
-    return Double.isNaN(call.computeStart)
-        ? 0
-        : (long) (1e9 * Math.min(call.ask.work().compute(), cores.progress() - call.computeStart));
-  }
+    @Override
+    public long processorNanos() {
+      return Double.isNaN(call.computeStart)
+          ? 0
+          : (long)
+              (1e9 * Math.min(call.ask.work().compute(), cores.progress() - call.computeStart));
+    }
 
-  @Override
-  public long allocatedBytesOf(long thread) {
-    return threads.get((int) thread).allocatedBytes;
+    @Override
+    public long allocatedBytes() {
+      return call.allocatedBytes;
+    }
+
+    @Override
+    public int blocker() {
+      return call.isBorrowing ? 1 : 0;
+    }
+
+    @Override
+    public boolean isBorrowing() {
+      return call.isBorrowing;
+    }
   }
 }

@@ -33,7 +33,8 @@ final class PlainServer implements Consumer<Call> {
       return;
     }
     room--;
-    threads.take(() -> machine.work(call, machine::borrow, result -> end(call, result)));
+    threads.take(
+        () -> machine.work(call, then -> machine.borrow(call, then), result -> end(call, result)));
   }
 
   private void end(Call call, Call.Result result) {

@@ -29,7 +29,7 @@ class ScenariosTest {
     PROCESSORS("processors", "The server is out of processor time"),
     HEAP("heap", "The server is short of heap"),
     DATABASE("contention main", "Database main serves no more with more connections"),
-    APPLICATION("contention workers", "The application serves no more with more threads");
+    APPLICATION("contention workers", "A pool of the application's own (is full|keeps its last)");
 
     final String incident;
     final String sentence;
@@ -90,13 +90,17 @@ class ScenariosTest {
 
   @Test
   void peopleAreServedThroughAFloodOfScripts() {
+    peopleAreServedThroughAFlood(Blamed.POOL);
+  }
+
+  private void peopleAreServedThroughAFlood(Blamed resource) {
     Source people = orders(0.26);
     Source scripts = orders(2.6).clients(20).between(ONSET, END);
     run();
 
     assertThat(share(people, SETTLED)).isGreaterThan(0.995);
     assertThat(perSecond(people) + perSecond(scripts)).isGreaterThan(0.95 * capacity);
-    assertBlames(Blamed.POOL, "GET /order from very busy clients, such as 10.1.");
+    assertBlames(resource, "GET /order from very busy clients, such as 10.1.");
   }
 
   @Test
@@ -236,7 +240,7 @@ class ScenariosTest {
         add("/search", Work.ofQuery(0.8), 2.5 * pool).clients(5 * pool / 2).between(ONSET, END);
     run();
 
-    assertThat(share(people, END - 2)).isGreaterThan(0.98);
+    assertThat(share(people, END - 2)).isGreaterThan(0.99);
     assertThat(perSecond(hogs)).isGreaterThan(0.35 * pool);
     assertBlames(Blamed.POOL, "GET /search from slow paths or clients, such as /search from 10.1.");
   }
@@ -291,6 +295,37 @@ class ScenariosTest {
     assertThat(perSecond(surge)).isGreaterThan(0.9 * capacity);
     assertThat(p99(surge, END - 2)).isLessThan(4 * query);
     assertBlames(Blamed.APPLICATION, "GET /order");
+  }
+
+  @Test
+  void slowNeighbourInAHiddenPoolLeavesOrdersAlone() {
+    workload.hiddenPool = true;
+    Source orders = orders(0.26);
+    Source reports = add("/report", Work.ofQuery(0.5), 10 * pool).between(ONSET, END);
+    run();
+
+    assertThat(share(orders, SETTLED)).isEqualTo(1);
+    assertThat(p99(orders, SETTLED)).isLessThan(5 * query);
+    assertThat(perSecond(reports)).isGreaterThan(0.8 * pool);
+    assertBlames(Blamed.APPLICATION, "GET /report");
+  }
+
+  @Test
+  void peopleAreServedThroughAFloodOfScriptsInAHiddenPool() {
+    workload.hiddenPool = true;
+    peopleAreServedThroughAFlood(Blamed.APPLICATION);
+  }
+
+  /** A load tool is run twice in a row, and the first run hangs up on all that it has asked. */
+  @Test
+  void usersWhoAllLeaveAtOnceAreNoOverload() {
+    Work page = Work.ofQuery(query);
+    add("/page", page, 0).users(15 * pool).patience(5).between(0, ONSET);
+    add("/page", page, 1000.0 * pool).patience(0).between(ONSET - 0.005, ONSET);
+    Source second = add("/page", page, 0).users(15 * pool).patience(5).between(ONSET, END);
+    run();
+
+    assertThat(share(second, 0)).isEqualTo(1);
   }
 
   @Test

@@ -94,7 +94,7 @@ public final class Bulkheads {
               false);
     }
     if (ticket.refusal() != null) {
-      ticket.flow.comesStraightBack = entry.isRefusedAgainAndAgain(start);
+      ticket.flow.refusalsOfClient = entry.countRefusal(start);
     }
     return ticket;
   }
@@ -211,12 +211,15 @@ public final class Bulkheads {
     long elapsedNanos = now - tickedAt;
     tickedAt = now;
     lockFree.closeAll(now);
+    resources.hiddenPools.sample(resources.working, elapsedNanos, now);
     resources.working.forEach(ticket -> ticket.look(now));
     int open = flows.active().stream().mapToInt(flow -> flow.running + flow.waiters.size()).sum();
 
+    int places = queue.places();
     flows.active().forEach(flow -> flow.tick(elapsedNanos, now));
-    flows.active().forEach(flow -> flow.contention.tickOnce(open, elapsedNanos, now));
-    resources.all().forEach(resource -> resource.tick(open, elapsedNanos, now));
+    flows.active().forEach(flow -> flow.contention.tickOnce(open, places, elapsedNanos, now));
+    resources.hiddenPools.all().forEach(pool -> pool.tick(open, places, elapsedNanos, now));
+    resources.all().forEach(resource -> resource.tick(open, places, elapsedNanos, now));
     crowding.tick(flows.active(), elapsedNanos, now);
     flows.active().forEach(flow -> flow.tally = new Flow.Tally());
     queue.expire(now);

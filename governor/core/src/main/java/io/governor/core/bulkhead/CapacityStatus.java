@@ -84,7 +84,9 @@ public record CapacityStatus(
     return new CapacityStatus(
         inConf.stream().map(bulkhead -> statusOf(bulkhead, resources, flows)).toList(),
         Stream.concat(
-                resources.all().stream(), flows.stream().map(flow -> flow.contention).distinct())
+                resources.all().stream(),
+                flows.stream().flatMap(flow -> flow.uses.stream()).map(use -> use.resource))
+            .distinct()
             .filter(resource -> isInForce(resource, inConf))
             .map(resource -> statusOf(resource, now))
             .toList(),

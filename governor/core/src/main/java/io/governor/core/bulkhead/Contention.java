@@ -108,10 +108,10 @@ final class Contention extends Resource {
   }
 
   /** Each of the flows that share it calls this. */
-  void tickOnce(int open, long elapsedNanos, long now) {
+  void tickOnce(int open, int places, long elapsedNanos, long now) {
     if (tickedAt != now) {
       tickedAt = now;
-      tick(open, elapsedNanos, now);
+      tick(open, places, elapsedNanos, now);
     }
   }
 

@@ -40,6 +40,10 @@ final class FairQueue {
     this.slots = slots;
   }
 
+  int places() {
+    return slots.places();
+  }
+
   /** Whether the flow has the short queue, because it is too much for an overloaded resource. */
   static boolean isShed(Flow flow) {
     Use use = flow.heldBy;

@@ -4,6 +4,7 @@ import io.governor.core.client.Client;
 import io.governor.core.learn.Mean;
 import io.governor.core.learn.Outlier;
 import io.governor.core.learn.Template;
+import io.governor.core.learn.UsualTime;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -54,13 +55,16 @@ final class Flow {
 
   final List<PoolUse> pools = new ArrayList<>();
   final Holding threads = new Holding();
-  final Mean processorNanos = new Mean();
+  final UsualTime processorNanos = new UsualTime();
   final Mean allocatedBytes = new Mean();
   final Contention contention;
   final Rates rates = new Rates();
 
   /** The requests that are at work: on a thread, or async while other threads work for them. */
   final Holding working = new Holding();
+
+  /** The flow of the same paths' other clients, if this one is of clients that stand out. */
+  @Nullable Flow ordinary;
 
   @Nullable Use routeMax;
   @Nullable Quota routeQueue;
@@ -73,8 +77,8 @@ final class Flow {
   /** Set while its queue on auto is full. A refused ticket never changes, so it serves for all. */
   volatile @Nullable Ticket lastRefused;
 
-  /** Whether the client that was last refused keeps asking, as a user in a closed loop does. */
-  volatile boolean comesStraightBack;
+  /** How often the client that was last refused has been refused lately. */
+  volatile int refusalsOfClient = 1;
 
   /** What {@link Crowding} last made of the flow. */
   volatile boolean blamed;
@@ -166,7 +170,7 @@ final class Flow {
         if (use != heldBy && FairQueue.isShed(this)) {
           // The flow is no less of an overload because something else now holds it back first.
           use.overShare = true;
-          use.resource.overload.shed(now);
+          use.resource.overload.takeOver(now);
         }
         heldBy = use;
         heldAt = now;
@@ -268,6 +272,8 @@ final class Flow {
     allocatedBytes.startFrom(parent.allocatedBytes);
     if (contention != parent.contention) {
       contention.startFrom(parent.contention);
+    } else {
+      ordinary = parent;
     }
     parent.pools.forEach(use -> useOf(use.pool).startFrom(use));
     weigh(now);

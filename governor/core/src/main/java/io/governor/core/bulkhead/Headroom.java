@@ -29,17 +29,21 @@ final class Headroom {
   static boolean isLeftBy(
       Use asker, double wanted, double free, ToDoubleFunction<Use> held, long now) {
     double left = free - wanted;
-    if (left >= asker.resource.capacity / 2) {
+    if (left >= asker.resource.capacity / 2 || !asker.resource.keepsHeadroom()) {
       return true;
     }
     double own = held.applyAsDouble(asker);
     if (left < 0.5 && takesAll(asker, own + wanted, now)) {
       return false;
     }
-    boolean predictable = asker.holding.isPredictable(now);
+    // Clients that are set apart from a flow that hangs are no better known than that flow.
+    Use ordinary = asker.inOrdinaryFlow();
+    boolean suspect = ordinary != null && ordinary.holding.isPilingUp(now);
+    boolean predictable = !suspect && asker.holding.isPredictable(now);
     // An unpredictable flow needs one request to show what it is like.
-    if ((own == 0 && (!predictable || (!asker.overShare && left >= 1)))
-        || (predictable && isHarmless(asker, now))) {
+    boolean mayHaveOne =
+        (!suspect && (!predictable || (!asker.overShare && left >= 1))) || asker.isOverdue(now);
+    if ((own == 0 && mayHaveOne) || (predictable && isHarmless(asker, now))) {
       return true;
     }
     // Until it has shown otherwise, it is taken to be slow beside all that are no slower than it.
@@ -48,7 +52,7 @@ final class Headroom {
     // too.
     boolean keeps =
         asker.overShare && !asker.resource.kind.isEstimated && freesSeldom(asker, nanos);
-    if (asker.overShare && !predictable && takesTheLastThreads(asker.resource, left)) {
+    if (!predictable && takesTheLastThreads(asker.resource, left)) {
       return false;
     }
     double heldByAlike = own;
@@ -78,14 +82,15 @@ final class Headroom {
   }
 
   /**
-   * A flow that begins to hang fills a pool before that shows. So while the pool has a connection
-   * to spare on average, no flow takes all of it from others.
+   * A flow that begins to hang fills a pool before that shows. So no flow takes all of it from
+   * others, unless the whole pool is needed and the flow gives connections back often.
    */
   private static boolean takesAll(Use asker, double amount, long now) {
     Resource resource = asker.resource;
     return resource.kind == ResourceKind.POOL
         && amount > resource.capacity - 0.5
-        && resource.demand < resource.capacity - 1
+        && (resource.demand < resource.capacity - 1
+            || freesSeldom(asker, asker.holding.expectedNanos(now)))
         && amount > 2
         && resource.uses.stream().anyMatch(use -> use != asker && use.flow.hasAskedLately(now));
   }
@@ -114,7 +119,7 @@ final class Headroom {
                 / resource.capacity);
     boolean copes = resource.overload.isCalm() && queuedNanos < LONG_WAIT_NANOS;
     return (queuedNanos > LONG_WAIT_NANOS ? latest : nanos) < 2 * Bulkheads.TICK_NANOS
-        || asker.isOverdue(now)
+        || (asker.isOverdue(now) && asker.demand < resource.capacity)
         || ((nanos < 2 * LONG_WAIT_NANOS || !freesSeldom(asker, nanos))
             && (copes || (!asker.overShare && asker.blocked() < resource.capacity)));
   }

@@ -1,13 +1,14 @@
 package io.governor.core.bulkhead;
 
-import io.governor.core.learn.Mean;
+import io.governor.core.learn.UsualTime;
 
 /** One kind of thing that a flow's requests hold, such as threads: how many, and for how long. */
 final class Holding {
   /** How long the holds that have ended lasted. */
-  final Mean nanos = new Mean();
+  final UsualTime nanos = new UsualTime();
 
   private int count;
+
   private long sumOfStarts;
   private long changedAt;
   private double heldNanosSinceTick;
@@ -43,8 +44,8 @@ final class Holding {
     count--;
     sumOfStarts -= since;
     if (typical) {
-      nanos.add((double) (now - since));
-      explained = explained(now) + (double) (now - since) / memoryNanos();
+      double lasted = nanos.add((double) (now - since));
+      explained = explained(now) + lasted / memoryNanos();
       explainedAt = now;
     }
   }
@@ -59,8 +60,12 @@ final class Holding {
    * more are held than they account for, which is how a hang shows before anything has finished.
    */
   boolean isPredictable(long now) {
-    // A few holds at once prove nothing, however rare the flow is.
-    return nanos.isMeasured() && count <= Math.max(3, Chance.mostOf(explained(now)));
+    return nanos.isMeasured() && !isPilingUp(now);
+  }
+
+  /** A few holds at once prove nothing, however rare the flow is. */
+  boolean isPilingUp(long now) {
+    return count > 3 && count > Chance.mostOf(explained(now));
   }
 
   /** How long the next hold will last. A few that straggle do not count, but a hang does. */

@@ -1,12 +1,10 @@
 package io.governor.core.bulkhead;
 
-import io.governor.core.learn.Mean;
-import io.governor.core.time.Vitals;
+import io.governor.core.time.ThreadVitals;
 
 /** Measures the processor time and the memory that one request takes of its thread. */
 final class Meter {
-  private final Vitals vitals;
-  private final long thread;
+  private final ThreadVitals thread;
   private final long nanosBefore;
   private final long bytesBefore;
   private volatile long nanos = -1;
@@ -14,11 +12,10 @@ final class Meter {
   private volatile boolean stopped;
 
   /** Starts on the request's thread. */
-  Meter(Vitals vitals) {
-    this.vitals = vitals;
-    thread = vitals.currentThread();
-    nanosBefore = vitals.processorNanosOf(thread);
-    bytesBefore = vitals.allocatedBytesOf(thread);
+  Meter(ThreadVitals thread) {
+    this.thread = thread;
+    nanosBefore = thread.processorNanos();
+    bytesBefore = thread.allocatedBytes();
   }
 
   /** The thread is about to go on to other work. */
@@ -33,7 +30,7 @@ final class Meter {
   /** Adds the request to its flow's averages, if it has stopped and the JVM could measure it. */
   void report(Flow flow) {
     if (stopped && nanosBefore >= 0 && bytesBefore >= 0) {
-      flow.processorNanos.add(damped(nanos, flow.processorNanos));
+      flow.processorNanos.add((double) nanos);
       flow.allocatedBytes.add((double) bytes);
     }
   }
@@ -41,29 +38,22 @@ final class Meter {
   /** A request that is still running counts as soon as it has taken more than is usual. */
   void reportSoFar(Flow flow) {
     if (!stopped && nanosBefore >= 0 && bytesBefore >= 0) {
-      raise(flow.processorNanos, damped(nanosSoFar(), flow.processorNanos));
-      raise(flow.allocatedBytes, (double) bytesSoFar());
-    }
-  }
-
-  /** One rare long computation must not make all of its flow's requests look heavy. */
-  private static double damped(long nanos, Mean mean) {
-    return mean.isSettled()
-        ? Math.min((double) nanos, Headroom.SLOWER * mean.value())
-        : (double) nanos;
-  }
-
-  private static void raise(Mean mean, double soFar) {
-    if (soFar > mean.value()) {
-      mean.add(soFar);
+      double usedNanos = (double) nanosSoFar();
+      double usedBytes = (double) bytesSoFar();
+      if (usedNanos > flow.processorNanos.value()) {
+        flow.processorNanos.add(usedNanos);
+      }
+      if (usedBytes > flow.allocatedBytes.value()) {
+        flow.allocatedBytes.add(usedBytes);
+      }
     }
   }
 
   private long nanosSoFar() {
-    return vitals.processorNanosOf(thread) - nanosBefore;
+    return thread.processorNanos() - nanosBefore;
   }
 
   private long bytesSoFar() {
-    return vitals.allocatedBytesOf(thread) - bytesBefore;
+    return thread.allocatedBytes() - bytesBefore;
   }
 }

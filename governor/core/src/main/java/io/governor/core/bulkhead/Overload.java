@@ -3,6 +3,7 @@ package io.governor.core.bulkhead;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import io.governor.core.learn.Blame;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,8 +15,9 @@ import org.jspecify.annotations.Nullable;
  * is served first, since its client is the surest to be still there. It is <em>overloaded</em> once
  * clients give up, or the queue outgrows the time or the places that there are to wait.
  *
- * <p>An overload falls back to strain once hardly anybody is refused. It also does so now and then
- * if the refused come straight back, since such users never stop asking until they may wait.
+ * <p>An overload ends once hardly anybody is refused. But users who wait for their answers never
+ * stop asking until they may wait. So if the refused are so few clients that the deep queue would
+ * hold them all, it is tried now and then.
  */
 final class Overload {
   /** With the answer itself, a wait this long is still under a second. */
@@ -39,7 +41,10 @@ final class Overload {
   private enum State {
     CALM,
     STRAINED,
-    SHEDDING
+    SHEDDING,
+
+    /** The deep queue fills again after an overload, which is no growth. */
+    REFILLING
   }
 
   /** What has become of the requests that the resource holds back, since a period began. */
@@ -57,8 +62,8 @@ final class Overload {
 
     int givenUp;
 
-    /** How many more of the refused seem to come straight back than not. */
-    int comeStraightBack;
+    /** The refusals, each divided by how often its client has been refused lately. */
+    double refusedClients;
 
     Period(long start, int open) {
       this.start = start;
@@ -87,6 +92,8 @@ final class Overload {
   private long since;
   private Period period = new Period(0, 0);
   private long backoffNanos;
+  private long firstGiveUpAt;
+  private long lastGiveUpAt;
   private long pressureAt;
   private boolean pressure;
 
@@ -107,10 +114,11 @@ final class Overload {
    * Judges the time since the last tick.
    *
    * @param open how many requests wait or run in the whole server
+   * @param places how many can wait
    */
-  void tick(Resource resource, int open, long now) {
+  void tick(Resource resource, int open, int places, long now) {
     Queue queue = count(resource, now);
-    State next = isShedding() ? reconsider(queue, now) : judge(resource, queue, open, now);
+    State next = isShedding() ? reconsider(queue, places, now) : judge(resource, queue, open, now);
     if (next != null) {
       enter(next, now);
       period = new Period(now, open);
@@ -125,21 +133,25 @@ final class Overload {
     pressure &= now - pressureAt < STRAIN_NANOS;
   }
 
-  void shed(long now) {
-    enter(State.SHEDDING, now);
+  /** A flow that another resource sheds is now held back by this one. */
+  void takeOver(long now) {
+    if (state != State.REFILLING) {
+      enter(State.SHEDDING, now);
+    }
   }
 
   private Queue count(Resource resource, long now) {
     var queue = new Queue();
+    int givenUp = 0;
     for (Use use : resource.uses) {
       Flow flow = use.flow;
       Flow.Tally tally = flow.tally;
       if (flow.heldBy == use) {
         period.excess += tally.asked - tally.started;
-        period.givenUp += tally.givenUp;
+        givenUp += tally.givenUp;
         if (use.overShare) {
           period.started += tally.started;
-          period.comeStraightBack += flow.comesStraightBack ? tally.refused : -tally.refused;
+          period.refusedClients += (double) tally.refused / flow.refusalsOfClient;
           queue.outOfPlaces |= tally.refused > tally.givenUp;
           queue.length += flow.waiters.size();
           queue.longestWaitNanos = Math.max(queue.longestWaitNanos, flow.longestWaitNanos(now));
@@ -148,7 +160,19 @@ final class Overload {
         }
       }
     }
+    period.givenUp += weigh(givenUp, now);
     return queue;
+  }
+
+  /** Clients that leave all at once, as when a proxy restarts, count as one. */
+  private int weigh(int givenUp, long now) {
+    if (givenUp == 0) {
+      return 0;
+    }
+    boolean first = now - lastGiveUpAt > STRAIN_NANOS;
+    firstGiveUpAt = first ? now : firstGiveUpAt;
+    lastGiveUpAt = now;
+    return first ? 1 : now - firstGiveUpAt < LONG_WAIT_NANOS / 2 ? 0 : givenUp;
   }
 
   /** The state in which a new period begins, or null if this one has not told enough yet. */
@@ -164,6 +188,9 @@ final class Overload {
     }
     double nanos = (double) (now - period.start);
     boolean lastedARound = nanos > LONG_WAIT_NANOS + queue.roundNanos();
+    if (state == State.REFILLING) {
+      return lastedARound ? State.STRAINED : null;
+    }
     // Users who wait for their answers can move from one queue to another, but are never more.
     if (period.excess <= MARGIN / 2 * period.started || 2 * (open - period.open) <= period.excess) {
       // Where few are served, it takes long to see a second one give up.
@@ -184,15 +211,18 @@ final class Overload {
   }
 
   /** As {@link #judge}, during an overload. */
-  private @Nullable State reconsider(Queue queue, long now) {
+  private @Nullable State reconsider(Queue queue, int places, long now) {
     if ((double) (now - period.start)
         < Math.max(LONG_WAIT_NANOS / 2.0, FairQueue.PATIENT_ROUNDS * queue.roundNanos())) {
       return null;
     }
-    boolean retry = period.comeStraightBack > 0 && now - since > backoffNanos;
-    return retry || (period.excess <= MARGIN * period.started && period.givenUp == 0)
-        ? State.STRAINED
-        : State.SHEDDING;
+    if (period.excess <= MARGIN * period.started && period.givenUp == 0) {
+      return State.STRAINED;
+    }
+    double clients = period.refusedClients * Blame.MEMORY_NANOS / (double) (now - period.start);
+    double fitting =
+        Math.min(places, queue.startsPerNano * (LONGEST_WAIT_NANOS + queue.roundNanos()));
+    return clients < fitting && now - since > backoffNanos ? State.REFILLING : State.SHEDDING;
   }
 
   /** Whether most of the resource is held by requests that should long have finished. */
@@ -212,7 +242,7 @@ final class Overload {
       backoffNanos =
           switch (next) {
             case CALM -> 0;
-            case STRAINED -> backoffNanos;
+            case STRAINED, REFILLING -> backoffNanos;
             case SHEDDING -> Math.max(STRAIN_NANOS, Math.min(MOST_BACKOFF_NANOS, 4 * backoffNanos));
           };
       state = next;

@@ -34,11 +34,16 @@ final class PoolUse extends Use {
     return !borrows.isMeasured() || borrows.value() >= 0.5;
   }
 
-  /** If requests are held up on their way to the pool, their bookings count for less at once. */
+  /**
+   * If requests are held up on their way to the pool, their bookings count for less at once. If
+   * they pile up at the pool, they count for more.
+   */
   double connectionsPerBooking(long now) {
     double nanos =
         Math.max(bookedNanos.value(), 4 * (approaching.ageNanos(now) - bookedNanos.value() / 2));
-    return bookedNanos.isMeasured() && nanos > 0 ? Math.min(1, heldNanos.value() / nanos) : 1;
+    double usual = bookedNanos.isMeasured() && nanos > 0 ? heldNanos.value() / nanos : 1;
+    double present = blocked > pool.capacity / 2 ? (double) blocked / Math.max(1, booked) : 0;
+    return Math.min(1, Math.max(usual, present));
   }
 
   @Override
@@ -55,10 +60,8 @@ final class PoolUse extends Use {
 
   @Override
   double secondsPerRequest(long now) {
-    return Math.max(
-            heldNanos.value(),
-            holding.expectedNanos(now) * Math.min(1, borrows.isMeasured() ? borrows.value() : 1))
-        / 1e9;
+    double borrowed = borrows.isMeasured() ? Math.max(borrows.value(), weight) : 1;
+    return borrowed * holding.expectedNanos(now) / 1e9;
   }
 
   @Override

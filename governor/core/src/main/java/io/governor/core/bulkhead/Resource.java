@@ -51,6 +51,11 @@ class Resource {
         && Headroom.isLeftBy(use, use.weight, free, other -> other.load, now);
   }
 
+  /** Whether slow flows must leave some of it to quick ones. */
+  boolean keepsHeadroom() {
+    return true;
+  }
+
   /** No request starts at this load or above. */
   double mostLoad(Use use, long now) {
     return capacity;
@@ -73,8 +78,8 @@ class Resource {
     return withheld;
   }
 
-  /** Brings its figures up to date, while so many requests wait or run in the whole server. */
-  final void tick(int open, long elapsedNanos, long now) {
+  /** Brings its figures up to date. The two counts are those of {@link Overload#tick}. */
+  final void tick(int open, int places, long elapsedNanos, long now) {
     load = 0; // Summed afresh, so that rounding errors cannot add up.
     demand = 0;
     double used = 0;
@@ -99,7 +104,7 @@ class Resource {
     queuedNanos = 1e9 * queued / capacity;
     refusedLately *= Math.exp(-elapsedNanos / 1e9);
     Shares.divide(this, elapsedNanos);
-    overload.tick(this, open, now);
+    overload.tick(this, open, places, now);
     adjustCapacity(now);
   }
 }

@@ -3,6 +3,7 @@ package io.governor.core.bulkhead;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import io.governor.core.time.ThreadVitals;
 import io.governor.core.time.Vitals;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -24,7 +25,8 @@ final class Resources {
   /** The requests that are at work. They are bounded by the threads, or by a bulkhead. */
   final Set<Ticket> working = new LinkedHashSet<>();
 
-  private final Vitals vitals;
+  final HiddenPools hiddenPools = new HiddenPools();
+  final Vitals vitals;
   private final Threads threads;
   private final Heap heap;
   private final List<Resource> all = new ArrayList<>();
@@ -106,10 +108,15 @@ final class Resources {
     return limiting(bulkhead).overload.isUnderPressure()
         || flows.stream()
             .anyMatch(
-                flow -> flow.contention.overload.isUnderPressure() && flow.bulkhead() == bulkhead)
+                flow ->
+                    flow.bulkhead() == bulkhead && flow.uses.stream().anyMatch(Resources::contends))
         || (bulkhead.rule.name().equals(BulkheadRule.WORKERS)
             && Stream.of(threads, processors, heap)
                 .anyMatch(resource -> resource.overload.isUnderPressure()));
+  }
+
+  private static boolean contends(Use use) {
+    return use.resource.kind == ResourceKind.CONTENTION && use.resource.overload.isUnderPressure();
   }
 
   boolean isBusyInBackground() {
@@ -117,9 +124,9 @@ final class Resources {
   }
 
   /** Runs on the request's thread, without the lock. */
-  Meter startMeter() {
-    threads.areVirtual = vitals.isCurrentThreadVirtual();
-    return new Meter(vitals);
+  Meter startMeter(ThreadVitals thread) {
+    threads.areVirtual = thread.isVirtual();
+    return new Meter(thread);
   }
 
   /** Installs one bulkhead, and returns it. */

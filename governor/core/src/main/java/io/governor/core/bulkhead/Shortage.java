@@ -31,6 +31,11 @@ public record Shortage(
     return new Shortage(resource.kind, resource.name, reservedFor, partlyFree);
   }
 
+  /** Whether it is a pool that Governor knows only by the threads that wait for it. */
+  public boolean isOfHiddenPool() {
+    return kind == ResourceKind.CONTENTION && name.equals(HiddenPool.NAME);
+  }
+
   @Override
   public String refuser(String bulkhead) {
     if (reservedFor != null) {

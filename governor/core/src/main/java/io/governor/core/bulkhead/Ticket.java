@@ -2,6 +2,7 @@ package io.governor.core.bulkhead;
 
 import io.governor.core.learn.Blame;
 import io.governor.core.learn.Outlier;
+import io.governor.core.time.ThreadVitals;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +27,9 @@ public final class Ticket extends Waiter {
   long blockedNanos;
 
   boolean isBlocked;
+
+  /** The thread that does its work now, if any. */
+  volatile @Nullable ThreadVitals thread;
 
   /** When it joined the queue, which may be well after it came, and whether that was short then. */
   long queuedAt;
@@ -79,8 +83,10 @@ public final class Ticket extends Waiter {
 
   /** The calling thread begins the application's work, or takes it up again after an async wait. */
   public void enterThread() {
+    ThreadVitals current = resources.vitals.currentThread();
+    thread = current;
     if (metered && meter == null) {
-      meter = resources.startMeter();
+      meter = resources.startMeter(current);
     }
     if (!onThread) {
       owner.update(this::retakeThread);
@@ -89,6 +95,7 @@ public final class Ticket extends Waiter {
 
   /** The calling thread is done with the application's work. An async request lives on. */
   public void leaveThread(boolean async) {
+    thread = null;
     Meter running = meter;
     if (running != null) {
       running.stop();

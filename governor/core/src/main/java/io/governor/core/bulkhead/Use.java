@@ -1,5 +1,7 @@
 package io.governor.core.bulkhead;
 
+import org.jspecify.annotations.Nullable;
+
 /** One flow's use of one resource. Amounts are in the resource's own unit. */
 class Use {
   final Flow flow;
@@ -81,6 +83,17 @@ class Use {
             || (resource.overload.isCalm()
                 && flow.isNearlyOverdue(now)
                 && resource.queuedNanos < Overload.LONGEST_WAIT_NANOS));
+  }
+
+  /** The same use by the flow from which this one's clients were set apart, if they were. */
+  @Nullable Use inOrdinaryFlow() {
+    Flow ordinary = flow.ordinary;
+    for (int i = 0; ordinary != null && i < ordinary.uses.size(); i++) {
+      if (ordinary.uses.get(i).resource == resource) {
+        return ordinary.uses.get(i);
+      }
+    }
+    return null;
   }
 
   boolean hasWaiters() {

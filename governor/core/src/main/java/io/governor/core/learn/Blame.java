@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
  * few that matter.
  */
 public final class Blame {
+  /** A count is about that of this much time, since it halves every four seconds. */
+  public static final double MEMORY_NANOS = 6e9;
+
   private static final int SLOTS = 1 << 16;
 
   /**
@@ -25,9 +28,6 @@ public final class Blame {
 
   /** Slow clients who make under one in so many of a template's requests are put down to chance. */
   private static final int FEW = 1000;
-
-  /** No person is refused this often in a few seconds. */
-  private static final int AGAIN_AND_AGAIN = 64;
 
   /** A key is slow if its requests take this many times as long as is typical. */
   private static final double LOG_SLOW = Math.log(4);
@@ -68,9 +68,8 @@ public final class Blame {
       // Invented accounts do not hide a busy address, nor does a busy address hide its quiet users.
       double logAsked = Math.log((double) ofAddress * ofClient) / 2;
       double logBusy = logAsked - template.logAsked.value();
-      // What is typical goes by clients, so that a few who ask a lot do not decide it.
       if (slotOf(clientKey).key == clientKey) {
-        template.logAsked.add(logAsked, 1.0 / ofClient);
+        learnTypical(template.logAsked, logAsked, LOG_BUSY, true);
       }
       if (template.hotPaths != null && template.hotPaths.count(pathKey)) {
         outlier = new Outlier(Outlier.Kind.HOT_PATH, path);
@@ -89,9 +88,9 @@ public final class Blame {
       }
     }
 
-    /** Counts a refusal, and tells whether the address seems to come straight back after each. */
-    public boolean isRefusedAgainAndAgain(long now) {
-      return count(addressKey, now) >= AGAIN_AND_AGAIN;
+    /** Counts a refusal, and tells how many the address has had lately. */
+    public int countRefusal(long now) {
+      return count(addressKey, now);
     }
 
     /** The request has done its work in this time. */
@@ -103,12 +102,17 @@ public final class Blame {
       note(pathKey, logSlowness);
       note(clientKey, logSlowness);
       if (outlier.kind() != Outlier.Kind.SLOW && outlier.kind() != Outlier.Kind.HOT_PATH) {
-        // One slow request moves what is typical only a little, and less if its client is no
-        // stranger.
-        typical.add(
-            logNanos - Math.max(0, logSlowness - LOG_SLOW / 2),
-            (known && logSlowness > LOG_SLOW / 2 ? 0.25 : 1.0) / ofClient);
+        learnTypical(typical, logNanos, LOG_SLOW, known);
       }
+    }
+
+    /**
+     * What is typical goes by clients, so that a few who ask a lot do not decide it. One who is
+     * well above it moves it only a little, and less again if the client is no stranger.
+     */
+    private void learnTypical(Mean typical, double log, double logLimit, boolean known) {
+      double excess = typical.isMeasured() ? Math.max(0, log - typical.value() - logLimit / 2) : 0;
+      typical.add(log - excess, (known && excess > 0 ? 0.25 : 1.0) / ofClient);
     }
 
     /**
@@ -146,8 +150,7 @@ public final class Blame {
   /** The same, for a visitor whose cookie stands for the address, unless that is 0. */
   public Entry arrive(String method, String path, Client client, long visitor, long now) {
     Template template = templateOf(method, path, now);
-    template.seenAt = now;
-    return new Entry(template, path, client, visitor, now);
+    return new Entry(template, path, client, visitor, template.see(now));
   }
 
   public Template templateOf(String method, String path, long now) {

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Paths that look alike, such as {@code GET /items/{id}}. */
 public final class Template {
+  /** Counts fade by the clock for requests that take up to this long. */
+  private static final double QUICK_NANOS = 5e8;
+
   /** The mean logarithm of its requests' times, which a few slow ones hardly move. */
   final Mean logNanos = new Mean();
 
@@ -22,12 +25,26 @@ public final class Template {
   final @Nullable HotPaths hotPaths;
 
   long seenAt;
+  private long fadingTime;
+
   private final String match;
 
   Template(String match, long now) {
     this.match = match;
     hotPaths = match.contains("{") || match.contains("*") ? new HotPaths() : null;
+    fadingTime = now;
     seenAt = now;
+  }
+
+  /**
+   * Notes a request, and tells the time by which the template's counts fade. If its requests are
+   * slow, that runs slower, since a client then takes much by asking seldom.
+   */
+  long see(long now) {
+    double pace = Math.min(1, QUICK_NANOS / Math.exp(logNanos.value()));
+    fadingTime += (long) (pace * (double) Math.max(0, now - seenAt));
+    seenAt = now;
+    return fadingTime;
   }
 
   /** The template as a route's {@code match}. */

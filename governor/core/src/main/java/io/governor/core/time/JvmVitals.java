@@ -3,6 +3,9 @@ package io.governor.core.time;
 import com.sun.management.OperatingSystemMXBean;
 import com.sun.management.ThreadMXBean;
 import java.lang.management.ManagementFactory;
+import java.util.Set;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 
 /** This JVM's vitals. In a container, they are the container's. Thread-safe. */
 public final class JvmVitals implements Vitals {
@@ -38,27 +41,47 @@ public final class JvmVitals implements Vitals {
   }
 
   @Override
-  public long currentThread() {
-    return Thread.currentThread().getId();
-  }
-
-  @Override
-  public boolean isCurrentThreadVirtual() {
-    return isOnVirtualThread();
+  public ThreadVitals currentThread() {
+    return new JvmThread(Thread.currentThread(), threads);
   }
 
   /** Java 17 has no {@code Thread.isVirtual} to compile against. */
   public static boolean isOnVirtualThread() {
-    return Thread.currentThread().getClass().getName().equals("java.lang.VirtualThread");
+    return isVirtual(Thread.currentThread());
   }
 
-  @Override
-  public long processorNanosOf(long thread) {
-    return threads.getThreadCpuTime(thread);
+  private static boolean isVirtual(Thread thread) {
+    return thread.getClass().getName().equals("java.lang.VirtualThread");
   }
 
-  @Override
-  public long allocatedBytesOf(long thread) {
-    return threads.getThreadAllocatedBytes(thread);
+  private record JvmThread(Thread thread, ThreadMXBean threads) implements ThreadVitals {
+    /** The methods that lend in JDBC and in Commons Pool, which Jedis and others build on. */
+    private static final Set<String> LENDING = Set.of("getConnection", "borrowObject");
+
+    @Override
+    public boolean isVirtual() {
+      return JvmVitals.isVirtual(thread);
+    }
+
+    @Override
+    public long processorNanos() {
+      return threads.getThreadCpuTime(thread.getId());
+    }
+
+    @Override
+    public long allocatedBytes() {
+      return threads.getThreadAllocatedBytes(thread.getId());
+    }
+
+    @Override
+    public int blocker() {
+      return System.identityHashCode(LockSupport.getBlocker(thread));
+    }
+
+    @Override
+    public boolean isBorrowing() {
+      return Stream.of(thread.getStackTrace())
+          .anyMatch(frame -> LENDING.contains(frame.getMethodName()));
+    }
   }
 }

@@ -15,13 +15,5 @@ public interface Vitals {
   /** The part of the heap that is in use, garbage included. */
   long usedHeapBytes();
 
-  long currentThread();
-
-  boolean isCurrentThreadVirtual();
-
-  /** The processor time that a thread has used. Negative if the JVM does not tell. */
-  long processorNanosOf(long thread);
-
-  /** All that a thread has ever allocated. Negative if the JVM does not tell. */
-  long allocatedBytesOf(long thread);
+  ThreadVitals currentThread();
 }

@@ -1,7 +1,7 @@
 package io.governor.core.time;
 
 /** A machine that is never short of processors or heap, and cannot measure its threads. */
-public final class IdleVitals implements Vitals {
+public final class IdleVitals implements Vitals, ThreadVitals {
   @Override
   public int processors() {
     return 1000;
@@ -28,22 +28,32 @@ public final class IdleVitals implements Vitals {
   }
 
   @Override
-  public long currentThread() {
-    return 1;
+  public ThreadVitals currentThread() {
+    return this;
   }
 
   @Override
-  public boolean isCurrentThreadVirtual() {
+  public boolean isVirtual() {
     return false;
   }
 
   @Override
-  public long processorNanosOf(long thread) {
+  public long processorNanos() {
     return -1;
   }
 
   @Override
-  public long allocatedBytesOf(long thread) {
+  public long allocatedBytes() {
     return -1;
+  }
+
+  @Override
+  public int blocker() {
+    return 0;
+  }
+
+  @Override
+  public boolean isBorrowing() {
+    return false;
   }
 }
