@@ -2,7 +2,7 @@ package io.governor.core.bulkhead;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
-import io.governor.core.learn.Mean;
+import io.governor.core.learn.UsualTime;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -53,7 +53,7 @@ final class LockFreePermits {
     Flow flow = ticket.flow;
     BulkheadRule rule = ticket.bulkhead.rule;
     Resource permits = ticket.bulkhead.permits;
-    Mean workNanos = flow.working.nanos;
+    UsualTime workNanos = flow.working.nanos;
     boolean needsOnlyPermits =
         rule.kind() == BulkheadRule.Kind.EXACT
             && !rule.name().equals(BulkheadRule.WORKERS)

@@ -70,7 +70,7 @@ public record ConnectionRules(
   public BudgetEntry uploadsInWords() {
     return BudgetEntry.derived(
         uploads,
-        "3/4 of the workers, and half of these for one address; header-deadline %s, min-rate %d B/s in and %d out after %s"
+        "3/4 of the workers, who count as 200 at most on auto, and half of these for one address; header-deadline %s, min-rate %d B/s in and %d out after %s"
             .formatted(
                 Units.show(headerDeadline),
                 body.bytesPerSecond(),
