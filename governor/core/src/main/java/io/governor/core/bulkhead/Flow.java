@@ -63,9 +63,6 @@ final class Flow {
   /** The requests that are at work: on a thread, or async while other threads work for them. */
   final Holding working = new Holding();
 
-  /** The flow of the same paths' other clients, if this one is of clients that stand out. */
-  @Nullable Flow ordinary;
-
   @Nullable Use routeMax;
   @Nullable Quota routeQueue;
   @Nullable Quota reserve;
@@ -272,8 +269,6 @@ final class Flow {
     allocatedBytes.startFrom(parent.allocatedBytes);
     if (contention != parent.contention) {
       contention.startFrom(parent.contention);
-    } else {
-      ordinary = parent;
     }
     parent.pools.forEach(use -> useOf(use.pool).startFrom(use));
     weigh(now);

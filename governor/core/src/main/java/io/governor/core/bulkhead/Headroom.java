@@ -36,9 +36,7 @@ final class Headroom {
     if (left < 0.5 && takesAll(asker, own + wanted, now)) {
       return false;
     }
-    // Clients that are set apart from a flow that hangs are no better known than that flow.
-    Use ordinary = asker.inOrdinaryFlow();
-    boolean suspect = ordinary != null && ordinary.holding.isPilingUp(now);
+    boolean suspect = asker.pilesUpWithItsPaths(now);
     boolean predictable = !suspect && asker.holding.isPredictable(now);
     // An unpredictable flow needs one request to show what it is like.
     boolean mayHaveOne =

@@ -60,12 +60,12 @@ final class Holding {
    * more are held than they account for, which is how a hang shows before anything has finished.
    */
   boolean isPredictable(long now) {
-    return nanos.isMeasured() && !isPilingUp(now);
+    return nanos.isMeasured() && !isFarMore(count, explained(now));
   }
 
   /** A few holds at once prove nothing, however rare the flow is. */
-  boolean isPilingUp(long now) {
-    return count > 3 && count > Chance.mostOf(explained(now));
+  static boolean isFarMore(int count, double explained) {
+    return count > Math.max(3, Chance.mostOf(explained));
   }
 
   /** How long the next hold will last. A few that straggle do not count, but a hang does. */
@@ -101,7 +101,7 @@ final class Holding {
     changedAt = now;
   }
 
-  private double explained(long now) {
+  double explained(long now) {
     return explained == 0 ? 0 : explained * Math.exp((double) (explainedAt - now) / memoryNanos());
   }
 

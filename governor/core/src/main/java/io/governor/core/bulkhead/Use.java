@@ -1,7 +1,5 @@
 package io.governor.core.bulkhead;
 
-import org.jspecify.annotations.Nullable;
-
 /** One flow's use of one resource. Amounts are in the resource's own unit. */
 class Use {
   final Flow flow;
@@ -85,15 +83,26 @@ class Use {
                 && resource.queuedNanos < Overload.LONGEST_WAIT_NANOS));
   }
 
-  /** The same use by the flow from which this one's clients were set apart, if they were. */
-  @Nullable Use inOrdinaryFlow() {
-    Flow ordinary = flow.ordinary;
-    for (int i = 0; ordinary != null && i < ordinary.uses.size(); i++) {
-      if (ordinary.uses.get(i).resource == resource) {
-        return ordinary.uses.get(i);
+  /**
+   * Whether this flow's clients have been set apart from others of the same paths, and all of them
+   * together hold far more than is explained. Greedy ones do not count against the rest.
+   */
+  boolean pilesUpWithItsPaths(long now) {
+    if (flow.contention.uses.size() == 1) {
+      return false;
+    }
+    int count = 0;
+    double explained = 0;
+    for (Use ofPaths : flow.contention.uses) {
+      Flow other = ofPaths.flow;
+      for (Use use : other.uses) {
+        if (use.resource == resource && (other == flow || !other.outlier.isGreedy())) {
+          count += use.holding.count();
+          explained += use.holding.explained(now);
+        }
       }
     }
-    return null;
+    return count > holding.count() && Holding.isFarMore(count, explained);
   }
 
   boolean hasWaiters() {
