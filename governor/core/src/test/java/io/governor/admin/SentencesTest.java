@@ -133,7 +133,7 @@ class SentencesTest {
       node.pass(1);
 
       assertThat(node.sentence())
-          .startsWith("The server is out of threads and ")
+          .startsWith("The server keeps its last threads for quicker requests, and ")
           .endsWith("; " + setting + " governs it.");
     }
   }

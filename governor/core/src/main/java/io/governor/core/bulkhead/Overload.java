@@ -93,7 +93,7 @@ final class Overload {
   private Period period = new Period(0, 0);
   private long backoffNanos;
   private long firstGiveUpAt;
-  private long lastGiveUpAt;
+  private @Nullable Long lastGiveUpAt;
   private long pressureAt;
   private boolean pressure;
 
@@ -169,7 +169,7 @@ final class Overload {
     if (givenUp == 0) {
       return 0;
     }
-    boolean first = now - lastGiveUpAt > STRAIN_NANOS;
+    boolean first = lastGiveUpAt == null || now - lastGiveUpAt > STRAIN_NANOS;
     firstGiveUpAt = first ? now : firstGiveUpAt;
     lastGiveUpAt = now;
     return first ? 1 : now - firstGiveUpAt < LONG_WAIT_NANOS / 2 ? 0 : givenUp;

@@ -32,11 +32,15 @@ class HiddenPoolsTest {
   private final CountDownLatch end = new CountDownLatch(1);
   private final List<Thread> threads = new ArrayList<>();
   private final HikariDataSource pool = new HikariDataSource();
+  private int clients;
 
   @BeforeEach
   void configure() throws Exception {
     var workers = BulkheadRule.workers(new Origin("test", 0), Mode.ENFORCE);
     bulkheads.configure(List.of(workers), List.of(), new ThreadLimit(100, 100), Mode.ENFORCE);
+    for (int i = 0; i < REQUESTS; i++) {
+      enter().close(); // The path is learned, so that all of the test's requests are one flow.
+    }
     pool.setJdbcUrl("jdbc:h2:mem:");
     pool.setMaximumPoolSize(3);
     pool.getConnection().close();
@@ -119,7 +123,7 @@ class HiddenPoolsTest {
   }
 
   private Ticket enter() {
-    var client = new Client(Address.UNKNOWN, null, false);
+    var client = new Client(Address.parse("10.0.0." + ++clients), null, false);
     return bulkheads.enter(
         new Claim(Lane.LEARNED, Priority.NORMAL, "GET", "/order", client, 0, Standing.NONE, 0));
   }
