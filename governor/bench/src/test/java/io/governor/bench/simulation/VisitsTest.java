@@ -51,7 +51,7 @@ class VisitsTest {
     crowd(Manner.HASTY.persisting(120), 320, ONSET + 10);
     Visitors crowd = run().crowds.get(1);
 
-    assertThat(crowd.figuresFrom(0).bumped()).isLessThan(0.06);
+    assertThat(crowd.figuresFrom(0).bumped()).isLessThan(0.07);
     assertThat(crowd.figuresFrom(SETTLED).bumped()).isLessThan(0.01);
   }
 

@@ -59,7 +59,9 @@ final class EntryRate {
    * @param entered how many came in during the last second
    */
   void tick(Forecast forecast, double share, int entered, double elapsed) {
-    mostEntries = Math.max(mostEntries, entered);
+    // A far longer queue shows that the costs were not known after all.
+    boolean misjudged = forecast.backlogSeconds() > 2 * MOST_BACKLOG_SECONDS;
+    mostEntries = misjudged ? entered : Math.max(mostEntries, entered);
     double filling = Math.min(share / forecast.cost(), FIRST_PER_SECOND + 2 * mostEntries);
     double room = MOST_BACKLOG_SECONDS - forecast.backlogSeconds();
     perSecond = filling * Math.max(SLOWEST, room / (MOST_BACKLOG_SECONDS - STEADY_BACKLOG_SECONDS));
