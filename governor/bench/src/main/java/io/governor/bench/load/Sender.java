@@ -64,7 +64,8 @@ final class Sender {
     stopNanos = traffic.stop().toNanos();
     // The seed follows the length, so that a scenario does not repeat the paths of its warm-up.
     targets = new SplittableRandom(stopNanos + number);
-    lastBrowser = (number << 21) + new SplittableRandom(stopNanos).nextInt(1 << 21);
+    lastBrowser =
+        (number << 21) + new SplittableRandom(31 * stopNanos + settle.toNanos()).nextInt(1 << 21);
     patienceNanos = traffic.habits().patience().toNanos();
     timeline = new Timeline(Math.max(nextNanos, settle.toNanos()), stopNanos);
   }

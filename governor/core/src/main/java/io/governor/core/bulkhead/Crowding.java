@@ -46,6 +46,9 @@ public final class Crowding {
   /** The demand of other requests follows this much time. */
   private static final double MEMORY_NANOS = 5e8;
 
+  /** This much time is one sample of a flow's usual cost. */
+  private static final double SAMPLE_NANOS = 4e9;
+
   private final PageLoads pages;
 
   private final Set<Resource> shortOnes = new HashSet<>();
@@ -148,7 +151,7 @@ public final class Crowding {
       HiddenCapacity.watch(flow, elapsedNanos / 1e9);
       double cost = costOf(flow, now);
       flow.blamed = isBlamed(flow, cost, now);
-      flow.visitCost = flow.blamed ? 0 : cost;
+      setVisitCost(flow, flow.blamed ? 0 : cost, elapsedNanos);
       // In a shortage, the only newcomers who get here are those who need not wait in line.
       int paced = flow.tally.ofVisits - (shortOnes.isEmpty() ? 0 : flow.tally.ofNewcomers);
       asked += cost * (flow.tally.asked - (flow.blamed ? 0 : paced));
@@ -167,12 +170,21 @@ public final class Crowding {
     putsOff = waitsLong;
     double elapsed = (double) Math.max(1, elapsedNanos);
     othersDemand += (1e9 * asked / elapsed - othersDemand) * Math.min(1, elapsed / MEMORY_NANOS);
+    othersDemand = Math.min(2, othersDemand); // A flood would take long to fade.
     if (shortOnes.isEmpty() && othersDemand < 1) {
       othersUsualDemand +=
           (othersDemand - othersUsualDemand) * Math.min(1, elapsed / Shares.USUAL_NANOS);
     }
     double kept = Math.min(othersDemand, Math.max(0.5, othersUsualDemand));
     forVisitors = Math.max(LEAST_FOR_VISITORS, 1 - kept);
+  }
+
+  private static void setVisitCost(Flow flow, double cost, long elapsedNanos) {
+    if (cost > 0 && elapsedNanos > 0) {
+      flow.visitCosts.add(cost, Math.min(1, elapsedNanos / SAMPLE_NANOS));
+    }
+    flow.visitCost = cost;
+    flow.usualVisitCost = cost > 0 ? flow.visitCosts.value() : 0;
   }
 
   private void lookAtPageOf(Flow flow, double cost, long now) {

@@ -81,6 +81,8 @@ final class Flow {
   volatile boolean blamed;
 
   volatile double visitCost;
+  volatile double usualVisitCost;
+  final Mean visitCosts = new Mean();
   volatile @Nullable PageLoad page;
   double secondsAtEase;
 

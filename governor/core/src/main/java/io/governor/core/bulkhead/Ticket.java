@@ -77,6 +77,11 @@ public final class Ticket extends Waiter {
     return flow.visitCost;
   }
 
+  /** What its like have added over the last minute or so. */
+  public double usualVisitCost() {
+    return flow.usualVisitCost;
+  }
+
   public @Nullable PageLoad page() {
     return flow.page;
   }

@@ -127,14 +127,14 @@ public final class Arrival {
       room.cost.noteEntry(nanos);
     }
     if (inside != null) {
-      room.cost.noteRequest(ticket.visitCost(), asks == Asks.FOR_A_PAGE, ageNanos, nanos);
+      room.cost.noteRequest(ticket, asks == Asks.FOR_A_PAGE, ageNanos, nanos);
     }
     if (from == null || standing == Standing.NONE) {
       return;
     }
     boolean ofOneVisitor = history.noteRequest(from, ticket);
     if (ofOneVisitor && inside == null && (asInCalm || standing == Standing.INSIDE)) {
-      room.cost.noteRequest(ticket.visitCost(), asks == Asks.FOR_A_PAGE, nanos - from.since, nanos);
+      room.cost.noteRequest(ticket, asks == Asks.FOR_A_PAGE, nanos - from.since, nanos);
     }
     if (asInCalm && asks == Asks.FOR_A_PAGE) {
       history.notePage(from, request, client);

@@ -42,6 +42,7 @@ final class LifeTable {
   private static final int FEWEST = 8;
 
   private final StepCounts entered = new StepCounts();
+  private final Prices prices = new Prices();
 
   private final double[] visitors = new double[SPANS];
   private final double[] spent = new double[SPANS];
@@ -53,10 +54,11 @@ final class LifeTable {
     entered.add();
   }
 
-  void noteRequest(long age, double cost, boolean isPage) {
+  void noteRequest(long age, double cost, double usualCost, boolean isPage) {
     int found = Arrays.binarySearch(AGES, (int) Math.min(age, AGES[SPANS] - 1));
     int span = found < 0 ? -found - 2 : found;
-    spentInStep[span] += cost;
+    prices.note(cost, usualCost);
+    spentInStep[span] += usualCost;
     pagesInStep[span] += isPage ? 1 : 0;
   }
 
@@ -75,6 +77,7 @@ final class LifeTable {
       pagesInStep[span] = 0;
     }
     entered.endStep();
+    prices.endStep();
     return expected;
   }
 
@@ -88,12 +91,12 @@ final class LifeTable {
 
   /** What a whole visit costs. */
   double cost() {
-    return each(spent, 0) + laterCost();
+    return costIn(0) + laterCost();
   }
 
   /** What it costs after its first step. */
   double laterCost() {
-    return IntStream.range(1, SPANS).mapToDouble(span -> each(spent, span)).sum();
+    return IntStream.range(1, SPANS).mapToDouble(span -> costIn(span)).sum();
   }
 
   /** The most work that will be queued at any time, if so much is now and nobody else comes in. */
@@ -111,7 +114,7 @@ final class LifeTable {
       return queued;
     }
     double[] backlog = foresee(queued, share, share / cost / STEPS_A_SECOND);
-    return IntStream.range(0, SPANS).mapToDouble(s -> backlog[s] * each(spent, s)).sum() / cost;
+    return IntStream.range(0, SPANS).mapToDouble(s -> backlog[s] * costIn(s)).sum() / cost;
   }
 
   int entriesInStep() {
@@ -141,13 +144,17 @@ final class LifeTable {
           double within =
               entered.between(Math.max(1, from), Math.max(1, until))
                   + entries * (Math.min(1, until) - Math.min(1, from));
-          load += each(spent, span) * within / lengthOf(span);
+          load += costIn(span) * within / lengthOf(span);
         }
       }
       double growth = (load - share / STEPS_A_SECOND) * lengthOf(ahead);
       backlog[ahead + 1] = Math.max(0, backlog[ahead] + growth);
     }
     return backlog;
+  }
+
+  private double costIn(int span) {
+    return prices.level() * each(spent, span);
   }
 
   private double each(double[] sums, int span) {

@@ -4,6 +4,7 @@ import static io.governor.core.visitor.LifeTable.STEPS_A_SECOND;
 import static io.governor.core.visitor.LifeTable.STEP_NANOS;
 
 import io.governor.core.bulkhead.Crowding;
+import io.governor.core.bulkhead.Ticket;
 import io.governor.core.learn.Mean;
 
 /**
@@ -62,10 +63,11 @@ final class VisitCost {
   }
 
   /** A visitor who came that long ago has made a request. */
-  synchronized void noteRequest(double cost, boolean isPage, long ageNanos, long now) {
+  synchronized void noteRequest(Ticket ticket, boolean isPage, long ageNanos, long now) {
     advance(now);
     long age = Math.max(0, stepOf(now) - stepOf(now - ageNanos));
-    table.noteRequest(age, cost, isPage);
+    double cost = ticket.visitCost();
+    table.noteRequest(age, cost, ticket.usualVisitCost(), isPage);
     requestCost.add(cost);
     laterPagesInStep += isPage && age > 0 ? 1 : 0;
   }
@@ -98,10 +100,10 @@ final class VisitCost {
   /**
    * A crowd may read one page and leave, as crawlers do. The table would take as long as a whole
    * visit to learn that, so what the young visitors leave out is taken off the older ages too. A
-   * step in which nobody came in, or in which visitors had to wait, is no evidence of this.
+   * step in which nothing was served, or in which visitors had to wait, is no evidence of this.
    */
   private void endStep() {
-    boolean evidence = table.entriesInStep() > 0 && !crowding.putsVisitorsOff();
+    boolean evidence = table.entriesInStep() + laterPagesInStep > 0 && !crowding.putsVisitorsOff();
     double expected = table.endStep();
     double part = evidence ? laterPages.compareWithTable(laterPagesInStep, expected) : 1;
     if (part < 1) {
