@@ -39,6 +39,9 @@ public final class SoakCommand implements Callable<Integer> {
   private static final int SAMPLES = 20;
   private static final int RELOADS_PER_SAMPLE = 3;
 
+  /** Visits alone ask for all that the pool can serve, so there is a line at any rate. */
+  private static final int VISITS_PER_SECOND = 400;
+
   /** The meters that must be above zero under load, or else the run has proved nothing of them. */
   private static final List<String> IN_USE =
       List.of("governor_visitors_inside", "governor_visitors_waiting", "governor_limit_bans");
@@ -46,9 +49,7 @@ public final class SoakCommand implements Callable<Integer> {
   @Option(names = "--minutes", description = "How long the surge lasts.")
   private double minutes = 10;
 
-  @Option(
-      names = "--rate",
-      description = "New requests and visits a second, of all kinds together.")
+  @Option(names = "--rate", description = "Requests a second, beside those of the visits.")
   private int perSecond = 10_000;
 
   @Option(names = "--server", paramLabel = "NAME", description = "Which form of Governor.")
@@ -123,9 +124,9 @@ public final class SoakCommand implements Callable<Integer> {
 
   private List<Traffic> traffic(Duration length) {
     return List.of(
-        Traffic.of("orders", "/order", 0.85 * perSecond, length).withClients(1_000_000),
-        // More come than can be served, and those who are still in line after 10 s give up.
-        Traffic.of("visitors", "/order", 0.03 * perSecond, length)
+        Traffic.of("orders", "/order", 0.88 * perSecond, length).withClients(1_000_000),
+        // Those who are still in line after 10 s give up.
+        Traffic.of("visitors", "/order", VISITS_PER_SECOND, length)
             .asVisits(Manner.HASTY.persisting(10)),
         Traffic.of("crawlers", "/order", 0.02 * perSecond, length).asVisits(Manner.CRAWLER),
         // Each asks three times a minute, so that bans keep beginning and ending.
