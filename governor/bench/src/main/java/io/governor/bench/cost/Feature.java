@@ -23,7 +23,6 @@ enum Feature {
   /** Every other request is then looked up among the bans. */
   BANNED("a ban's refusal", "key = account, rate = \"1/day\", ban { after = \"1/h\", for = 1h }"),
   OVERLOADED("a full bulkhead's refusal", "bulkhead = one", "bulkheads.one { max = 1, wait = 0s }"),
-  /** A line holds every page, so it has a conf of its own, which is timed last. */
   POLL("a waiter's poll", "", ""),
   /** The limit is a tenth above the load, so nine requests in ten wait, for about a millisecond. */
   WAITING("a wait", "rate = ${pace}, burst = 1000, algorithm = leaky-bucket"),
@@ -67,6 +66,11 @@ enum Feature {
       case OVERLOADED -> path() + "?sleep=100";
       default -> path();
     };
+  }
+
+  /** These set the waiting room to work, which would change what the others cost. */
+  boolean isTimedWithALine() {
+    return this == OVERLOADED || this == POLL;
   }
 
   boolean refuses() {

@@ -22,6 +22,9 @@ import org.jspecify.annotations.Nullable;
 final class FeatureServer implements AutoCloseable {
   private static final int PASS_HOLDERS = 100;
 
+  /** They are so few that all are banned by the time that the server is warm. */
+  private static final int BANNED_CLIENTS = 100;
+
   final ProcessorTime time;
   final double startMillis;
 
@@ -67,8 +70,7 @@ final class FeatureServer implements AutoCloseable {
     return switch (feature) {
       case PAGE, PAGE_WITHOUT_ROOM -> Browsers.askingForPages(traffic);
       case FORM -> traffic.withForm(client -> "user=name" + client + "&password=guess");
-      // So few that all are banned once the server is warm.
-      case BANNED -> traffic.withClients(Size.SMALL.clients);
+      case BANNED -> traffic.withClients(BANNED_CLIENTS);
       case POLL -> requireNonNull(waiters, "there is no line").apply(traffic);
       case HIDDEN_PATH -> withPasses(traffic);
       default -> traffic;

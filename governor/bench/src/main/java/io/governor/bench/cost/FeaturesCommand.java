@@ -1,6 +1,7 @@
 package io.governor.bench.cost;
 
 import static io.governor.bench.report.Target.figure;
+import static java.util.function.Predicate.not;
 
 import io.governor.bench.report.MarkdownTable;
 import io.governor.bench.report.Median;
@@ -77,13 +78,14 @@ public final class FeaturesCommand implements Runnable {
 
   private void measure(List<FeatureServer> governed, List<FeatureServer> bare) {
     bare.forEach(server -> warm(server, List.of(Feature.EXEMPT)));
-    List<Feature> inCalm = features.stream().filter(feature -> feature != Feature.POLL).toList();
+    List<Feature> inCalm = features.stream().filter(not(Feature::isTimedWithALine)).toList();
     governed.forEach(server -> warm(server, inCalm));
     addRounds(governed, bare, inCalm);
     double[] reloads = governed.stream().mapToDouble(server -> server.resize(Size.LARGE)).toArray();
     addRounds(governed, bare, inCalm);
-    if (features.contains(Feature.POLL)) {
-      measurePolls(governed);
+    List<Feature> withALine = features.stream().filter(Feature::isTimedWithALine).toList();
+    if (!withALine.isEmpty()) {
+      measureWithALine(governed, withALine);
     }
     for (List<FeatureServer> servers : List.of(governed, bare)) {
       add(
@@ -93,16 +95,15 @@ public final class FeaturesCommand implements Runnable {
     add("ms from saving the large conf to its effect", reloads);
   }
 
-  private void measurePolls(List<FeatureServer> governed) {
-    List<Feature> poll = List.of(Feature.POLL);
+  private void measureWithALine(List<FeatureServer> governed, List<Feature> used) {
     for (FeatureServer server : governed) {
       server.resize(Size.SMALL);
       server.formLine();
-      warm(server, poll);
+      warm(server, used);
     }
-    addRounds(governed, List.of(), poll);
+    addRounds(governed, List.of(), used);
     governed.forEach(server -> server.resize(Size.LARGE));
-    addRounds(governed, List.of(), poll);
+    addRounds(governed, List.of(), used);
   }
 
   /** All features together, and then each alone: only at the full rate does a request wait. */
@@ -110,8 +111,8 @@ public final class FeaturesCommand implements Runnable {
     if (used.isEmpty()) {
       return;
     }
-    // One feature alone runs less code, which is compiled sooner.
-    Duration length = Duration.ofSeconds(warmSeconds).dividedBy(used.size() == 1 ? 2 : 1);
+    // One or two features run less code, which is compiled sooner.
+    Duration length = Duration.ofSeconds(warmSeconds).dividedBy(used.size() <= 2 ? 2 : 1);
     double each = (double) perSecond / used.size();
     server.time.warm(used.stream().map(feature -> server.traffic(feature, each, length)).toList());
     used.forEach(feature -> round(server, feature));
