@@ -47,7 +47,7 @@ final class Browsers {
       var connection = (HttpURLConnection) url.openConnection(Proxy.NO_PROXY);
       connection.setRequestProperty("Accept", "text/html");
       connection.setRequestProperty(
-          "X-Forwarded-For", "198.19." + browser / 256 + "." + browser % 256);
+          "X-Forwarded-For", "172.16." + browser / 256 + "." + browser % 256);
       connection.setRequestProperty("Cookie", cookie);
       connection.setConnectTimeout(TIMEOUT_MILLIS);
       connection.setReadTimeout(TIMEOUT_MILLIS);
