@@ -123,6 +123,14 @@ class VisitsTest {
   }
 
   @Test
+  void theLineMovesThoughAllGiveUpAfterTheSameTime() {
+    site(8, "20 20 20 20 20", 40);
+    crowd(Manner.HASTY.persisting(10), 320, 60);
+
+    assertThat(run().crowds.get(1).useBetween(40, 60)).isGreaterThan(0.8);
+  }
+
+  @Test
   void peopleGetPastASwarm() {
     site(20, "10 10 10 10 10", 100);
     crowd(Manner.HASTY.persisting(30), 100, END);

@@ -33,12 +33,19 @@ final class EntryRate {
    */
   private static final double LEFT_TO_EACH = 0.25;
 
+  /** Entries may go unused for this long only because those at the front have yet to ask. */
+  private static final double USUAL_WASTE_SECONDS = 3;
+
   /** The usual rate follows this much time. */
   private static final double MEMORY_SECONDS = 10;
 
   private volatile double perSecond = FIRST_PER_SECOND;
   private double usualPerSecond = FIRST_PER_SECOND;
 
+  /** The part of those ahead who are expected to come for their entries. */
+  private volatile double turnout = 1;
+
+  private double wastedSeconds;
   private int mostEntries;
   private double openSeconds;
   private double entries;
@@ -48,6 +55,8 @@ final class EntryRate {
   void restart(long nanos) {
     openSeconds = 0;
     mostEntries = 0;
+    wastedSeconds = 0;
+    turnout = 1;
     entries = 0;
     entriesAt = nanos;
   }
@@ -84,7 +93,7 @@ final class EntryRate {
 
   /** Those at the front may borrow entries. One with no place leaves them half of what is saved. */
   boolean takeEntry(double ahead, boolean hasPlace, long nanos) {
-    entries = Math.min(mostSaved(), entries + perSecond * Math.max(0, nanos - entriesAt) / 1e9);
+    entries = savedAt(nanos);
     entriesAt = nanos;
     boolean free =
         entries >= entriesNeeded(ahead)
@@ -93,8 +102,25 @@ final class EntryRate {
     return free;
   }
 
+  /**
+   * Counts on fewer of those ahead while entries go unused, and slowly on more again. If all give
+   * up after the same time, the front of the line holds only those who have left, and the entries
+   * that are kept for them would keep everybody out.
+   *
+   * @param asking how many are about to ask again, and would find a seat
+   */
+  void noteTurnout(double asking, long nanos, double elapsed) {
+    boolean wasted = savedAt(nanos) >= mostSaved() && !isNearTheFront(asking);
+    wastedSeconds = Math.max(0, wastedSeconds + (wasted ? elapsed : -elapsed / MEMORY_SECONDS));
+    turnout = Math.min(1, Math.pow(2, USUAL_WASTE_SECONDS - wastedSeconds));
+  }
+
+  private double savedAt(long nanos) {
+    return Math.min(mostSaved(), entries + perSecond * Math.max(0, nanos - entriesAt) / 1e9);
+  }
+
   private double entriesNeeded(double ahead) {
-    return 1 + LEFT_TO_EACH * (ahead - perSecond * ROUND_SECONDS);
+    return 1 + LEFT_TO_EACH * (turnout * ahead - perSecond * ROUND_SECONDS);
   }
 
   private double mostSaved() {

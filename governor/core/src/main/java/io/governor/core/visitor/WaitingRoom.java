@@ -280,6 +280,8 @@ public final class WaitingRoom {
     if (early) {
       rate.restart(nanos);
     }
+    double seats = rule.closed() == null ? occupants.freeSeats(rule, nodes, now) : 0;
+    rate.noteTurnout(Math.min(seats, line.view().soon()[waiting.length]), nanos, elapsed);
     rate.tick(
         cost.forecast(nanos), crowding.shareOfVisitors(), cost.entriesInLastSecond(nanos), elapsed);
     double perSecond = Math.min(rate.usualPerSecond(), occupants.freedPerSecond(rule, nodes));
