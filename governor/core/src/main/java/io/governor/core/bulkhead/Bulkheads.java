@@ -23,8 +23,7 @@ public final class Bulkheads {
   static final long TICK_NANOS = MILLISECONDS.toNanos(20);
 
   final FairQueue queue;
-
-  private final Scheduler clock;
+  final Scheduler clock;
 
   private final Resources resources;
   private final Flows flows;

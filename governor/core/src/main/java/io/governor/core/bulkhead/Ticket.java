@@ -47,6 +47,11 @@ public final class Ticket extends Waiter {
   private boolean working;
   private volatile boolean onThread;
   private long onThreadSince;
+
+  /** When its work began. One that has waited must first get a thread again, which is no work. */
+  private volatile long workingSince;
+
+  private volatile boolean resuming;
   private int runningAtStart;
   private boolean metered;
   private volatile @Nullable Meter meter;
@@ -90,6 +95,10 @@ public final class Ticket extends Waiter {
   public void enterThread() {
     ThreadVitals current = resources.vitals.currentThread();
     thread = current;
+    if (resuming) {
+      workingSince = owner.clock.nanos();
+      resuming = false;
+    }
     if (metered && meter == null) {
       meter = resources.startMeter(current);
     }
@@ -174,6 +183,8 @@ public final class Ticket extends Waiter {
       flow.reserve.taken++;
     }
     working = true;
+    workingSince = now;
+    resuming = isWaiting();
     flow.working.take(now);
     runningAtStart = (int) flow.contention.load + 1;
     resources.working.add(this);
@@ -206,11 +217,11 @@ public final class Ticket extends Waiter {
 
   /** Lets a running request count before it has finished, each time that its age has doubled. */
   void look(long now) {
-    long age = now - grantedAt - blockedNanos;
+    long age = now - workingSince - blockedNanos;
     if (!isBlocked && age > Math.max(2 * lookedAtAge, Bulkheads.TICK_NANOS / 2)) {
       lookedAtAge = age;
       bookings.forEach(booking -> booking.lapseIfLate(now));
-      blamed = blamed || (entry != null && entry.isTaking(age));
+      blamed = blamed || (entry != null && !resuming && entry.isTaking(age));
       Meter running = meter;
       if (running != null) {
         running.reportSoFar(flow);
@@ -276,7 +287,7 @@ public final class Ticket extends Waiter {
     resources.working.remove(this);
     flow.working.end(grantedAt, ran, now);
     if (ran) {
-      long nanos = now - grantedAt - blockedNanos;
+      long nanos = now - workingSince - blockedNanos;
       if (flow.outlier.kind() != Outlier.Kind.SLOW) { // Those would look like a queue.
         flow.contention.noteFinished(grantedAt, runningAtStart, nanos, now);
       }
