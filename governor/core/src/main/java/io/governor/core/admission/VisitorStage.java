@@ -41,7 +41,17 @@ final class VisitorStage {
   Outcome lookAtGate() {
     boolean asksGate =
         call.barred() == null && !call.policy().gates().isEmpty() && Gates.givesOut(call.request());
-    return asksGate ? receive(Lane.LEARNED, Asks.AT_A_GATE) : Step.PROCEED;
+    return asksGate
+        ? receive(Lane.LEARNED, mayLeadToWhatIsShort() ? Asks.AT_A_GATE : Asks.FOR_A_PAGE)
+        : Step.PROCEED;
+  }
+
+  /** A crowd at a bulkhead that no gate leads to must not hold up the buyers. */
+  private boolean mayLeadToWhatIsShort() {
+    String bulkhead = call.enforcement().bulkheads().crowding().onlyShortBulkhead();
+    return bulkhead == null
+        || call.policy().routes().stream()
+            .anyMatch(route -> route.gate() != null && bulkhead.equals(route.bulkhead()));
   }
 
   /** Holds a newcomer in line, or tells the bulkheads whose request it is. */

@@ -54,6 +54,7 @@ public final class Crowding {
   private final Set<Resource> shortOnes = new HashSet<>();
   private final HiddenCapacity hidden = new HiddenCapacity();
   private volatile String shortOf = "";
+  private volatile @Nullable String onlyShortBulkhead;
   private volatile long shortAt;
   private volatile double backlogSeconds;
   private volatile int queuedNewcomers;
@@ -86,6 +87,11 @@ public final class Crowding {
   /** Names the resource with which the last shortage began. */
   public String shortOf() {
     return shortOf;
+  }
+
+  /** Names the bulkhead if nothing else was short in the last shortage, and only routes use it. */
+  public @Nullable String onlyShortBulkhead() {
+    return onlyShortBulkhead;
   }
 
   /** Somebody waits in line, so the shortage goes on although the resource now copes. */
@@ -251,6 +257,9 @@ public final class Crowding {
       shortOf = resource.kind == ResourceKind.CONTENTION ? "something that it cannot see" : name;
     }
     shortOnes.add(resource);
+    boolean isOwn =
+        resource.kind == ResourceKind.BULKHEAD && !resource.name.equals(BulkheadRule.WORKERS);
+    onlyShortBulkhead = isOwn && shortOnes.size() == 1 ? resource.name : null;
     shortAt = now;
   }
 

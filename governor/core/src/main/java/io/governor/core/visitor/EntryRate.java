@@ -108,11 +108,17 @@ final class EntryRate {
    * that are kept for them would keep everybody out.
    *
    * @param asking how many are about to ask again, and would find a seat
+   * @param seatsGoUnused whether the same happens to the seats of a written cap
    */
-  void noteTurnout(double asking, long nanos, double elapsed) {
-    boolean wasted = savedAt(nanos) >= mostSaved() && !isNearTheFront(asking);
+  void noteTurnout(double asking, boolean seatsGoUnused, long nanos, double elapsed) {
+    boolean wasted = savedAt(nanos) >= mostSaved() && (seatsGoUnused || !isNearTheFront(asking));
     wastedSeconds = Math.max(0, wastedSeconds + (wasted ? elapsed : -elapsed / MEMORY_SECONDS));
     turnout = Math.min(1, Math.pow(2, USUAL_WASTE_SECONDS - wastedSeconds));
+  }
+
+  /** How many of those ahead are expected to come. */
+  double expectedOf(double ahead) {
+    return turnout * ahead;
   }
 
   private double savedAt(long nanos) {
@@ -120,7 +126,7 @@ final class EntryRate {
   }
 
   private double entriesNeeded(double ahead) {
-    return 1 + LEFT_TO_EACH * (turnout * ahead - perSecond * ROUND_SECONDS);
+    return 1 + LEFT_TO_EACH * (expectedOf(ahead) - perSecond * ROUND_SECONDS);
   }
 
   private double mostSaved() {

@@ -216,7 +216,7 @@ public final class WaitingRoom {
     }
     var inside = new Visitor.Inside(id, now, now);
     synchronized (this) {
-      if (Math.floor(ahead) >= occupants.freeSeats(rule, nodes, now)
+      if (Math.floor(rate.expectedOf(ahead)) >= occupants.freeSeats(rule, nodes, now)
           || (paced && !rate.takeEntry(soon, visitor != null, nanos))) {
         return null;
       }
@@ -280,8 +280,7 @@ public final class WaitingRoom {
     if (early) {
       rate.restart(nanos);
     }
-    double seats = rule.closed() == null ? occupants.freeSeats(rule, nodes, now) : 0;
-    rate.noteTurnout(Math.min(seats, line.view().soon()[waiting.length]), nanos, elapsed);
+    noteTurnout(elapsed, nanos, now);
     rate.tick(
         cost.forecast(nanos), crowding.shareOfVisitors(), cost.entriesInLastSecond(nanos), elapsed);
     double perSecond = Math.min(rate.usualPerSecond(), occupants.freedPerSecond(rule, nodes));
@@ -290,5 +289,15 @@ public final class WaitingRoom {
     if (ticking) {
       clock.after(TICK_NANOS, this::tick);
     }
+  }
+
+  private void noteTurnout(double elapsed, long nanos, long now) {
+    boolean open = rule.closed() == null && now >= rule.opensAt();
+    double seats = open ? occupants.freeSeats(rule, nodes, now) : 0;
+    double[] soon = line.view().soon();
+    double asking = soon[soon.length - 1];
+    boolean keptForTheFirst = seats >= 1 && line.view().length() > seats && soon[1] > 0;
+    boolean unused = keptForTheFirst && cost.entriesInLastSecond(nanos) == 0;
+    rate.noteTurnout(Math.min(seats, asking), unused, nanos, elapsed);
   }
 }

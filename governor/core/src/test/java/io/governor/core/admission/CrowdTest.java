@@ -16,6 +16,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The line that an overload makes, at a bulkhead that serves 40 requests a second. */
 class CrowdTest {
@@ -39,6 +41,18 @@ class CrowdTest {
     assertThat(isHeld(Browser.numbered(1), "/about")).isFalse();
     assertThat(isHeld(Browser.numbered(1), "/about")).isFalse();
     assertThat(isHeld(Browser.numbered(1), "/shop")).as("another page is no way in").isTrue();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"db, 503", "workers, 200"})
+  void aGateWaitsOnlyIfItLeadsToTheShortBulkhead(String bulkhead, int status) {
+    String buy =
+        "routes += { match = \"POST /buy\", gate = sale, bulkhead = %s }".formatted(bulkhead);
+    site = new Site(CONF + "gates.sale.captcha = off\n" + buy);
+    overload();
+
+    PlainRequest challenge = Browser.numbered(1).request("/.governor/gates/sale", "*/*");
+    assertThat(site.send(challenge).status()).isEqualTo(status);
   }
 
   @Test

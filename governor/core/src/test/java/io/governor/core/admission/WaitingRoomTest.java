@@ -60,6 +60,25 @@ class WaitingRoomTest {
   }
 
   @Test
+  void seatsAreFilledThoughAllGiveUpAfterTheSameTime() {
+    var site = new Site(SECRET + "waiting-room { max-visitors = 3, idle = 10s }");
+    var waiting = new ArrayList<Browser>();
+    int enteredLate = 0;
+    for (int second = 0; second < 120; second++) {
+      for (int i = 0; i < 20; i++) {
+        waiting.add(Browser.numbered(10 + 20 * second + i));
+      }
+      waiting.subList(0, Math.max(0, waiting.size() - 100)).clear();
+      int before = waiting.size();
+      waiting.removeIf(browser -> browser.place(site) == 0);
+      enteredLate += second >= 60 ? before - waiting.size() : 0;
+      site.time.advance(ofSeconds(1));
+    }
+
+    assertThat(enteredLate).as("of a possible 18").isGreaterThan(8);
+  }
+
+  @Test
   void thePageRefreshesItselfAndIsNeverKept() {
     Site site = full(ONE_SEAT + "overload-status = 429");
     Site.Visit page = Browser.numbered(4).open(site);
