@@ -151,6 +151,15 @@ final class Flow {
     return use;
   }
 
+  @Nullable Use findUseOf(Resource resource) {
+    for (int i = 0; i < uses.size(); i++) {
+      if (uses.get(i).resource == resource) {
+        return uses.get(i);
+      }
+    }
+    return null;
+  }
+
   <U extends Use> U add(U use) {
     uses.add(use);
     if (active) {
@@ -273,6 +282,14 @@ final class Flow {
       contention.startFrom(parent.contention);
     }
     parent.pools.forEach(use -> useOf(use.pool).startFrom(use));
+    if (outlier.kind() == Outlier.Kind.UNTRIED_CLIENTS) {
+      // Most of them are the clients who made the parent's usual share.
+      for (Use own : uses) {
+        parent.uses.stream()
+            .filter(use -> use.resource == own.resource)
+            .forEach(use -> own.usualShare = use.usualShare);
+      }
+    }
     weigh(now);
   }
 

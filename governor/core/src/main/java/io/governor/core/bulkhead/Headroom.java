@@ -61,7 +61,9 @@ final class Headroom {
       if (other == asker || (predictable && others > SLOWER * nanos)) {
         continue;
       }
-      if (others * SLOWER >= nanos && (!keeps || other.overShare)) {
+      if (other.overShare && !asker.overShare && predictable && !freesSeldom(other, others)) {
+        left += held.applyAsDouble(other); // It soon gives back, and then goes last.
+      } else if (others * SLOWER >= nanos && (!keeps || other.overShare)) {
         heldByAlike += held.applyAsDouble(other);
         entitledAlike += held.applyAsDouble(other) > 0 ? other.entitlement : 0;
       } else if (isOwed(other, asker, now)) {

@@ -40,7 +40,7 @@ final class HiddenPool extends Resource {
   /** One of the flow's requests waits for the pool at this tick. */
   void noteWaiting(Flow flow) {
     waiting++;
-    if (flow.uses.stream().noneMatch(use -> use.resource == this)) {
+    if (flow.findUseOf(this) == null) {
       members.add(flow.add(new Use(flow, this, flow.working)));
       capacity += flow.working.count() - 1;
     }

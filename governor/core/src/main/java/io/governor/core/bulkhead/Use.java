@@ -95,11 +95,10 @@ class Use {
     double explained = 0;
     for (Use ofPaths : flow.contention.uses) {
       Flow other = ofPaths.flow;
-      for (Use use : other.uses) {
-        if (use.resource == resource && (other == flow || !other.outlier.isGreedy())) {
-          count += use.holding.count();
-          explained += use.holding.explained(now);
-        }
+      Use use = other.findUseOf(resource);
+      if (use != null && (other == flow || !other.outlier.isGreedy())) {
+        count += use.holding.count();
+        explained += use.holding.explained(now);
       }
     }
     return count > holding.count() && Holding.isFarMore(count, explained);
