@@ -41,7 +41,11 @@ final class Headroom {
     // An unpredictable flow needs one request to show what it is like.
     boolean mayHaveOne =
         (!suspect && (!predictable || (!asker.overShare && left >= 1))) || asker.isOverdue(now);
-    if ((own == 0 && mayHaveOne) || (predictable && isHarmless(asker, now))) {
+
+    boolean wouldBeLost = asker.isOverdue(now) && asker.demand < asker.resource.capacity;
+    if ((own == 0 && mayHaveOne)
+        || (wouldBeLost && (predictable || !freesSeldom(asker, asker.holding.expectedNanos(now))))
+        || (predictable && isHarmless(asker, now))) {
       return true;
     }
     // Until it has shown otherwise, it is taken to be slow beside all that are no slower than it.
@@ -119,7 +123,6 @@ final class Headroom {
                 / resource.capacity);
     boolean copes = resource.overload.isCalm() && queuedNanos < LONG_WAIT_NANOS;
     return (queuedNanos > LONG_WAIT_NANOS ? latest : nanos) < 2 * Bulkheads.TICK_NANOS
-        || (asker.isOverdue(now) && asker.demand < resource.capacity)
         || ((nanos < 2 * LONG_WAIT_NANOS || !freesSeldom(asker, nanos))
             && (copes || (!asker.overShare && asker.blocked() < resource.capacity)));
   }

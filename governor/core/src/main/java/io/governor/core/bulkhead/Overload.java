@@ -181,7 +181,8 @@ final class Overload {
       return State.SHEDDING;
     }
     if (isStalled(resource, now) && queue.longestWaitNanos < LONGEST_WAIT_NANOS) {
-      return period.givenUp > 0 ? null : state; // What a stall queues up is no growth.
+      // What a stall queues up is no growth, though it may have looked so at first.
+      return period.givenUp > 0 ? null : backoffNanos == 0 ? State.CALM : state;
     }
     if (queue.outOfPlaces) {
       return State.SHEDDING;
