@@ -42,9 +42,14 @@ final class Headroom {
     boolean mayHaveOne =
         (!suspect && (!predictable || (!asker.overShare && left >= 1))) || asker.isOverdue(now);
 
+    if (own == 0 && mayHaveOne) {
+      return true;
+    }
+    if (!predictable && takesTheLastThreads(asker.resource, left)) {
+      return false;
+    }
     boolean wouldBeLost = asker.isOverdue(now) && asker.demand < asker.resource.capacity;
-    if ((own == 0 && mayHaveOne)
-        || (wouldBeLost && (predictable || !freesSeldom(asker, asker.holding.expectedNanos(now))))
+    if ((wouldBeLost && (predictable || !freesSeldom(asker, asker.holding.expectedNanos(now))))
         || (predictable && isHarmless(asker, now))) {
       return true;
     }
@@ -54,9 +59,7 @@ final class Headroom {
     // too.
     boolean keeps =
         asker.overShare && !asker.resource.kind.isEstimated && freesSeldom(asker, nanos);
-    if (!predictable && takesTheLastThreads(asker.resource, left)) {
-      return false;
-    }
+
     double heldByAlike = own;
     double entitledAlike = asker.entitlement;
     var owed = new ArrayList<Use>();
