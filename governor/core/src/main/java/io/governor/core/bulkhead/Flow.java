@@ -284,10 +284,9 @@ final class Flow {
     parent.pools.forEach(use -> useOf(use.pool).startFrom(use));
     if (outlier.kind() == Outlier.Kind.UNTRIED_CLIENTS) {
       // Most of them are the clients who made the parent's usual share.
-      for (Use own : uses) {
-        parent.uses.stream()
-            .filter(use -> use.resource == own.resource)
-            .forEach(use -> own.usualShare = use.usualShare);
+      for (Use use : uses) {
+        Use parents = parent.findUseOf(use.resource);
+        use.usualShare = parents == null ? 0 : parents.usualShare;
       }
     }
     weigh(now);

@@ -38,17 +38,16 @@ final class Headroom {
     }
     boolean suspect = asker.pilesUpWithItsPaths(now);
     boolean predictable = !suspect && asker.holding.isPredictable(now);
+    boolean overdue = asker.isOverdue(now);
     // An unpredictable flow needs one request to show what it is like.
-    boolean mayHaveOne =
-        (!suspect && (!predictable || (!asker.overShare && left >= 1))) || asker.isOverdue(now);
-
+    boolean mayHaveOne = overdue || (!suspect && (!predictable || (!asker.overShare && left >= 1)));
     if (own == 0 && mayHaveOne) {
       return true;
     }
     if (!predictable && takesTheLastThreads(asker.resource, left)) {
       return false;
     }
-    boolean wouldBeLost = asker.isOverdue(now) && asker.demand < asker.resource.capacity;
+    boolean wouldBeLost = overdue && asker.demand < asker.resource.capacity;
     if ((wouldBeLost && (predictable || !freesSeldom(asker, asker.holding.expectedNanos(now))))
         || (predictable && isHarmless(asker, now))) {
       return true;
@@ -59,7 +58,6 @@ final class Headroom {
     // too.
     boolean keeps =
         asker.overShare && !asker.resource.kind.isEstimated && freesSeldom(asker, nanos);
-
     double heldByAlike = own;
     double entitledAlike = asker.entitlement;
     var owed = new ArrayList<Use>();

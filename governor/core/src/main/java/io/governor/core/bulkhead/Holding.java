@@ -8,7 +8,6 @@ final class Holding {
   final UsualTime nanos = new UsualTime();
 
   private int count;
-
   private long sumOfStarts;
   private long changedAt;
   private double heldNanosSinceTick;
