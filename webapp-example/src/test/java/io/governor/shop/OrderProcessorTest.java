@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.governor.shop.OrderProcessor.Sale;
 import java.nio.file.Path;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Collections;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.h2.jdbcx.JdbcDataSource;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +28,19 @@ final class OrderProcessorTest {
 
   private Database database = newDatabase();
   private OrderProcessor processor = new OrderProcessor(database);
+
+  /**
+   * A pool keeps a connection open, too. Without one, connections race to turn SQLite's log on, and
+   * SQLite fails the losers at once, whatever their busy timeout.
+   */
+  private Connection kept;
+
+  @AfterEach
+  void close() throws SQLException {
+    if (kept != null) {
+      kept.close();
+    }
+  }
 
   @Test
   void batchSellsTheStockToTheFirstComers() throws Exception {
@@ -68,6 +83,8 @@ final class OrderProcessorTest {
       file.setUrl(
           "jdbc:sqlite:" + folder.resolve("shop.db") + "?journal_mode=WAL&busy_timeout=30000");
       database = new Database(file, new Schema(new Settings(2, 2, false, null)));
+      kept = file.getConnection();
+      new Session(kept).execute("CREATE TABLE opened (id INT)");
       processor = new OrderProcessor(database);
     }
     var sequels = new AtomicInteger();

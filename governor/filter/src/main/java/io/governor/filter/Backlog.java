@@ -59,10 +59,11 @@ final class Backlog {
     }
     if (now - periodStart >= PERIOD_NANOS) {
       // Samples are taken by arriving requests, so a period that took longer may have held a
-      // stall. But slow requests that end in batches make every period long.
+      // stall. But slow requests that end in batches make every period long, so it counts if a
+      // backlog that was already there grew in the period before, too.
       boolean grew = waiting - lengthAtStart > (served - servedAtStart) / 10;
       growing = grew && (grewBefore || now - periodStart < 2 * PERIOD_NANOS);
-      grewBefore = grew;
+      grewBefore = grew && lengthAtStart > 0;
       periodStart = now;
       lengthAtStart = waiting;
       servedAtStart = served;

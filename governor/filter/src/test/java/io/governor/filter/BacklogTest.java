@@ -42,6 +42,13 @@ class BacklogTest {
   }
 
   @Test
+  void burstThatGoesOnArrivingInAStallIsWaitedOut() {
+    IntUnaryOperator burst = millis -> millis >= 1000 && millis < 1100 ? 5 : 0;
+
+    assertThat(firstAlarm(burst, millis -> millis > 1000 && millis < 3000 ? 0 : 2)).isNegative();
+  }
+
+  @Test
   void queueThatStandsIsABusySite() {
     assertThat(firstAlarm(millis -> millis == 0 ? 1500 : 2, millis -> 2)).isNegative();
     assertThat(longestLagNanos).isBetween(700 * MILLI, 760 * MILLI);

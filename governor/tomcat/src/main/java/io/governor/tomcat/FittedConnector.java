@@ -37,10 +37,13 @@ record FittedConnector(
     if (!written.contains("acceptCount")) {
       protocol.setAcceptCount(budget.acceptCount().value());
     }
-    if (!written.contains("maxConnections")) {
-      endpoint().resizeConnections(budget.maxConnections().value());
-    }
-    endpoint().configure(budget.connections().within(protocol.getMaxConnections()));
+    int connections =
+        written.contains("maxConnections")
+            ? protocol.getMaxConnections()
+            : budget.maxConnections().value();
+    // A client that waits to be accepted must find the new rules, or the old ones would drop it.
+    endpoint().configure(budget.connections().within(connections));
+    endpoint().resizeConnections(connections);
     int threads = budget.maxThreads().value();
     if (!sharesExecutor && !written.contains("maxThreads")) {
       // The executor throws if its least threads are ever above its most. Setting them also wakes

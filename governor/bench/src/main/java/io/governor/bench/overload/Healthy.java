@@ -4,6 +4,7 @@ import static io.governor.bench.overload.Targets.allServed;
 import static io.governor.bench.overload.Targets.ofBare;
 
 import io.governor.bench.load.Traffic;
+import io.governor.bench.server.Setup;
 import java.time.Duration;
 
 /** Traffic that looks like an overload and is none, so all of it must be served. */
@@ -26,7 +27,7 @@ final class Healthy {
 
   /** Product pages, which fill the processors. On Spring Boot they are made through JPA. */
   static Plan quick(Sizes sizes, Traffic users) {
-    return Plan.of(sizes, users).after(productPages(sizes)).on(setup -> setup.withJpa().niced());
+    return Plan.of(sizes, users).after(productPages(sizes)).on(Setup::withJpa);
   }
 
   /** Calm requests for pages that compute for a millisecond and make three quick queries. */

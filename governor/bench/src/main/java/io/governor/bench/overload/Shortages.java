@@ -9,7 +9,6 @@ import static io.governor.bench.overload.Targets.perSecond;
 import static io.governor.bench.overload.Targets.served;
 
 import io.governor.bench.load.Traffic;
-import io.governor.bench.server.Setup;
 import java.time.Duration;
 
 /** Something other than the pool runs out, or the pool does in an unusual way. */
@@ -24,7 +23,6 @@ final class Shortages {
             .withRandomTarget(random -> "/render?compute=" + random.nextInt(50, 101));
     return Plan.of(sizes, pages, renders)
         .after(pages, renders.withRate(2 * Sizes.PROCESSORS))
-        .on(Setup::niced)
         .byHand(ByHand.ownBulkhead("/render", Sizes.PROCESSORS))
         .expecting(
             served(pages, 0.99), p99(pages, 100), ofByHand(Scenario.PROCESSOR, renders, 0.8));
@@ -36,7 +34,6 @@ final class Shortages {
     return Plan.of(sizes, pages, exports)
         .after(pages, exports.withRate(2))
         .countedFromTheStart()
-        .on(Setup::niced)
         .byHand(ByHand.ownBulkhead("/export", 5))
         .expecting(served(pages, 0.99), p99(pages, 200), perSecond(exports, 7), noOutOfMemory());
   }
@@ -59,13 +56,11 @@ final class Shortages {
   static Plan cold(Sizes sizes) {
     return Plan.of(sizes, sizes.orders(3).stoppingAt(Duration.ofSeconds(6)))
         .cold()
-        .on(Setup::niced)
         .expecting(ofCapacity(Scenario.COLD, 0.95));
   }
 
   static Plan retries(Sizes sizes) {
     return Plan.of(sizes, sizes.orders(1.5).withRetries(3))
-        .on(Setup::niced)
         .expecting(ofCapacity(Scenario.RETRIES, 0.9));
   }
 

@@ -10,7 +10,6 @@ import io.governor.bench.app.Work;
 import io.governor.bench.load.Traffic;
 import io.governor.bench.load.Visit.Manner;
 import io.governor.bench.load.VisitFigures;
-import io.governor.bench.server.Setup;
 import java.time.Duration;
 
 /** Too many visitors, each of whom makes five requests from a browser. */
@@ -50,7 +49,6 @@ final class Visits {
     Traffic people = visits(sizes, 0.25, PATIENT);
     return Plan.of(sizes, people, sizes.traffic("crawlers", "/order", 3).asVisits(Manner.CRAWLER))
         .after(people)
-        .on(Setup::niced)
         .expecting(
             fewBumped(),
             (cell, others) -> atMost("p99 of the first page, s", of(cell).p99EntrySeconds(), 3),

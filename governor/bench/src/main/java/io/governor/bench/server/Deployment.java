@@ -85,9 +85,8 @@ final class Deployment {
           case OWN_TOMCAT_10 -> ownTomcat("10.1.59");
           case OWN_TOMCAT_11 -> ownTomcat("11.0.24");
         };
-    if (setup.nice()) {
-      command.command().add(0, "nice");
-    }
+    // A load generator that falls behind would send requests whose time is already up.
+    command.command().add(0, "nice");
     return command;
   }
 

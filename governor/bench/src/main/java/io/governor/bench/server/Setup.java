@@ -8,7 +8,6 @@ import java.util.function.UnaryOperator;
  *
  * @param ownPool whether the application hides a pool of its own instead of using the server's
  * @param jpa whether Spring Boot runs the application that is written with JPA
- * @param nice whether the server yields the processors to the load generator
  * @param rules Governor's routes and limits, given the name of the pool's bulkhead; peers ignore it
  * @param jvmOptions come after the default heap of 512 MB, so they can override it
  */
@@ -17,7 +16,6 @@ public record Setup(
     int pool,
     boolean ownPool,
     boolean jpa,
-    boolean nice,
     UnaryOperator<String> rules,
     List<String> jvmOptions) {
 
@@ -30,11 +28,11 @@ public record Setup(
   }
 
   public static Setup standard(Database database, int pool, List<String> jvmOptions) {
-    return new Setup(database, pool, false, false, false, Setup::standardRules, jvmOptions);
+    return new Setup(database, pool, false, false, Setup::standardRules, jvmOptions);
   }
 
   public Setup withRules(UnaryOperator<String> other) {
-    return new Setup(database, pool, ownPool, jpa, nice, other, jvmOptions);
+    return new Setup(database, pool, ownPool, jpa, other, jvmOptions);
   }
 
   public Setup withMoreRules(String lines) {
@@ -42,19 +40,15 @@ public record Setup(
   }
 
   public Setup withPool(int other) {
-    return new Setup(database, other, ownPool, jpa, nice, rules, jvmOptions);
+    return new Setup(database, other, ownPool, jpa, rules, jvmOptions);
   }
 
   public Setup withJpa() {
-    return new Setup(database, pool, ownPool, true, nice, rules, jvmOptions);
-  }
-
-  public Setup niced() {
-    return new Setup(database, pool, ownPool, jpa, true, rules, jvmOptions);
+    return new Setup(database, pool, ownPool, true, rules, jvmOptions);
   }
 
   /** The pool is hidden in the application, so there is no bulkhead for a route to name. */
   public Setup withOwnPool() {
-    return new Setup(database, pool, true, jpa, nice, bulkhead -> "", jvmOptions);
+    return new Setup(database, pool, true, jpa, bulkhead -> "", jvmOptions);
   }
 }
