@@ -38,13 +38,14 @@ final class ConfLines {
   }
 
   private final Policy policy;
-  private final Map<String, Setting> settings;
+  private final Setting conf;
   private final String folder;
   private final Optional<Gauge> threads;
+  private @Nullable Map<String, Setting> flattened;
 
   ConfLines(Observed system, Policy policy) {
     this.policy = policy;
-    settings = system.conf().flattened();
+    conf = system.conf();
     threads = system.gauges().stream().filter(gauge -> gauge.name().equals("threads")).findFirst();
     String file = system.confStatus().file();
     folder = file.substring(0, file.lastIndexOf(File.separatorChar) + 1);
@@ -133,7 +134,7 @@ final class ConfLines {
     List<Origin> routes =
         policy.routes().stream().filter(r -> r.name().equals(match)).map(Route::origin).toList();
     String route = "the route \"" + match + "\"";
-    return Optional.ofNullable(settings.get("routes")).stream()
+    return Optional.ofNullable(settings().get("routes")).stream()
         .flatMap(list -> list.list().stream())
         .map(Setting::flattened)
         .filter(entry -> entry.containsKey("match") && routes.contains(entry.get("match").origin()))
@@ -176,7 +177,7 @@ final class ConfLines {
   private Optional<Line> firstWritten(String block, String... keys) {
     return Arrays.stream(keys)
         .map(key -> block + "." + key)
-        .filter(settings::containsKey)
+        .filter(settings()::containsKey)
         .findFirst()
         .map(this::ofKey);
   }
@@ -198,7 +199,7 @@ final class ConfLines {
     return firstWritten(block, keys)
         .or(
             () ->
-                settings.entrySet().stream()
+                settings().entrySet().stream()
                     .filter(entry -> entry.getKey().startsWith(block + "."))
                     .findFirst()
                     .map(entry -> line(block, entry.getValue().origin())))
@@ -206,11 +207,19 @@ final class ConfLines {
   }
 
   private Line ofKey(String key) {
-    Setting setting = settings.get(key);
+    Setting setting = settings().get(key);
     return line(key, setting == null ? null : setting.origin());
   }
 
   private Line line(String key, @Nullable Origin origin) {
     return new Line(key, place(origin));
+  }
+
+  /** A large conf takes milliseconds to flatten, and most diagnoses name no line. */
+  private Map<String, Setting> settings() {
+    if (flattened == null) {
+      flattened = conf.flattened();
+    }
+    return flattened;
   }
 }

@@ -5,12 +5,12 @@ import jakarta.servlet.ServletRequestWrapper;
 import java.net.InetSocketAddress;
 import java.util.Optional;
 import java.util.concurrent.Executor;
-import java.util.stream.Stream;
 
 /**
  * Asks a container what the servlet API does not tell. Its classes are hidden from an application,
  * so each question is a chain of {@link Getters}, from its request or from its executor.
  */
+@SuppressWarnings("ImmutableEnumChecker") // Getters only remember what they have looked up.
 enum KnownContainer {
   TOMCAT(
       "org.apache.catalina.",
@@ -32,22 +32,27 @@ enum KnownContainer {
       "getMXBean().getWorkerQueueSize()");
 
   private final String packagePrefix;
-  private final String peer;
-  private final String executor;
-  private final String threads;
-  private final String backlog;
+  private final Getters peer;
+  private final Getters executor;
+  private final Getters threads;
+  private final Getters backlog;
 
   KnownContainer(
       String packagePrefix, String peer, String executor, String threads, String backlog) {
     this.packagePrefix = packagePrefix;
-    this.peer = peer;
-    this.executor = executor;
-    this.threads = threads;
-    this.backlog = backlog;
+    this.peer = new Getters(peer);
+    this.executor = new Getters(executor);
+    this.threads = new Getters(threads);
+    this.backlog = new Getters(backlog);
   }
 
   static Optional<KnownContainer> of(ServletRequest request) {
-    return Stream.of(values()).filter(known -> known.hasMade(unwrap(request))).findFirst();
+    for (KnownContainer known : values()) {
+      if (known.hasMade(unwrap(request))) {
+        return Optional.of(known);
+      }
+    }
+    return Optional.empty();
   }
 
   boolean hasMade(Object requestOrContext) {
@@ -56,7 +61,7 @@ enum KnownContainer {
 
   /** The other end of the socket, whatever the container has made of a proxy's headers. */
   Optional<String> peerOf(ServletRequest request) {
-    return Getters.follow(peer, unwrap(request))
+    return peer.follow(unwrap(request))
         .map(
             found ->
                 found instanceof InetSocketAddress socket
@@ -66,7 +71,8 @@ enum KnownContainer {
 
   /** The executor that runs the request. */
   Optional<Executor> executorOf(ServletRequest request) {
-    return Getters.follow(executor, unwrap(request))
+    return executor
+        .follow(unwrap(request))
         .filter(Executor.class::isInstance)
         .map(Executor.class::cast);
   }
@@ -81,8 +87,8 @@ enum KnownContainer {
     return count(backlog, pool);
   }
 
-  private static int count(String getters, Executor pool) {
-    return Getters.follow(getters, pool).orElse(null) instanceof Integer count ? count : 0;
+  private static int count(Getters getters, Executor pool) {
+    return getters.follow(pool).orElse(null) instanceof Integer count ? count : 0;
   }
 
   private static ServletRequest unwrap(ServletRequest request) {

@@ -32,7 +32,7 @@ final class ReceivedRequest extends HttpServletRequestWrapper {
             || request.getAttribute(SET_BY_TOMCATS_VALVE) != null;
     KnownContainer container = forwarded ? KnownContainer.of(request).orElse(null) : null;
     String peer = container == null ? null : container.peerOf(request).orElse(null);
-    if (container == null || peer == null) {
+    if (container == null || peer == null || peer.equals(request.getRemoteAddr())) {
       return null;
     }
     Address proxy = Address.parse(peer);

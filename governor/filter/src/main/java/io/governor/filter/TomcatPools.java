@@ -42,13 +42,13 @@ final class TomcatPools {
   }
 
   private void governThoseIn(Context context, Node node) {
-    if (Getters.follow("bindings", context).orElse(null) instanceof Map<?, ?> entries) {
+    if (new Getters("bindings").follow(context).orElse(null) instanceof Map<?, ?> entries) {
       entries.forEach((name, entry) -> govern(name.toString(), entry, node));
     }
   }
 
   private void govern(String jndiName, Object entry, Node node) {
-    Object bound = Getters.follow("value", entry).orElse(null);
+    Object bound = new Getters("value").follow(entry).orElse(null);
     if (bound instanceof Context inner) {
       governThoseIn(inner, node);
     } else if (bound instanceof DataSource pool && !(bound instanceof XADataSource)) {

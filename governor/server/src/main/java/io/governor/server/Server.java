@@ -3,6 +3,7 @@ package io.governor.server;
 import io.governor.core.conf.Failures;
 import io.governor.core.conf.Mode;
 import io.governor.core.conf.Units;
+import io.governor.core.pool.Pool;
 import io.governor.runtime.Conf;
 import io.governor.runtime.Host;
 import io.governor.runtime.Node;
@@ -13,6 +14,7 @@ import io.governor.tomcat.budget.Budget;
 import io.governor.tomcat.budget.Machine;
 import io.governor.tomcat.budget.ServerBlock;
 import java.net.URLClassLoader;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,6 +34,7 @@ import org.slf4j.LoggerFactory;
 /** The launcher's Tomcat, with Governor in its connector. Closing it leaves no port open. */
 final class Server implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Server.class);
+  private static final Duration LONGEST_FILL = Duration.ofSeconds(2);
 
   private final Tomcat tomcat = new Tomcat();
   private final GovernedConnector connector = new GovernedConnector();
@@ -66,7 +69,8 @@ final class Server implements AutoCloseable {
   }
 
   /** Opens the port, once the applications have started. */
-  void open() {
+  void open() throws InterruptedException {
+    awaitPools();
     ServerBlock.of(launch.conf())
         .find("tls")
         .ifPresent(tls -> certificate = new CertificateWatch(tls, connector));
@@ -124,6 +128,18 @@ final class Server implements AutoCloseable {
       base.close();
     }
     node.close();
+  }
+
+  /**
+   * HikariCP opens one connection at a time, and pauses after each. Traffic that came before it was
+   * done would find a small pool, and slow the rest of the work down further.
+   */
+  private void awaitPools() throws InterruptedException {
+    long start = System.nanoTime();
+    while (node.enforcement().pools().values().stream().anyMatch(Pool::isFilling)
+        && System.nanoTime() - start < LONGEST_FILL.toNanos()) {
+      Thread.sleep(10);
+    }
   }
 
   private void startApps(Deployment deployment) {

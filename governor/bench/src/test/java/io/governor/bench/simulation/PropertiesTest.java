@@ -28,6 +28,26 @@ class PropertiesTest {
     }
   }
 
+  /** Costly clients share a route with people, and their first requests run for seconds. */
+  @ParameterizedTest
+  @ValueSource(longs = {842, 968, 2377, 2671, 3255})
+  void peopleAreNotChargedForTheCostlyClientsWhoCameWithThem(long seed) {
+    Workload workload = Generator.draw(seed);
+    var machine = new Machine(workload);
+    var server = new GovernedServer(machine);
+    var governed = new Run(machine, server);
+
+    assertThat(Property.SPARES_THE_HEALTHY.score(workload, governed, Peers.on(workload)))
+        .isGreaterThanOrEqualTo(Property.SPARES_THE_HEALTHY.bound);
+    assertThat(server.holdsNothing()).isTrue();
+  }
+
+  @Test
+  void flowThatIsOverItsShareIsNotStarvedInABusyClosedLoop() {
+    assertThat(Run.servedShare(Run.of(Generator.draw(51977), GovernedServer::new).outcomes()))
+        .isGreaterThanOrEqualTo(Property.DOES_NO_HARM.bound);
+  }
+
   @Test
   void aSeedAlwaysGivesTheSameRun() {
     assertThat(Trace.of(Generator.draw(5))).isEqualTo(Trace.of(Generator.draw(5)));

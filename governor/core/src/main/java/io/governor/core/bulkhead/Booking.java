@@ -1,8 +1,15 @@
 package io.governor.core.bulkhead;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** One request's dealings with one pool. See {@link PoolUse}. */
 final class Booking {
-  final PoolUse use;
+  PoolUse use;
+
+  /** Those that wait or hold a connection. */
+  private final List<Turn> turns = new ArrayList<>(1);
+
   private final long since;
   private boolean open = true;
   private boolean lapsed;
@@ -22,13 +29,15 @@ final class Booking {
     return borrows > 0;
   }
 
-  void borrow(long now) {
+  void borrow(Turn turn, long now) {
+    turns.add(turn);
     if (borrows++ == 0 && open) {
       use.approaching.end(since, false, now);
     }
   }
 
-  void giveBack(long waited, long held, long now) {
+  void giveBack(Turn turn, long waited, long held, long now) {
+    turns.remove(turn);
     waitedNanos += waited;
     heldNanos += held;
     if (++returns == borrows && returns >= Math.round(use.borrows.value())) {
@@ -62,6 +71,36 @@ final class Booking {
       use.heldNanos.add((double) heldNanos);
       use.bookedNanos.add((double) (now - since - waitedNanos));
     }
+  }
+
+  /** The time for which it has held connections so far. */
+  long heldNanos(long now) {
+    long sum = heldNanos;
+    for (Turn turn : turns) {
+      sum += turn.isGranted() ? now - turn.grantedAt : 0;
+    }
+    return sum;
+  }
+
+  /** Charges it to another flow's use of the same pool. */
+  void moveTo(PoolUse to, long now) {
+    if (open && !lapsed) {
+      use.booked--;
+      to.booked++;
+    }
+    if (open && borrows == 0) {
+      use.approaching.handOver(since, to.approaching, now);
+    }
+    for (Turn turn : turns) {
+      if (turn.isGranted()) {
+        use.holding.handOver(turn.grantedAt, to.holding, now);
+      } else {
+        use.blocked--;
+        to.blocked++;
+      }
+      turn.use = to;
+    }
+    use = to;
   }
 
   /** The request has done all its work. */

@@ -6,7 +6,6 @@ import io.governor.core.conf.Mode;
 import io.governor.core.learn.Blame;
 import io.governor.core.time.Scheduler;
 import io.governor.core.time.Vitals;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,9 +21,13 @@ public final class Bulkheads {
   /** Averages, shares and deadlines are brought up to date this often, while any flow is active. */
   static final long TICK_NANOS = MILLISECONDS.toNanos(20);
 
+  /** A review of this many flows takes about a millisecond. */
+  private static final int FLOWS_PER_TICK = 256;
+
   final FairQueue queue;
   final Scheduler clock;
 
+  private final CombiningLock lock = new CombiningLock();
   private final Resources resources;
   private final Flows flows;
   private final Blame blame;
@@ -32,7 +35,6 @@ public final class Bulkheads {
   private final LockFreePermits lockFree = new LockFreePermits(this);
   private List<Bulkhead> inConf = List.of();
   private boolean allDryRun;
-  private List<CompletableFuture<Void>> toWake = new ArrayList<>();
   private boolean ticking;
   private long tickedAt;
   private volatile boolean underPressure;
@@ -64,9 +66,12 @@ public final class Bulkheads {
   }
 
   /** The turns at the connections of a database's pool. */
-  public synchronized PoolTurns turnsAt(BulkheadRule pool) {
-    resources.install(pool);
-    return new PoolTurns(this, resources.pool(pool.name()), flows);
+  public PoolTurns turnsAt(BulkheadRule pool) {
+    return lock.compute(
+        () -> {
+          resources.install(pool);
+          return new PoolTurns(this, resources.pool(pool.name()), flows);
+        });
   }
 
   /** Asks leave for a request to run. */
@@ -140,9 +145,12 @@ public final class Bulkheads {
     return crowding;
   }
 
-  public synchronized CapacityStatus status() {
-    lockFree.closeAll(clock.nanos());
-    return CapacityStatus.of(resources, inConf, flows.active(), clock.nanos());
+  public CapacityStatus status() {
+    return lock.compute(
+        () -> {
+          lockFree.closeAll(clock.nanos());
+          return CapacityStatus.of(resources, inConf, flows.active(), clock.nanos());
+        });
   }
 
   /** Makes a change that may free something. */
@@ -157,46 +165,41 @@ public final class Bulkheads {
 
   /**
    * The one way to change any state. A release and a deadline may coincide: whichever takes the
-   * lock first decides. Completing a future runs its callbacks, which must not find the lock held.
+   * lock first decides. The change may be made on another thread.
    */
   <T> T compute(LongFunction<T> change, boolean mayFree) {
-    T result;
-    List<CompletableFuture<Void>> decided;
-    synchronized (this) {
-      long now = clock.nanos();
-      result = change.apply(now);
-      // The timer may wait long for the lock in a surge, so whoever holds it does what is due.
-      boolean due = ticking && now - tickedAt >= 2 * TICK_NANOS;
-      if (due) {
-        review(now);
-      }
-      if (mayFree || due) {
-        queue.dispatch(now);
-      }
-      if (!ticking && !flows.active().isEmpty()) {
-        ticking = true;
-        tickedAt = now;
-        clock.after(TICK_NANOS, this::tick);
-      }
-      if (toWake.isEmpty()) {
-        return result;
-      }
-      decided = toWake;
-      toWake = new ArrayList<>();
-    }
-    decided.forEach(future -> future.complete(null));
-    return result;
+    return lock.compute(() -> apply(change, mayFree));
   }
 
+  /** Completing a future runs its callbacks, which must not find the lock held. */
   void wakeLater(CompletableFuture<Void> decided) {
-    toWake.add(decided);
+    lock.runAfterwards(() -> decided.complete(null));
+  }
+
+  private <T> T apply(LongFunction<T> change, boolean mayFree) {
+    long now = clock.nanos();
+    T result = change.apply(now);
+    // The timer may wait long for a processor in a surge, so any change also does what is due.
+    boolean due = ticking && now - tickedAt >= TICK_NANOS + periodNanos();
+    if (due) {
+      review(now);
+    }
+    if (mayFree || due) {
+      queue.dispatch(now);
+    }
+    if (!ticking && !flows.active().isEmpty()) {
+      ticking = true;
+      tickedAt = now;
+      clock.after(TICK_NANOS, this::tick);
+    }
+    return result;
   }
 
   private void tick() {
     resources.processors.measure(clock.nanos());
     update(
         now -> {
-          if (now - tickedAt >= TICK_NANOS / 2) {
+          if (now - tickedAt >= periodNanos() - TICK_NANOS / 2) {
             review(now);
           }
           ticking = !flows.active().isEmpty();
@@ -206,12 +209,17 @@ public final class Bulkheads {
         });
   }
 
+  /** A review looks at every active flow, so very many get one less often while nobody waits. */
+  private long periodNanos() {
+    return TICK_NANOS * (queue.isEmpty() ? 1 + flows.active().size() / FLOWS_PER_TICK : 1);
+  }
+
   private void review(long now) {
     long elapsedNanos = now - tickedAt;
     tickedAt = now;
     lockFree.closeAll(now);
     resources.hiddenPools.sample(resources.working, elapsedNanos, now);
-    resources.working.forEach(ticket -> ticket.look(now));
+    resources.working.forEach(ticket -> ticket.look(flows, now));
     int open = flows.active().stream().mapToInt(flow -> flow.running + flow.waiters.size()).sum();
 
     int places = queue.places();

@@ -156,7 +156,7 @@ final class Contention extends Resource {
     boolean suspect =
         any(FairQueue::isShed)
             && 2 * epoch.load > load
-            && epoch.nanos < 2 * Overload.LONG_WAIT_NANOS
+            && !any(flow -> flow.working.expectedNanos(now) > 2 * Overload.LONG_WAIT_NANOS)
             && (crowds || untested);
     if ((queues || suspect) && now - restUntil >= 0) {
       onTrial = true;
@@ -213,6 +213,8 @@ final class Contention extends Resource {
     Epoch normal = requireNonNullElse(usual, epoch);
     boolean quicker = epoch.nanos * SAME < before.nanos;
     if (quicker && epoch.throughput * SAME > before.throughput && capacity > 1) {
+      // The next cut is held to the best throughput so far, since what slowed it may have passed.
+      earlier = new Epoch(before.load, Math.max(before.throughput, epoch.throughput), before.nanos);
       cut(epoch, normal, now);
       return;
     }

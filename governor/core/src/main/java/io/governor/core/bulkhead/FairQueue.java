@@ -44,6 +44,10 @@ final class FairQueue {
     return slots.places();
   }
 
+  boolean isEmpty() {
+    return waiting.isEmpty();
+  }
+
   /** Whether the flow has the short queue, because it is too much for an overloaded resource. */
   static boolean isShed(Flow flow) {
     Use use = flow.heldBy;

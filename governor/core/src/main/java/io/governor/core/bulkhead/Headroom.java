@@ -47,13 +47,14 @@ final class Headroom {
     if (!predictable && takesTheLastThreads(asker.resource, left)) {
       return false;
     }
-    boolean wouldBeLost = overdue && asker.demand < asker.resource.capacity;
-    if ((wouldBeLost && (predictable || !freesSeldom(asker, asker.holding.expectedNanos(now))))
-        || (predictable && isHarmless(asker, now))) {
-      return true;
-    }
     // Until it has shown otherwise, it is taken to be slow beside all that are no slower than it.
     double nanos = asker.holding.expectedNanos(now) * (predictable ? 1 : 2 * SLOWER);
+    boolean wouldBeLost = overdue && asker.demand < asker.resource.capacity;
+    if (predictable
+        ? wouldBeLost || isHarmless(asker, now)
+        : wouldBeLost && !freesSeldom(asker, nanos)) {
+      return true;
+    }
     // If it gives back too seldom for others to wait for that, it leaves more, and to slow flows
     // too.
     boolean keeps =

@@ -18,6 +18,9 @@ final class Holding {
 
   private long explainedAt;
 
+  /** When the youngest of the holds that have ended began. */
+  private long latestEnded;
+
   int count() {
     return count;
   }
@@ -43,10 +46,23 @@ final class Holding {
     count--;
     sumOfStarts -= since;
     if (typical) {
+      latestEnded = !nanos.isMeasured() || since - latestEnded > 0 ? since : latestEnded;
       double lasted = nanos.add((double) (now - since));
       explained = explained(now) + lasted / memoryNanos();
       explainedAt = now;
     }
+  }
+
+  /** Whether a hold that began after that time has ended. */
+  boolean hasOvertaken(long since) {
+    return nanos.isMeasured() && latestEnded - since > 0;
+  }
+
+  /** One of its holds is the other's from now on. */
+  void handOver(long since, Holding other, long now) {
+    end(since, false, now);
+    other.take(now);
+    other.sumOfStarts -= now - since;
   }
 
   /** How long the present holds have lasted, on average. */

@@ -55,10 +55,14 @@ final class PoolResource extends Resource {
     timeOutside = used > 0 ? outside / used : 0;
   }
 
-  /** The bookings of slow, greedy flows that wait at the borrow do not keep a modest flow out. */
+  /**
+   * The bookings of slow, greedy flows that wait at the borrow do not keep a modest flow out. Nor
+   * one that is overdue, or the modest ones would keep the pool overbooked and starve it.
+   */
   private double passedAtTheBorrow(Use asker, long now) {
     double passed = 0;
-    for (int i = 0; !waiters.isEmpty() && !asker.overShare && i < uses.size(); i++) {
+    boolean passes = !waiters.isEmpty() && (!asker.overShare || asker.isOverdue(now));
+    for (int i = 0; passes && i < uses.size(); i++) {
       Use use = uses.get(i);
       if (use.overShare
           && use.holding.expectedNanos(now) > Headroom.SLOWER * asker.holding.knownNanos(now)) {
@@ -101,7 +105,7 @@ final class PoolResource extends Resource {
     if (turn.ticket != null && turn.booking != null) {
       turn.ticket.blockedNanos += now - turn.arrivedAt - heldNanos;
       turn.ticket.isBlocked = false;
-      turn.booking.giveBack(now - turn.arrivedAt - heldNanos, heldNanos, now);
+      turn.booking.giveBack(turn, now - turn.arrivedAt - heldNanos, heldNanos, now);
     }
     turn.use.charge(now);
     turn.end();

@@ -26,10 +26,10 @@ public final class PoolTurns {
           Ticket request = ticket != null && ticket.isGranted() ? ticket : null;
           Flow flow = request != null ? request.flow : flows.ofApi(pool.name, now);
           PoolUse use = flow.useOf(pool);
-          Booking booking = request == null ? null : request.bookingOf(use);
+          Booking booking = request == null ? null : request.holds().bookingOf(use);
           var turn = new Turn(owner, use, request, booking, nested, now);
           if (request != null && booking != null) {
-            booking.borrow(now);
+            booking.borrow(turn, now);
             request.isBlocked = true;
           }
           pool.ask(turn, now);

@@ -1,5 +1,7 @@
 package io.governor.core.bulkhead;
 
+import io.governor.core.learn.Outlier;
+
 /**
  * Finds the flows that ask for more than their share of a resource, by weighted max-min fairness.
  * Higher priorities are served first. Within one, a flow that asks for less than its share leaves
@@ -38,7 +40,8 @@ final class Shares {
     boolean calm = resource.overload.isCalm() && resource.demand < resource.capacity;
     double[] entitled = new double[Priority.values().length];
     for (Use use : resource.uses) {
-      if (calm && served > 0) {
+      // What slow clients take before they are a burden gives them no claim to it.
+      if (calm && served > 0 && use.flow.outlier.kind() != Outlier.Kind.SLOW) {
         use.usualShare +=
             (use.average() / served - use.usualShare) * Math.min(1, elapsedNanos / USUAL_NANOS);
       }

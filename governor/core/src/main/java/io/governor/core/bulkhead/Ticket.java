@@ -1,10 +1,10 @@
 package io.governor.core.bulkhead;
 
+import static java.util.Objects.requireNonNull;
+
 import io.governor.core.learn.Blame;
 import io.governor.core.learn.Outlier;
 import io.governor.core.time.ThreadVitals;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +17,9 @@ public final class Ticket extends Waiter {
   /** Measuring costs system calls, so only this many of a flow's requests are metered in a tick. */
   private static final int METERED_PER_TICK = 2;
 
-  final Flow flow;
+  /** It may change while the request runs: see {@link #look}. */
+  volatile Flow flow;
+
   final boolean readsOnly;
 
   /** That of its flow when it began to wait, and then when it started. */
@@ -42,11 +44,7 @@ public final class Ticket extends Waiter {
 
   private final Resources resources;
   private final Blame.@Nullable Entry entry;
-  private final List<Booking> bookings = new ArrayList<>(1);
-  private boolean hasPermits;
-  private boolean working;
-  private volatile boolean onThread;
-  private long onThreadSince;
+  private volatile @Nullable Holds holds;
 
   /** When its work began. One that has waited must first get a thread again, which is no work. */
   private volatile long workingSince;
@@ -56,7 +54,6 @@ public final class Ticket extends Waiter {
   private boolean metered;
   private volatile @Nullable Meter meter;
   private long lookedAtAge;
-  private boolean blamed;
 
   Ticket(
       Bulkheads owner,
@@ -102,7 +99,7 @@ public final class Ticket extends Waiter {
     if (metered && meter == null) {
       meter = resources.startMeter(current);
     }
-    if (!onThread) {
+    if (isGranted() && !holds().isOnThread()) {
       owner.update(this::retakeThread);
     }
   }
@@ -125,9 +122,11 @@ public final class Ticket extends Waiter {
   public void stream() {
     owner.update(
         now -> {
-          stopWorking(false, now);
-          givePermitsBack(false, now);
-          flow.charge(now);
+          if (isGranted()) {
+            stopWorking(false, now);
+            holds().givePermitsBack(false, now);
+            flow.charge(now);
+          }
         });
   }
 
@@ -172,80 +171,59 @@ public final class Ticket extends Waiter {
 
   void start(long now) {
     bulkhead = flow.bulkhead();
-    flow.running++;
     metered = flow.tally.started++ < METERED_PER_TICK;
-    hasPermits = true;
-    flow.permitsOf(bulkhead).holding.take(now);
-    if (flow.routeMax != null) {
-      flow.routeMax.holding.take(now);
-    }
-    if (flow.reserve != null) {
-      flow.reserve.taken++;
-    }
-    working = true;
     workingSince = now;
     resuming = isWaiting();
-    flow.working.take(now);
     runningAtStart = (int) flow.contention.load + 1;
+    holds = new Holds(flow, bulkhead, now);
     resources.working.add(this);
-    for (int i = 0; i < flow.pools.size(); i++) {
-      bookings.add(new Booking(flow.pools.get(i), now));
-    }
     grant(now);
-    retakeThread(now);
   }
 
-  Booking bookingOf(PoolUse use) {
-    for (Booking booking : bookings) {
-      if (booking.use == use) {
-        return booking;
-      }
-    }
-    var booking = new Booking(use, grantedAt);
-    bookings.add(booking);
-    return booking;
+  /** Only a ticket that has been granted has any. */
+  Holds holds() {
+    return requireNonNull(holds);
   }
 
-  boolean hasBorrowed() {
-    for (Booking booking : bookings) {
-      if (booking.hasBorrowed()) {
-        return true;
-      }
-    }
-    return false;
-  }
-
-  /** Lets a running request count before it has finished, each time that its age has doubled. */
-  void look(long now) {
+  /**
+   * Lets a running request count before it has finished, each time that its age has grown by a
+   * third. If its client has been found greedy meanwhile, it moves to the flow of such clients, or
+   * those who came with it would go on being charged for it. But if none of those has overtaken it,
+   * all of them may hang, and it stays as a sign of that.
+   */
+  void look(Flows flows, long now) {
     long age = now - workingSince - blockedNanos;
-    if (!isBlocked && age > Math.max(2 * lookedAtAge, Bulkheads.TICK_NANOS / 2)) {
+    if (!isBlocked && age > Math.max(lookedAtAge + lookedAtAge / 3, Bulkheads.TICK_NANOS / 2)) {
       lookedAtAge = age;
-      bookings.forEach(booking -> booking.lapseIfLate(now));
-      blamed = blamed || (entry != null && !resuming && entry.isTaking(age));
+      holds().bookings().forEach(booking -> booking.lapseIfLate(now));
+      if (entry != null && !resuming) {
+        entry.isTaking(age, holds().connectionNanos(now));
+      }
       Meter running = meter;
       if (running != null) {
         running.reportSoFar(flow);
       }
     }
+    Outlier outlier = entry == null ? flow.outlier : entry.reconsidered();
+    if (outlier.isGreedy()
+        && outlier.kind() != flow.outlier.kind()
+        && flow.working.hasOvertaken(grantedAt)) {
+      Flow greedy = flows.known(flow.key.with(outlier));
+      if (greedy != null && greedy.active) {
+        holds().moveTo(greedy, now);
+        flow = greedy;
+      }
+    }
   }
 
   private boolean isWanted(Use use, long now) {
-    boolean holds =
-        switch (use.resource.kind) {
-          case ROUTE_MAX, BULKHEAD -> hasPermits;
-          case THREADS -> onThread && use.weight > 0;
-          case POOL -> use.holding.count() > 0;
-          case PROCESSORS, HEAP, CONTENTION -> false;
-        };
-    return holds && use.resource.uses.stream().anyMatch(other -> FairQueue.isKeptOut(other, now));
+    return holds().includes(use)
+        && use.resource.uses.stream().anyMatch(other -> FairQueue.isKeptOut(other, now));
   }
 
   private void retakeThread(long now) {
-    if (isGranted() && !onThread) {
-      onThread = true;
-      onThreadSince = now;
-      flow.threads.take(now);
-      flow.charge(now);
+    if (isGranted()) {
+      holds().takeThread(now);
     }
   }
 
@@ -254,8 +232,11 @@ public final class Ticket extends Waiter {
    * assumed if a route names its bulkhead, or if such threads are seen to keep a pool busy.
    */
   private void goAsync(long now) {
-    giveThreadBack(true, now);
-    bookings.forEach(booking -> booking.end(true, now));
+    if (!isGranted()) {
+      return;
+    }
+    holds().giveThreadBack(true, now);
+    holds().endBookings(true, now);
     if (flow.key.lane().bulkhead() == null && !resources.isBusyInBackground()) {
       stopWorking(true, now);
     }
@@ -267,8 +248,8 @@ public final class Ticket extends Waiter {
       owner.queue.remove(this);
     } else if (isGranted()) {
       stopWorking(ran, now);
-      giveThreadBack(ran, now);
-      givePermitsBack(ran, now);
+      holds().giveThreadBack(ran, now);
+      holds().givePermitsBack(ran, now);
       flow.running--;
       flow.charge(now);
     }
@@ -276,48 +257,24 @@ public final class Ticket extends Waiter {
   }
 
   private void stopWorking(boolean ran, long now) {
-    boolean teaches = ran && entry != null; // Borrows are not seen behind the Java API.
-    for (int i = 0; i < bookings.size(); i++) {
-      bookings.get(i).end(teaches, now);
-    }
-    if (!working) {
+    Holds held = holds();
+    held.endBookings(ran && entry != null, now); // Borrows are not seen behind the Java API.
+    if (!held.stopWorking(ran, now)) {
       return;
     }
-    working = false;
     resources.working.remove(this);
-    flow.working.end(grantedAt, ran, now);
     if (ran) {
       long nanos = now - workingSince - blockedNanos;
       if (flow.outlier.kind() != Outlier.Kind.SLOW) { // Those would look like a queue.
         flow.contention.noteFinished(grantedAt, runningAtStart, nanos, now);
       }
       if (entry != null) {
-        entry.took(nanos);
-        bookings.forEach(Booking::finish);
+        entry.took(nanos, held.connectionNanos(now));
+        held.bookings().forEach(Booking::finish);
       }
       Meter stopped = meter;
       if (stopped != null) {
         stopped.report(flow);
-      }
-    }
-  }
-
-  private void giveThreadBack(boolean ran, long now) {
-    if (onThread) {
-      onThread = false;
-      flow.threads.end(onThreadSince, ran, now);
-    }
-  }
-
-  private void givePermitsBack(boolean ran, long now) {
-    if (hasPermits) {
-      hasPermits = false;
-      flow.permitsOf(bulkhead).holding.end(grantedAt, ran, now);
-      if (flow.routeMax != null) {
-        flow.routeMax.holding.end(grantedAt, ran, now);
-      }
-      if (flow.reserve != null) {
-        flow.reserve.taken--;
       }
     }
   }

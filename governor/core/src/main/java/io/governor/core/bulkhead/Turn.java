@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
  * Whoever asked closes it, in any state, and may do so twice.
  */
 public final class Turn extends Waiter {
-  final PoolUse use;
+  /** It changes if the request moves to another flow. */
+  PoolUse use;
+
   final @Nullable Ticket ticket;
   final @Nullable Booking booking;
 
@@ -29,7 +31,8 @@ public final class Turn extends Waiter {
     this.ticket = ticket;
     this.booking = booking;
     this.nested = nested;
-    refusable = ticket != null && ticket.readsOnly && !ticket.sheltered && !ticket.hasBorrowed();
+    refusable =
+        ticket != null && ticket.readsOnly && !ticket.sheltered && !ticket.holds().hasBorrowed();
   }
 
   /** Gives up the connection or the place. */

@@ -32,6 +32,9 @@ public final class Blame {
   /** A key is slow if its requests take this many times as long as is typical. */
   private static final double LOG_SLOW = Math.log(4);
 
+  /** A key's slowness moves this part of the way to that of its latest request. */
+  private static final double LATEST_WEIGHT = 2.0 / 3;
+
   private static final class Slot extends RecentCount {
     long key;
 
@@ -40,6 +43,9 @@ public final class Blame {
 
     /** The logarithm of how many times longer than typical its last few requests took. */
     double logSlowness;
+
+    /** What a client's latest request was taken for. */
+    Outlier outlier = Outlier.NONE;
   }
 
   /** One request, as the table knows it. */
@@ -68,9 +74,6 @@ public final class Blame {
       // Invented accounts do not hide a busy address, nor does a busy address hide its quiet users.
       double logAsked = Math.log((double) ofAddress * ofClient) / 2;
       double logBusy = logAsked - template.logAsked.value();
-      if (slotOf(clientKey).key == clientKey) {
-        learnTypical(template.logAsked, logAsked, LOG_BUSY, true);
-      }
       if (template.hotPaths != null && template.hotPaths.count(pathKey)) {
         outlier = new Outlier(Outlier.Kind.HOT_PATH, path);
       } else if (isSlow(pathKey, ofPath, ofTemplate) || isSlow(clientKey, ofClient, ofTemplate)) {
@@ -86,6 +89,19 @@ public final class Blame {
                 ? Outlier.NONE
                 : logBusy < 3 * LOG_BUSY ? Outlier.BUSY : Outlier.VERY_BUSY;
       }
+      Slot slot = slotOf(clientKey);
+      if (slot.key == clientKey) {
+        slot.outlier = outlier;
+        learnTypical(template.logAsked, logAsked, LOG_BUSY, true);
+      }
+    }
+
+    /** What the request is taken for now, if a later one has shown its client to be greedy. */
+    public Outlier reconsidered() {
+      Slot slot = slotOf(clientKey);
+      Outlier later = slot.outlier;
+      boolean tellsMore = outlier.isGreedy() ? later.kind() == Outlier.Kind.SLOW : later.isGreedy();
+      return slot.key == clientKey && outlier.path() == null && tellsMore ? later : outlier;
     }
 
     /** Counts a refusal, and tells how many the address has had lately. */
@@ -93,17 +109,34 @@ public final class Blame {
       return count(addressKey, now);
     }
 
-    /** The request has done its work in this time. */
-    public void took(long nanos) {
-      Mean typical = template.logNanos;
-      double logNanos = Math.log((double) Math.max(1, nanos));
-      double logSlowness = typical.isMeasured() ? logNanos - typical.value() : 0;
+    /** The request has done its work in this time, and has held connections for so much of it. */
+    public void took(long nanos, long connectionNanos) {
+      double logSlowness = logSlownessOf(nanos, connectionNanos);
       boolean known = !isUntried(clientKey);
       note(pathKey, logSlowness);
       note(clientKey, logSlowness);
-      if (outlier.kind() != Outlier.Kind.SLOW && outlier.kind() != Outlier.Kind.HOT_PATH) {
-        learnTypical(typical, logNanos, LOG_SLOW, known);
+      Outlier.Kind kind = reconsidered().kind();
+      if (kind != Outlier.Kind.SLOW && kind != Outlier.Kind.HOT_PATH) {
+        learnTypical(template.logNanos, logOf(nanos), LOG_SLOW, known);
+        if (connectionNanos > 0) {
+          learnTypical(template.logConnectionNanos, logOf(connectionNanos), LOG_SLOW, known);
+        }
       }
+    }
+
+    /** The same of a request that is still at work. It counts now, since it may never finish. */
+    public void isTaking(long nanos, long connectionNanos) {
+      double atLeast = LATEST_WEIGHT * logSlownessOf(nanos, connectionNanos);
+      raise(pathKey, atLeast);
+      raise(clientKey, atLeast);
+    }
+
+    /** A long query stands out even in a request that spends most of its time elsewhere. */
+    private double logSlownessOf(long nanos, long connectionNanos) {
+      double ofAll = logOver(template.logNanos, nanos);
+      return connectionNanos > 0
+          ? Math.max(ofAll, logOver(template.logConnectionNanos, connectionNanos))
+          : ofAll;
     }
 
     /**
@@ -113,22 +146,6 @@ public final class Blame {
     private void learnTypical(Mean typical, double log, double logLimit, boolean known) {
       double excess = typical.isMeasured() ? Math.max(0, log - typical.value() - logLimit / 2) : 0;
       typical.add(log - excess, (known && excess > 0 ? 0.25 : 1.0) / ofClient);
-    }
-
-    /**
-     * The request is still at work after this time. If that is enough to call its path and client
-     * slow, it counts now, since a request that hangs may never finish.
-     *
-     * @return whether it counted
-     */
-    public boolean isTaking(long nanos) {
-      double logSlowness = Math.log((double) nanos) - template.logNanos.value();
-      boolean overdue = template.logNanos.isMeasured() && logSlowness > 1.5 * LOG_SLOW;
-      if (overdue) {
-        note(pathKey, logSlowness);
-        note(clientKey, logSlowness);
-      }
-      return overdue;
     }
   }
 
@@ -167,6 +184,7 @@ public final class Blame {
       slot.key = key;
       slot.logSlowness = 0;
       slot.tried = false;
+      slot.outlier = Outlier.NONE;
       return slot.add(1 - slot.get(now), now);
     }
     return slot.add(1, now);
@@ -186,9 +204,24 @@ public final class Blame {
   private void note(long key, double logSlowness) {
     Slot slot = slotOf(key);
     if (slot.key == key) {
-      slot.logSlowness += (logSlowness - slot.logSlowness) * 2 / 3;
+      slot.logSlowness += (logSlowness - slot.logSlowness) * LATEST_WEIGHT;
       slot.tried = true;
     }
+  }
+
+  private void raise(long key, double logSlowness) {
+    Slot slot = slotOf(key);
+    if (slot.key == key && logSlowness > Math.max(LOG_SLOW, slot.logSlowness)) {
+      slot.logSlowness = logSlowness;
+    }
+  }
+
+  private static double logOver(Mean typical, long nanos) {
+    return typical.isMeasured() ? logOf(nanos) - typical.value() : 0;
+  }
+
+  private static double logOf(long nanos) {
+    return Math.log((double) Math.max(1, nanos));
   }
 
   private Slot slotOf(long key) {

@@ -12,6 +12,9 @@ public final class Template {
   /** The mean logarithm of its requests' times, which a few slow ones hardly move. */
   final Mean logNanos = new Mean();
 
+  /** The same of the times for which they held connections, if they did. */
+  final Mean logConnectionNanos = new Mean();
+
   /** How many of its requests came lately. */
   final RecentCount requests = new RecentCount();
 

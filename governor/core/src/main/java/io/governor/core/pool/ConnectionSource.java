@@ -61,6 +61,11 @@ public interface ConnectionSource extends AutoCloseable {
    */
   default void ping() throws SQLException {}
 
+  /** Whether it has yet to open some of the connections that it keeps ready. */
+  default boolean isFilling() {
+    return false;
+  }
+
   /** The database is back after an outage. */
   default void recover() {}
 

@@ -70,6 +70,13 @@ public final class HikariSource implements ConnectionSource {
   }
 
   @Override
+  public boolean isFilling() {
+    HikariDataSource current = hikari;
+    return current.getHikariPoolMXBean() instanceof HikariPool pool
+        && pool.getTotalConnections() < current.getMinimumIdle();
+  }
+
+  @Override
   public void probe() throws SQLException {
     ping();
   }

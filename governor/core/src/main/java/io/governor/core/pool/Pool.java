@@ -114,6 +114,11 @@ public final class Pool extends BasicDataSource implements AutoCloseable {
     return outage.cause();
   }
 
+  /** Whether some of the connections that it keeps ready have yet to be opened. */
+  public boolean isFilling() {
+    return source.isFilling();
+  }
+
   public Refusal unavailable() {
     return new Refusal(Layer.POOL, rule.name(), Refusal.Reason.UNAVAILABLE, SECONDS.toNanos(1));
   }

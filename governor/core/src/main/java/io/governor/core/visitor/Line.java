@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import java.util.Arrays;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Estimates who is in line, from a sample of those who keep asking. Thread-safe.
@@ -95,11 +96,12 @@ final class Line {
       long expectedAt = now + pauseNanos;
       var entry = new Entry(weight, !isNew, expectedAt, expectedAt + pauseNanos / 4 + GRACE_NANOS);
       synchronized (this) {
+        Entry old =
+            entries.size() < MOST_ENTRIES
+                ? entries.put(visitor.place(), entry)
+                : entries.replace(visitor.place(), entry);
         if (!isNew) {
-          takeOut(visitor, weight);
-        }
-        if (entries.size() < MOST_ENTRIES) {
-          entries.put(visitor.place(), entry);
+          countReturn(visitor, old, weight);
         }
         if (entries.size() <= FEW) {
           survey(now);
@@ -111,7 +113,8 @@ final class Line {
   /** The visitor is done with this place, at which it had so many ahead. */
   synchronized void remove(Visitor.Waiting visitor, double ahead, long now) {
     int weight = weightAt(ahead);
-    takeOut(visitor, (visitor.id() & (weight - 1)) == 0 ? weight : 0);
+    countReturn(
+        visitor, entries.remove(visitor.place()), (visitor.id() & (weight - 1)) == 0 ? weight : 0);
     if (entries.size() <= FEW) {
       survey(now);
     }
@@ -138,8 +141,7 @@ final class Line {
     return Integer.highestOneBit(1 + (int) (ahead / EXACT));
   }
 
-  private void takeOut(Visitor.Waiting visitor, int weight) {
-    Entry old = entries.remove(visitor.place());
+  private void countReturn(Visitor.Waiting visitor, @Nullable Entry old, int weight) {
     if (old != null) {
       countOut(old);
     }

@@ -90,16 +90,29 @@ final class BlameTest {
 
   @Test
   void clientIsSlowOnceARequestOverrunsAndOrdinaryAgainAfterQuickOnes() {
-    IntStream.range(100, 200).forEach(client -> ask("/search", client).took(1_000_000));
+    IntStream.range(100, 200).forEach(client -> ask("/search", client).took(1_000_000, 0));
+    ask("/search", 6).isTaking(2_000_000, 0);
     Blame.Entry running = ask("/search", 7);
-    assertThat(running.isTaking(5_000_000)).isFalse();
-    assertThat(running.isTaking(30_000_000)).isTrue();
+    running.isTaking(30_000_000, 0);
+    assertThat(running.reconsidered()).isEqualTo(Outlier.NONE);
 
     Blame.Entry next = ask("/search", 7);
     assertThat(next.outlier).isEqualTo(Outlier.SLOW);
+    assertThat(running.reconsidered()).isEqualTo(Outlier.SLOW);
+    assertThat(ask("/search", 6).outlier).isEqualTo(Outlier.NONE);
     assertThat(ask("/search", 8).outlier).isEqualTo(Outlier.NONE);
-    next.took(1_000_000);
+    next.took(1_000_000, 0);
     assertThat(ask("/search", 7).outlier).isEqualTo(Outlier.NONE);
+  }
+
+  @Test
+  void longQueryMakesAClientSlowThoughItsRequestIsMostlyADownload() {
+    IntStream.range(100, 200).forEach(client -> ask("/file", client).took(100_000_000, 1_000_000));
+    ask("/file", 7).took(130_000_000, 1_000_000);
+    ask("/file", 8).took(130_000_000, 30_000_000);
+
+    assertThat(ask("/file", 7).outlier).isEqualTo(Outlier.NONE);
+    assertThat(ask("/file", 8).outlier).isEqualTo(Outlier.SLOW);
   }
 
   private Blame.Entry ask(String path, int client) {

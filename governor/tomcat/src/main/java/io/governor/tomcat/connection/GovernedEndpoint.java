@@ -1,5 +1,6 @@
 package io.governor.tomcat.connection;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.governor.core.admission.Enforcement;
@@ -40,6 +41,7 @@ public final class GovernedEndpoint extends NioEndpoint {
   private final ConnectionLayer layer = new ConnectionLayer();
   private final Uploads uploads = new Uploads();
   private @Nullable SystemScheduler sweeper;
+  private volatile @Nullable DeferredRegistrations registrations;
 
   /** It has no pool, and so does nothing, if the executor is not the endpoint's own. */
   private volatile RelayQueue queue = new RelayQueue();
@@ -63,6 +65,10 @@ public final class GovernedEndpoint extends NioEndpoint {
 
   ConnectionLayer layer() {
     return layer;
+  }
+
+  DeferredRegistrations registrations() {
+    return requireNonNull(registrations, "the endpoint has not started");
   }
 
   Uploads uploads() {
@@ -167,8 +173,9 @@ public final class GovernedEndpoint extends NioEndpoint {
 
   @Override
   public void startInternal() throws Exception {
-    super.startInternal();
     sweeper = new SystemScheduler("connections");
+    registrations = new DeferredRegistrations(sweeper);
+    super.startInternal();
     sweeper.every(
         ConnectionLayer.SWEEP_NANOS,
         () -> layer.sweep(sockets().toList(), isOutOfThreads(), uploads.areWanted()));
@@ -201,6 +208,15 @@ public final class GovernedEndpoint extends NioEndpoint {
       destroySocket(channel);
     }
     return false;
+  }
+
+  /** The poller comes here with each socket that is ready, so it is awake. */
+  @Override
+  public boolean processSocket(
+      SocketWrapperBase<NioChannel> socket, SocketEvent event, boolean dispatch) {
+    boolean processed = super.processSocket(socket, event, dispatch);
+    registrations().runAll();
+    return processed;
   }
 
   @Override

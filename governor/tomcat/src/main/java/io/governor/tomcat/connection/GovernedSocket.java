@@ -26,12 +26,15 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
   final Activity activity;
 
   private final ConnectionLayer layer;
+  private final DeferredRegistrations registrations;
   private final SocketChannel channel;
   private final AtomicReference<@Nullable Violation> cutFor = new AtomicReference<>();
   private volatile @Nullable Exchange exchange;
 
-  /** Only the thread that serves the connection uses this. */
+  /** Only the thread that serves the connection uses these two. */
   private boolean skipsNextRead;
+
+  private boolean hasSkippedRead;
 
   GovernedSocket(
       NioChannel buffers, SocketChannel channel, Address peer, GovernedEndpoint endpoint) {
@@ -39,6 +42,7 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
     this.channel = channel;
     this.peer = peer;
     layer = endpoint.layer();
+    registrations = endpoint.registrations();
     spared = layer.spares(peer);
     activity = new Activity(layer);
   }
@@ -84,7 +88,7 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
    * wasted system call after nearly every refusal, and the poller would report those bytes anyway.
    * It would not report what a TLS channel has buffered, so there the read is made.
    */
-  void skipNextRead() {
+  void noteOwnReply() {
     skipsNextRead = !(getSocket() instanceof GovernedEndpoint.TlsChannel);
   }
 
@@ -173,6 +177,7 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
   public int read(boolean block, ByteBuffer to) throws IOException {
     boolean skips = skipsNextRead && !block && socketBufferHandler.isReadBufferEmpty();
     skipsNextRead = false;
+    hasSkippedRead = skips;
     if (skips) {
       return 0;
     }
@@ -199,7 +204,17 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
     if (current != null) {
       current.awaitBody();
     }
-    super.registerReadInterest();
+    if (hasSkippedRead && current == null) {
+      hasSkippedRead = false;
+      registrations.defer(
+          () -> {
+            if (!isClosed()) {
+              super.registerReadInterest();
+            }
+          });
+    } else {
+      super.registerReadInterest();
+    }
   }
 
   @Override

@@ -81,7 +81,7 @@ public final class InboundRequest {
   /** Governor has sent its own reply. */
   public void noteReplySent() {
     if (exchange != null) {
-      socket.skipNextRead();
+      socket.noteOwnReply();
     }
   }
 
