@@ -66,7 +66,7 @@ public final class GovernorAutoConfiguration {
       pools.lendThrough(node.enforcement().pools());
     }
     LOG.info(
-        "Governing by %s, with the pools %s"
+        "Governing by %s and any governor.* properties, with the pools %s"
             .formatted(node.confStatus().file(), node.enforcement().pools().keySet()));
     node.adminUrl().ifPresent(url -> LOG.info("The dashboard is at " + url));
     return node;

@@ -205,16 +205,22 @@ public final class Crowding {
     page.noteAsked(flow.tally.asked, cost, 1.0 / Math.max(1, sharers), now);
     Use use = flow.heldBy;
     // A route at its own max is the conf's wish, and no reason to keep visitors out.
-    if (flow.tally.ofVisits > 0
-        && !flow.blamed
+    if (!flow.blamed
         && use != null
         && use.resource.kind != ResourceKind.ROUTE_MAX
-        && (FairQueue.isShed(flow) || (isShort(now) && addsToShortage(use, now)))) {
+        && (FairQueue.isShed(flow) || (isShort(now) && addsToShortage(use, now)))
+        && hasVisitors(flow)) {
       noteShort(use.resource, now);
       page.crowded = true;
     }
     page.needsWhatIsShort =
         !shortOnes.isEmpty() && (page.needsWhatIsShort || (cost > 0 && flow.hasAskedLately(now)));
+  }
+
+  /** Those who wait count too, or they would be shed before the next visitor began the line. */
+  private static boolean hasVisitors(Flow flow) {
+    return flow.tally.ofVisits > 0
+        || flow.waiters.stream().anyMatch(ticket -> ticket.standing != Standing.NONE);
   }
 
   /** A shortage that was foreseen may turn out to be of another resource too. */

@@ -70,7 +70,10 @@ public record Refusal(
 
   /** How the dashboard and the logs name what refuses: {@code limit api} or {@code pool main}. */
   public String refuser() {
-    return detail == null ? (Words.of(layer) + " " + rule).strip() : detail.refuser(rule);
+    if (detail != null) {
+      return detail.refuser(rule);
+    }
+    return layer == Layer.WAITING_ROOM ? rule : (Words.of(layer) + " " + rule).strip();
   }
 
   /** Rounded up, so that a client which waits this long is not early. */

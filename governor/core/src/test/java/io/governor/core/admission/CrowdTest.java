@@ -10,6 +10,7 @@ import io.governor.core.http.PlainRequest;
 import java.io.IOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
@@ -18,6 +19,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The line that an overload makes, at a bulkhead that serves 40 requests a second. */
 class CrowdTest {
@@ -64,6 +66,24 @@ class CrowdTest {
     assertThat(isHeld(early, "/shop")).isFalse();
     assertThat(isHeld(new Browser("192.0.2.1"), "/shop")).isTrue();
     assertThat(isHeld(early, "/shop")).isFalse();
+  }
+
+  /** Few enough come that the overload is mostly noticed between two of them. */
+  @ParameterizedTest
+  @ValueSource(ints = {90, 110, 130, 150})
+  void browsersThatWaitedWhenASlowRushBecameAnOverloadGetAPlace(int millisApart) {
+    var visits = new ArrayList<Site.Visit>();
+    for (Browser browser : crowd.subList(0, 200)) {
+      Site.Visit visit = site.begin(browser.request("/shop", "text/html"));
+      var unused = visit.decided.thenRun(() -> site.time.after(500_000_000, visit::end));
+      visits.add(visit);
+      site.time.advance(ofMillis(millisApart));
+    }
+
+    assertThat(visits)
+        .filteredOn(visit -> visit.decided.isDone())
+        .map(visit -> visit.header("Governor-Refusal"))
+        .containsOnly(null, "waiting-room");
   }
 
   @Test
