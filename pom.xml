@@ -42,6 +42,7 @@
     <undertow.version>2.3.24.Final</undertow.version>
     <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <excludedGroups>matrix</excludedGroups>
     <!-- ThreadLocalUsage asks for static fields, and this project keeps no static state. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ThreadLocalUsage:OFF -XepExcludedPaths:.*/target/generated.*</errorprone>
   </properties>
@@ -295,6 +296,18 @@
   </build>
 
   <profiles>
+    <!-- The tests tagged "matrix", which repeat a suite on more servers: on in CI, or with -Pmatrix. -->
+    <profile>
+      <id>matrix</id>
+      <activation>
+        <property>
+          <name>env.CI</name>
+        </property>
+      </activation>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- The formatter check, Error Prone and NullAway: on in CI, or with -Plint. -->
     <profile>
       <id>lint</id>

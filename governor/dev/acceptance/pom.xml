@@ -17,7 +17,6 @@
     <boot.version>4.2.0</boot.version>
     <selenium.version>4.53.0</selenium.version>
     <tomcat9.version>9.0.125</tomcat9.version>
-    <excludedGroups>matrix</excludedGroups>
   </properties>
 
   <dependencies>
@@ -347,7 +346,7 @@
   </build>
 
   <profiles>
-    <!-- The tests tagged "matrix", which repeat a suite on more servers: on in CI, or with -Pmatrix. -->
+    <!-- The servers that only the tests tagged "matrix" need. -->
     <profile>
       <id>matrix</id>
       <activation>
@@ -355,9 +354,6 @@
           <name>env.CI</name>
         </property>
       </activation>
-      <properties>
-        <excludedGroups/>
-      </properties>
       <build>
         <plugins>
           <plugin>

@@ -14,10 +14,12 @@ import io.governor.testing.RedisCluster;
 import java.util.Random;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** Nodes on a real Redis Cluster. */
+@Tag("matrix")
 class RedisClusterTest {
   @AutoClose private RedisCluster redis;
 

@@ -12,10 +12,12 @@ import java.time.Instant;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfEnvironmentVariable;
 
 /** Nodes that find Redis through three real Sentinels. */
+@Tag("matrix")
 class SentinelTest {
   @AutoClose private RedisSentinels redis;
 

@@ -21,6 +21,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class FilterTest {
@@ -46,6 +47,7 @@ class FilterTest {
   }
 
   @Nested
+  @Tag("matrix")
   class OnTomcat10 extends FilterPromises {
     OnTomcat10() {
       super(PlainTomcat.class, "governor/dev/acceptance/target/tomcat10");
@@ -63,6 +65,7 @@ class FilterTest {
   }
 
   @Nested
+  @Tag("matrix")
   class OnTomcat9 extends FilterPromises {
     OnTomcat9() {
       super(PlainTomcat.class, "governor/dev/acceptance/target/tomcat9");
@@ -127,6 +130,7 @@ class FilterTest {
   }
 
   @Nested
+  @Tag("matrix")
   class OnJetty12 extends FilterPromises {
     OnJetty12() {
       super(PlainJetty.class, "governor/dev/hosts/jetty/target/dependency");
@@ -139,6 +143,7 @@ class FilterTest {
   }
 
   @Nested
+  @Tag("matrix")
   class OnUndertow extends Promises implements ThreadPromises {
     @Override
     void start() {

@@ -96,6 +96,7 @@ class StarterTest {
   }
 
   @Nested
+  @Tag("matrix")
   class OnBoot4WithVirtualThreads extends WithVirtualThreads {
     @Override
     void start() {
