@@ -87,10 +87,18 @@ final class LinkCheck {
         Stream.of(ours.getDeclaredMethods())
             .filter(method -> isTomcats(parent) && isInherited(method) && !method.isBridge())
             .filter(method -> !isMarkedAsOurs(method))
-            .map(LinkCheck::signature)
-            .filter(override -> !signaturesOf(parent).contains(override))
-            .map(override -> parent.getName() + " has no " + override);
+            .filter(method -> withBridges(method).noneMatch(signaturesOf(parent)::contains))
+            .map(method -> parent.getName() + " has no " + signature(method));
     return Stream.concat(unwritten, neverCalled).findFirst();
+  }
+
+  /** An override that narrows a generic type is called through a bridge that the compiler adds. */
+  private static Stream<String> withBridges(Method method) {
+    return Stream.of(method.getDeclaringClass().getDeclaredMethods())
+        .filter(other -> other.equals(method) || other.isBridge())
+        .filter(other -> other.getName().equals(method.getName()))
+        .filter(other -> other.getParameterCount() == method.getParameterCount())
+        .map(LinkCheck::signature);
   }
 
   /** The members of Tomcat's classes and of ours that a class names in its constant pool. */

@@ -115,6 +115,15 @@ public final class GovernedEndpoint extends NioEndpoint {
     }
   }
 
+  /**
+   * Runs an action that wakes a parked request, which then goes ahead of the sockets that wait for
+   * a thread. It may have been given a permit, which would lie idle meanwhile.
+   */
+  @NotAnOverride
+  public void resume(Runnable wake) {
+    queue.urgently(wake);
+  }
+
   /** How long the work that this thread now does had waited for it. */
   @NotAnOverride
   public long lagNanos() {
@@ -289,10 +298,19 @@ public final class GovernedEndpoint extends NioEndpoint {
       readyAt = System.nanoTime();
     }
 
+    /** Workers that are behind would never catch up if they answered clients who have left. */
     @Override
     protected void doRun() {
-      lag.get()[0] = System.nanoTime() - readyAt;
-      super.doRun();
+      long waited = System.nanoTime() - readyAt;
+      if (waited > TaskOrder.LATE_NANOS
+          && event == SocketEvent.OPEN_READ
+          && ((GovernedSocket) socketWrapper).isAbandoned()) {
+        socketWrapper.close();
+        queue.noteDropped();
+      } else {
+        lag.get()[0] = waited;
+        super.doRun();
+      }
     }
   }
 }

@@ -1,5 +1,7 @@
 package io.governor.tomcat.connection;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import io.governor.core.client.Address;
 import io.governor.tomcat.budget.ConnectionRules;
 import java.io.EOFException;
@@ -21,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * client; the sweep reads that a few times a second, and works out the data rates.
  */
 public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
+  private static final ByteBuffer GET = US_ASCII.encode("GET ");
+
   final Address peer;
   final boolean spared;
   final Activity activity;
@@ -90,6 +94,28 @@ public final class GovernedSocket extends NioEndpoint.NioSocketWrapper {
    */
   void noteOwnReply() {
     skipsNextRead = !(getSocket() instanceof GovernedEndpoint.TlsChannel);
+  }
+
+  /**
+   * Whether the next request is a GET whose client has hung up already. Others may change
+   * something, and so run even then. Only reading past the request can tell, so it goes into the
+   * buffer that Tomcat looks in first. With TLS those bytes would be of no use there.
+   */
+  boolean isAbandoned() {
+    if (getCurrentProcessor() != null || getSocket() instanceof GovernedEndpoint.TlsChannel) {
+      return false;
+    }
+    socketBufferHandler.configureReadBufferForWrite();
+    ByteBuffer bytes = socketBufferHandler.getReadBuffer();
+    int read;
+    try {
+      do {
+        read = channel.read(bytes);
+      } while (read > 0);
+    } catch (IOException reset) {
+      read = -1;
+    }
+    return read < 0 && bytes.slice(0, Math.min(GET.limit(), bytes.position())).equals(GET);
   }
 
   /** Updates the data rates of the running request, if there is one. */

@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
@@ -39,6 +40,10 @@ final class RelayQueue extends TaskQueue {
   /** The first task of a new thread, which does nothing. */
   private static final Runnable START = Thread::onSpinWait;
 
+  /** It holds the tasks. The inherited list, which has one order only, stays empty. */
+  private final transient TaskOrder tasks = new TaskOrder(System::nanoTime);
+
+  private final transient ThreadLocal<Boolean> isUrgent = ThreadLocal.withInitial(() -> false);
   private final transient Deque<Thread> idle = new ArrayDeque<>();
 
   private final transient AtomicInteger threads = new AtomicInteger();
@@ -73,17 +78,41 @@ final class RelayQueue extends TaskQueue {
     }
   }
 
+  /** Any task that the action submits goes ahead of the others. */
+  void urgently(Runnable action) {
+    boolean before = isUrgent.get();
+    isUrgent.set(true);
+    try {
+      action.run();
+    } finally {
+      isUrgent.set(before);
+    }
+  }
+
+  /** A task that was taken late has turned out to have nothing left to do. */
+  void noteDropped() {
+    tasks.repeatTurnOfOldest();
+  }
+
   /** The pool answers a task that is turned down by starting a thread for it. */
   @Override
   public boolean offer(Runnable task) {
-    return task != START && relayIf(super.force(task));
+    if (task == START) {
+      return false;
+    }
+    tasks.add(task, isUrgent.get());
+    return relayIf(true);
   }
 
   /** The pool comes here with a task for which it could not start a thread after all. */
   @Override
   public boolean force(Runnable task) {
     started();
-    super.force(task);
+    ThreadPoolExecutor workers = pool;
+    if (workers == null || workers.isShutdown()) {
+      throw new RejectedExecutionException("the workers have stopped");
+    }
+    tasks.add(task, isUrgent.get());
     synchronized (idle) {
       if (idle.isEmpty()) {
         return true;
@@ -108,6 +137,26 @@ final class RelayQueue extends TaskQueue {
     synchronized (idle) {
       waking = waking == START ? null : waking;
     }
+  }
+
+  @Override
+  public int size() {
+    return tasks.size();
+  }
+
+  @Override
+  public @Nullable Runnable poll() {
+    return tasks.next();
+  }
+
+  /** A pool that stops at once empties its queue with this. */
+  @Override
+  public int drainTo(Collection<? super Runnable> into) {
+    int count = 0;
+    for (Runnable task; (task = poll()) != null; count++) {
+      into.add(task);
+    }
+    return count;
   }
 
   @Override

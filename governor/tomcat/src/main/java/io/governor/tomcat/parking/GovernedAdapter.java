@@ -243,7 +243,7 @@ public final class GovernedAdapter extends CoyoteAdapter {
 
   private boolean park(GovernedRequest request, CompletableFuture<?> until) {
     Parking parking = Parking.park(request, parked);
-    var unused = until.thenRun(() -> parking.wake(Wake.TURN));
+    var unused = until.thenRun(() -> endpoint.resume(() -> parking.wake(Wake.TURN)));
     if (stopping) { // Read after the parking is listed, so that dismissWaiting cannot miss it.
       parking.wake(Wake.DISMISSED);
     }

@@ -30,6 +30,7 @@ public class ConnectionsTest {
       routes = [
         { match = "/closed", switched-off = true }
         { match = "/use/endless?alone", max = 1, wait = 0s }
+        { match = "/?exempt", exempt = true }
         { match = "/?single", max = 1, wait = 0s }
       ]
       """;
@@ -293,6 +294,29 @@ public class ConnectionsTest {
       assertThat(answer.headers()).containsEntry("Connection", "close");
     }
     eventually(() -> used("threads") == 0);
+  }
+
+  @Test
+  void lateGetWhoseClientHasLeftIsDroppedAndOtherLateRequestsRun() throws IOException {
+    configure(PATIENT + "server.max-threads = 12");
+    var busy = new ArrayList<RawConnection>();
+    for (int i = 0; i < 12; i++) {
+      busy.add(from(2).request("GET /?exempt&sleep=3000"));
+    }
+    eventually(() -> used("threads") == 12);
+    from(3).request("GET /?exempt&tag=left").close();
+    from(3).request("POST /?exempt&tag=posted", "Content-Length: 0").close();
+    RawConnection upload = from(3).request("POST /?exempt", "Content-Length: 2").write("ok");
+    RawConnection twice = from(3).request("GET /?exempt").request("GET /?exempt");
+
+    assertThat(upload.read().body()).endsWith("body=ok");
+    assertThat(twice.read().status()).isEqualTo(200);
+    assertThat(twice.read().status()).isEqualTo(200);
+    for (RawConnection connection : busy) {
+      assertThat(connection.read().status()).isEqualTo(200);
+    }
+    assertThat(twice.request("GET /?count=posted").read().body()).isEqualTo("1");
+    assertThat(twice.request("GET /?count=left").read().body()).isEqualTo("0");
   }
 
   @Test
