@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A quick few of the generated workloads. The bench's {@code simulate} runs a thousand. */
@@ -42,9 +43,16 @@ class PropertiesTest {
     assertThat(server.holdsNothing()).isTrue();
   }
 
-  @Test
-  void flowThatIsOverItsShareIsNotStarvedInABusyClosedLoop() {
-    assertThat(Run.servedShare(Run.of(Generator.draw(51977), GovernedServer::new).outcomes()))
+  @ParameterizedTest(name = "{1}")
+  @CsvSource({
+    "51977, a flow that is over its share in a busy closed loop",
+    "62283, clients who are set apart and whose first request is a long one",
+    "62228, a flow that serves its newest first beside flows that do not",
+    "61700, the backlog of a stall on a small pool",
+    "72471, the backlog of a stall whose slow requests look like contention"
+  })
+  void whatStockTomcatServesIsNotHeldBack(long seed, String unusedName) {
+    assertThat(Run.servedShare(Run.of(Generator.draw(seed), GovernedServer::new).outcomes()))
         .isGreaterThanOrEqualTo(Property.DOES_NO_HARM.bound);
   }
 

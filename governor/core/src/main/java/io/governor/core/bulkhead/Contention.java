@@ -151,8 +151,12 @@ final class Contention extends Resource {
         slowdown > SLOWED_DOWN && (isLimited() || epoch.throughput >= normal.throughput);
     // One that has run out of threads may have been queueing since before it was measured.
     boolean untested = isHeldBy(ResourceKind.THREADS) && epoch.load > MARGIN * normal.load;
-    // A database that takes all the processors can hide the overload, so a leap counts as one.
-    boolean leapt = epoch.load > SAMPLES && epoch.throughput > 2 * normal.throughput;
+    // A database that takes all the processors can hide the overload, so a leap counts as one, if
+    // the trial will be over before anybody has waited long.
+    boolean leapt =
+        epoch.load > SAMPLES
+            && epoch.throughput > 2 * normal.throughput
+            && 2 * epoch.nanos < Overload.LONG_WAIT_NANOS;
     // The first to finish after the load has leapt say nothing about it. A trial of long requests
     // costs too much to be made on suspicion.
     boolean suspect =

@@ -286,7 +286,10 @@ final class Flow {
       // Most of them are the clients who made the parent's usual share.
       for (Use use : uses) {
         Use parents = parent.findUseOf(use.resource);
-        use.usualShare = parents == null ? 0 : parents.usualShare;
+        if (parents != null) {
+          use.usualShare = parents.usualShare;
+          use.holding.nanos.startFrom(parents.holding.nanos);
+        }
       }
     }
     weigh(now);

@@ -123,7 +123,9 @@ final class Headroom {
                 * asker.weight
                 * latest
                 / resource.capacity);
-    boolean copes = resource.overload.isCalm() && queuedNanos < LONG_WAIT_NANOS;
+    boolean copes =
+        resource.overload.isCalm()
+            && (queuedNanos < LONG_WAIT_NANOS || resource.offered < resource.capacity);
     return (queuedNanos > LONG_WAIT_NANOS ? latest : nanos) < 2 * Bulkheads.TICK_NANOS
         || ((nanos < 2 * LONG_WAIT_NANOS || !freesSeldom(asker, nanos))
             && (copes || (!asker.overShare && asker.blocked() < resource.capacity)));

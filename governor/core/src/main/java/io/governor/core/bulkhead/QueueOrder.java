@@ -32,7 +32,8 @@ final class QueueOrder {
       return ones.sheltered;
     }
     int order = compare(heldBy(one), heldBy(other), now);
-    return order != 0 ? order < 0 : ones.arrivedAt - others.arrivedAt < 0;
+    // A flow that serves its newest first would always lose by that one's time of arrival.
+    return order != 0 ? order < 0 : one.longestWaitNanos(now) > other.longestWaitNanos(now);
   }
 
   /** Where some may be refused, the newest goes first, since its client still waits. */

@@ -24,6 +24,9 @@ class Resource {
   /** The sum of the flows' demands. */
   double demand;
 
+  /** What the requests that arrive would use. Unlike the demand, it leaves out a backlog. */
+  double offered;
+
   /** How long a newcomer would wait in a plain queue of all who wait for it. */
   double queuedNanos;
 
@@ -82,6 +85,7 @@ class Resource {
   final void tick(int open, int places, long elapsedNanos, long now) {
     load = 0; // Summed afresh, so that rounding errors cannot add up.
     demand = 0;
+    offered = 0;
     double used = 0;
     double started = 0;
     for (Use use : uses) {
@@ -99,6 +103,7 @@ class Resource {
           own > 0 || use.holding.nanos.isMeasured() || started == 0 ? own : used / started;
       use.demand = use.reckonDemand(cost, now);
       demand += use.demand;
+      offered += cost * use.flow.rates.askedPerSecond();
       queued += cost * (use.blocked() + (use.hasWaiters() ? use.flow.waiters.size() : 0));
     }
     queuedNanos = 1e9 * queued / capacity;
