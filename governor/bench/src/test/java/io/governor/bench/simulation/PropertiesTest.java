@@ -49,7 +49,11 @@ class PropertiesTest {
     "62283, clients who are set apart and whose first request is a long one",
     "62228, a flow that serves its newest first beside flows that do not",
     "61700, the backlog of a stall on a small pool",
-    "72471, the backlog of a stall whose slow requests look like contention"
+    "72471, the backlog of a stall whose slow requests look like contention",
+    "81612, a slow outside service whose times vary widely",
+    "81788, a flow that a stall has made look slow",
+    "70864, a closed loop whose users gather on the slow routes",
+    "62734, a backlog that drains while some of its flows grow"
   })
   void whatStockTomcatServesIsNotHeldBack(long seed, String unusedName) {
     assertThat(Run.servedShare(Run.of(Generator.draw(seed), GovernedServer::new).outcomes()))

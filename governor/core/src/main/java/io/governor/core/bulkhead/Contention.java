@@ -187,7 +187,11 @@ final class Contention extends Resource {
     }
   }
 
-  /** Whether the load has grown twice, and each time only made the requests slower. */
+  /**
+   * Whether the load has grown twice, and each time only made the requests slower. In a queue even
+   * the quick ones take about as long as those ahead of them need. Behind a slow outside service
+   * they overtake.
+   */
   private boolean queuesUnseen(Epoch epoch) {
     Epoch before = earlier;
     if (before == null || epoch.load * SAME < before.load) {
@@ -197,7 +201,8 @@ final class Contention extends Resource {
       boolean inVain =
           epoch.nanos > SAME * before.nanos
               && epoch.throughput < SAME * before.throughput
-              && 2 * epoch.throughput > before.throughput;
+              && 2 * epoch.throughput > before.throughput
+              && 2 * epoch.nanos > epoch.load / epoch.throughput;
       growthsInVain = inVain && epoch.load > SAMPLES ? growthsInVain + 1 : 0;
 
       earlier = epoch;

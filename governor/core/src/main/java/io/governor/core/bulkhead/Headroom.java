@@ -49,7 +49,10 @@ final class Headroom {
     }
     // Until it has shown otherwise, it is taken to be slow beside all that are no slower than it.
     double nanos = asker.holding.expectedNanos(now) * (predictable ? 1 : 2 * SLOWER);
-    boolean wouldBeLost = overdue && asker.demand < asker.resource.capacity;
+    boolean wouldBeLost =
+        overdue
+            && asker.demand < asker.resource.capacity
+            && asker.resource.queuedNanos < Overload.LONGEST_WAIT_NANOS;
     if (predictable
         ? wouldBeLost || isHarmless(asker, now)
         : wouldBeLost && !freesSeldom(asker, nanos)) {

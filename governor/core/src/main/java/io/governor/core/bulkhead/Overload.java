@@ -193,7 +193,10 @@ final class Overload {
       return lastedARound ? State.STRAINED : null;
     }
     // Users who wait for their answers can move from one queue to another, but are never more.
-    if (period.excess <= MARGIN / 2 * period.started || 2 * (open - period.open) <= period.excess) {
+    boolean grows =
+        period.excess > MARGIN / 2 * period.started && 2 * (open - period.open) > period.excess;
+    // While a backlog drains, some flows' queues grow though all that arrives would fit.
+    if (!grows || resource.offered < (1 - MARGIN) * resource.capacity) {
       // Where few are served, it takes long to see a second one give up.
       boolean clear = period.givenUp == 0 || period.started > FEW / 5;
       return lastedARound && clear && now - since > STRAIN_NANOS ? State.CALM : null;

@@ -78,9 +78,7 @@ class Use {
         && !resource.overload.isShedding()
         && ((waitNanos > Overload.LONG_WAIT_NANOS
                 && resource.queuedNanos < Overload.LONG_WAIT_NANOS)
-            || (resource.overload.isCalm()
-                && flow.isNearlyOverdue(now)
-                && resource.queuedNanos < Overload.LONGEST_WAIT_NANOS));
+            || (resource.overload.isCalm() && flow.isNearlyOverdue(now)));
   }
 
   /**
