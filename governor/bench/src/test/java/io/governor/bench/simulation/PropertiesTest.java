@@ -31,7 +31,7 @@ class PropertiesTest {
 
   /** Costly clients share a route with people, and their first requests run for seconds. */
   @ParameterizedTest
-  @ValueSource(longs = {842, 968, 2377, 2671, 3255})
+  @ValueSource(longs = {842, 968, 2377, 2671, 3255, 92898})
   void peopleAreNotChargedForTheCostlyClientsWhoCameWithThem(long seed) {
     Workload workload = Generator.draw(seed);
     var machine = new Machine(workload);
@@ -41,6 +41,20 @@ class PropertiesTest {
     assertThat(Property.SPARES_THE_HEALTHY.score(workload, governed, Peers.on(workload)))
         .isGreaterThanOrEqualTo(Property.SPARES_THE_HEALTHY.bound);
     assertThat(server.holdsNothing()).isTrue();
+  }
+
+  @ParameterizedTest(name = "{1}")
+  @CsvSource({
+    "92896, its clients are spread over several flows",
+    "93175, the queue is still short",
+    "90749, its requests took ten seconds before"
+  })
+  void aHangingQueryLeavesThePoolToTheOthers(long seed, String unusedName) {
+    Workload workload = Generator.draw(seed);
+    Run governed = Run.of(workload, GovernedServer::new);
+
+    assertThat(Property.SPARES_THE_HEALTHY.score(workload, governed, Peers.on(workload)))
+        .isGreaterThanOrEqualTo(Property.SPARES_THE_HEALTHY.bound);
   }
 
   @ParameterizedTest(name = "{1}")

@@ -48,10 +48,12 @@ final class Headroom {
       return false;
     }
     // Until it has shown otherwise, it is taken to be slow beside all that are no slower than it.
-    double nanos = asker.holding.expectedNanos(now) * (predictable ? 1 : 2 * SLOWER);
+    double usual = asker.holding.nanos.value();
+    double nanos = predictable ? usual : 2 * SLOWER * Math.max(usual, asker.holding.ageNanos(now));
+    // Until its holds are understood, the flow's own demand may be far more than it looks.
     boolean wouldBeLost =
         overdue
-            && asker.demand < asker.resource.capacity
+            && (predictable ? asker.demand : asker.resource.demand) < asker.resource.capacity
             && asker.resource.queuedNanos < Overload.LONGEST_WAIT_NANOS;
     if (predictable
         ? wouldBeLost || isHarmless(asker, now)
@@ -59,14 +61,17 @@ final class Headroom {
       return true;
     }
     // If it gives back too seldom for others to wait for that, it leaves more, and to slow flows
-    // too.
+    // too. Connections are too few to leave idle unless it may hang.
+    ResourceKind kind = asker.resource.kind;
     boolean keeps =
-        asker.overShare && !asker.resource.kind.isEstimated && freesSeldom(asker, nanos);
+        asker.overShare
+            && (kind == ResourceKind.POOL ? !predictable : !kind.isEstimated)
+            && freesSeldom(asker, nanos);
     double heldByAlike = own;
     double entitledAlike = asker.entitlement;
     var owed = new ArrayList<Use>();
     for (Use other : asker.resource.uses) {
-      double others = other.overShare ? other.holding.knownNanos(now) : other.holding.usualNanos();
+      double others = other.holding.knownNanos(now);
       if (other == asker || (predictable && others > SLOWER * nanos)) {
         continue;
       }

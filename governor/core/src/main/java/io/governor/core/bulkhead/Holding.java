@@ -88,15 +88,10 @@ final class Holding {
     return isPredictable(now) ? nanos.value() : Math.max(nanos.value(), ageNanos(now));
   }
 
-  /** How long a hold lasts as far as is known. Infinite if the present ones seem stuck. */
+  /** How long a hold lasts as far as is known. Infinite if none has ended, or they seem stuck. */
   double knownNanos(long now) {
     boolean stuck = ageNanos(now) > 2 * nanos.value() && !isPredictable(now);
-    return stuck ? Double.POSITIVE_INFINITY : usualNanos();
-  }
-
-  /** How long the holds that have ended lasted. Infinite if none has. */
-  double usualNanos() {
-    return nanos.isMeasured() ? nanos.value() : Double.POSITIVE_INFINITY;
+    return stuck || !nanos.isMeasured() ? Double.POSITIVE_INFINITY : nanos.value();
   }
 
   /** The part of the present holds that should have ended a while ago, from 0 to 1. */

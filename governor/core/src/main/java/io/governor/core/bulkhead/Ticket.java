@@ -189,7 +189,8 @@ public final class Ticket extends Waiter {
    * Lets a running request count before it has finished, each time that its age has grown by a
    * third. If its client has been found greedy meanwhile, it moves to the flow of such clients, or
    * those who came with it would go on being charged for it. But if none of those has overtaken it,
-   * all of them may hang, and it stays as a sign of that.
+   * all of them may hang, and it stays as a sign of that. Untried clients need no such sign, since
+   * each of them is tried only once.
    */
   void look(Flows flows, long now) {
     long age = now - workingSince - blockedNanos;
@@ -207,7 +208,8 @@ public final class Ticket extends Waiter {
     Outlier outlier = entry == null ? flow.outlier : entry.reconsidered();
     if (outlier.isGreedy()
         && outlier.kind() != flow.outlier.kind()
-        && flow.working.hasOvertaken(grantedAt)) {
+        && (flow.working.hasOvertaken(grantedAt)
+            || flow.outlier.kind() == Outlier.Kind.UNTRIED_CLIENTS)) {
       Flow greedy = flows.known(flow.key.with(outlier));
       if (greedy != null && greedy.active) {
         holds().moveTo(greedy, now);
