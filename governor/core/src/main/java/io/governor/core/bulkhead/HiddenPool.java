@@ -28,6 +28,7 @@ final class HiddenPool extends Resource {
   private final List<Use> members = new ArrayList<>();
 
   private int waiting;
+  private int resuming;
   private long waitedAt;
   private long adjustedAt;
 
@@ -44,6 +45,14 @@ final class HiddenPool extends Resource {
       members.add(flow.add(new Use(flow, this, flow.working)));
       capacity += flow.working.count() - 1;
     }
+  }
+
+  /**
+   * One of the flow's requests has been let in, but has no thread yet. If it were taken to be
+   * served, a shortage of threads would let in ever more, until all of them wait for the pool.
+   */
+  void noteResuming(Flow flow) {
+    resuming += flow.findUseOf(this) == null ? 0 : 1;
   }
 
   /** Takes the pool out of its flows if it is of no more use, and tells whether it was. */
@@ -76,7 +85,7 @@ final class HiddenPool extends Resource {
   @Override
   void adjustCapacity(long now) {
     double elapsed = (double) (now - adjustedAt);
-    double served = load - waiting;
+    double served = load - waiting - resuming;
     // Without a request that is served, the pool may be broken, which says nothing of its size.
     if (served >= 1 && (waiting > 0 || served > capacity)) {
       // Requests take time to reach the pool, so the capacity follows over twice their time.
@@ -90,6 +99,7 @@ final class HiddenPool extends Resource {
       capacity = binds ? capacity * Math.pow(2, elapsed / DOUBT_NANOS) : Double.POSITIVE_INFINITY;
     }
     waiting = 0;
+    resuming = 0;
     adjustedAt = now;
   }
 

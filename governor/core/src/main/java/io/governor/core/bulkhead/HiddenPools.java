@@ -31,7 +31,9 @@ final class HiddenPools {
     Map<Integer, List<Ticket>> unknown = new LinkedHashMap<>();
     for (Ticket ticket : working) {
       ThreadVitals thread = ticket.thread;
-      if (thread != null && !ticket.holds().hasBorrowed() && !ticket.flow.isExact()) {
+      if (ticket.isResuming()) {
+        byBlocker.values().forEach(pool -> pool.noteResuming(ticket.flow));
+      } else if (thread != null && !ticket.holds().hasBorrowed() && !ticket.flow.isExact()) {
         int blocker = thread.blocker();
         HiddenPool pool = blocker == 0 ? null : byBlocker.get(blocker);
         ticket.blockedNanos += pool != null && ticket.isBlocked ? elapsedNanos : 0;

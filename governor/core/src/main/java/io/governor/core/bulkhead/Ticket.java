@@ -180,6 +180,11 @@ public final class Ticket extends Waiter {
     grant(now);
   }
 
+  /** Whether it has been granted after a wait, and has not got a thread again yet. */
+  boolean isResuming() {
+    return resuming;
+  }
+
   /** Only a ticket that has been granted has any. */
   Holds holds() {
     return requireNonNull(holds);

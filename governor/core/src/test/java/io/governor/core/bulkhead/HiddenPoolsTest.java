@@ -55,12 +55,7 @@ class HiddenPoolsTest {
 
   @Test
   void poolIsSizedByThoseWhoDoNotWaitAndLimitsNoMoreAfterwards() throws InterruptedException {
-    runAll(
-        () -> {
-          try (Connection unused = pool.getConnection()) {
-            return awaitEnd();
-          }
-        });
+    runAll(this::holdConnection);
 
     assertThat(hiddenPools()).singleElement().extracting(ResourceStatus::capacity).isEqualTo(3.0);
     try (Ticket next = enter()) {
@@ -70,6 +65,21 @@ class HiddenPoolsTest {
     finishAll();
     tick(100);
     assertThat(hiddenPools()).isEmpty();
+  }
+
+  @Test
+  void requestsThatHaveNoThreadYetDoNotEnlargeThePool() throws InterruptedException {
+    runAll(this::holdConnection);
+    List<Ticket> parked = List.of(enter(), enter(), enter());
+    for (Thread waiting : threads.subList(4, REQUESTS)) {
+      waiting.interrupt();
+      waiting.join();
+    }
+    assertThat(parked).allMatch(Ticket::isGranted);
+
+    tick(20);
+
+    assertThat(hiddenPools()).singleElement().extracting(ResourceStatus::capacity).isEqualTo(3.0);
   }
 
   @Test
@@ -101,13 +111,21 @@ class HiddenPoolsTest {
             new FutureTask<>(
                 () -> {
                   ticket.enterThread();
-                  work.call();
-                  ticket.leaveThread(false);
-                  ticket.finish();
-                  return null;
+                  try {
+                    return work.call();
+                  } finally {
+                    ticket.leaveThread(false);
+                    ticket.finish();
+                  }
                 }));
     threads.add(thread);
     thread.start();
+  }
+
+  private boolean holdConnection() throws Exception {
+    try (Connection unused = pool.getConnection()) {
+      return awaitEnd();
+    }
   }
 
   private boolean awaitEnd() throws InterruptedException {
