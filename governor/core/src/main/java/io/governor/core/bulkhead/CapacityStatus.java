@@ -38,7 +38,8 @@ public record CapacityStatus(
    * @param waiting the requests that wait for it
    * @param refusedPerSecond the requests that are refused for want of it
    * @param shortage what a request would be told that it held back now
-   * @param heaviest the flow that asks for most of it, of those over their shares if any is
+   * @param heaviest the flow that asks for most of it, of those that hold more than their shares if
+   *     any does
    */
   public record ResourceStatus(
       ResourceKind kind,
@@ -126,7 +127,7 @@ public record CapacityStatus(
         resource.uses.stream()
             .filter(use -> use.demand + use.load > 0)
             .max(
-                comparing((Use use) -> use.overShare)
+                comparing((Use use) -> use.overShare && use.holding.count() > 0)
                     .thenComparingDouble(use -> Math.max(use.demand, use.load)))
             .map(use -> statusOf(use.flow, now))
             .orElse(null));
@@ -148,7 +149,7 @@ public record CapacityStatus(
         max == null || !Double.isFinite(max.resource.capacity) ? null : (int) max.resource.capacity,
         flow.waiters.size(),
         flow.rates.askedPerSecond(),
-        flow.working.nanos.value() / 1e6,
+        flow.working.expectedNanos(now) / 1e6,
         heldBy == null ? null : heldBy.resource.kind,
         FairQueue.isShed(flow));
   }

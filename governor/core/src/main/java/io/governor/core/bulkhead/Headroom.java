@@ -5,6 +5,7 @@ import static java.util.Comparator.comparingDouble;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
 
 /**
@@ -33,7 +34,11 @@ final class Headroom {
       return true;
     }
     double own = held.applyAsDouble(asker);
-    if (left < 0.5 && takesAll(asker, own + wanted, now)) {
+    Contention paths = asker.flow.contention;
+    if (left < 0.5
+        && asker.resource.kind == ResourceKind.POOL
+        && (takesAll(asker, wanted, use -> use == asker, held, now)
+            || takesAll(asker, wanted, use -> use.flow.contention == paths, held, now))) {
       return false;
     }
     boolean suspect = asker.pilesUpWithItsPaths(now);
@@ -96,17 +101,29 @@ final class Headroom {
   }
 
   /**
-   * A flow that begins to hang fills a pool before that shows. So no flow takes all of it from
-   * others, unless the whole pool is needed and the flow gives connections back often.
+   * A flow that begins to hang fills a pool before that shows. So neither a flow, nor all the flows
+   * of the same paths, take all of it from others, unless the whole pool is needed and they have
+   * just been giving connections back.
    */
-  private static boolean takesAll(Use asker, double amount, long now) {
+  private static boolean takesAll(
+      Use asker, double wanted, Predicate<Use> takers, ToDoubleFunction<Use> held, long now) {
     Resource resource = asker.resource;
-    return resource.kind == ResourceKind.POOL
-        && amount > resource.capacity - 0.5
+    double amount = wanted;
+    double explained = 0;
+    boolean othersAsk = false;
+    for (Use use : resource.uses) {
+      if (takers.test(use)) {
+        amount += held.applyAsDouble(use);
+        explained += use.holding.explained(now);
+      } else {
+        othersAsk |= use.flow.hasAskedLately(now);
+      }
+    }
+    return othersAsk
+        && amount > Math.max(2, resource.capacity - 0.5)
         && (resource.demand < resource.capacity - 1
-            || freesSeldom(asker, asker.holding.expectedNanos(now)))
-        && amount > 2
-        && resource.uses.stream().anyMatch(use -> use != asker && use.flow.hasAskedLately(now));
+            || explained < amount / 3
+            || freesSeldom(asker, asker.holding.expectedNanos(now)));
   }
 
   /** A few are always left, for flows that have not asked lately. */
