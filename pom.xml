@@ -43,6 +43,8 @@
     <micrometer.version>1.18.0</micrometer.version>
     <slf4j.version>2.0.20</slf4j.version>
     <excludedGroups>matrix</excludedGroups>
+    <!-- Most tests wait for a server or a browser, so two run at a time. -->
+    <forkCount>2</forkCount>
     <!-- ThreadLocalUsage asks for static fields, and this project keeps no static state. -->
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:ThreadLocalUsage:OFF -XepExcludedPaths:.*/target/generated.*</errorprone>
   </properties>
@@ -306,6 +308,7 @@
       </activation>
       <properties>
         <excludedGroups/>
+        <forkCount>1</forkCount>
       </properties>
     </profile>
     <!-- The formatter check, Error Prone and NullAway: on in CI, or with -Plint. -->
