@@ -117,7 +117,7 @@ public final class OverloadCommand implements Callable<Integer> {
     Setup setup = plan.setupFor(contender, real ? standard.withRules(bulkhead -> "") : standard);
     return new Trial(
         contender,
-        setup.withMoreRules(String.join("\n", confLines)),
+        setup.withConfLines(confLines),
         plan,
         !figuresOnly && !noRecovery && scenario.judges(contender),
         keep == null ? null : keep.resolve(scenario + "." + contender));

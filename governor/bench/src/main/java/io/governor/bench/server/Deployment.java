@@ -68,6 +68,7 @@ final class Deployment {
     if (contender.takesRules()) {
       lines.add(rules.apply(bulkhead));
     }
+    lines.addAll(setup.confLines());
     Files.move(
         Files.write(folder.resolve("next"), lines), confFile, StandardCopyOption.ATOMIC_MOVE);
   }
