@@ -44,6 +44,12 @@ public record Budget(
   /** Linux's default cap, {@code net.core.somaxconn}. */
   private static final int LONGEST_BACKLOG = 4096;
 
+  /**
+   * The kernel hands connections over in the order of arrival. If a full backlog takes the server
+   * longer than its clients wait, it accepts only clients who have left, and never catches up.
+   */
+  private static final int BACKLOG_PER_PROCESSOR = 512;
+
   public static Budget derive(Conf conf, Machine machine) {
     Block server = ServerBlock.of(conf);
     ThreadBudget threads =
@@ -67,11 +73,7 @@ public record Budget(
         server
             .unlessAuto("accept-count")
             .map(setting -> BudgetEntry.written(setting, Integer.MAX_VALUE))
-            .orElseGet(
-                () ->
-                    BudgetEntry.derived(
-                        Math.min(LONGEST_BACKLOG, connections.value()),
-                        "room for a burst of connects: max-connections, up to " + LONGEST_BACKLOG));
+            .orElseGet(() -> backlog(machine, connections));
     BulkheadRule rule = requireNonNull(conf.policy().bulkheads().get(BulkheadRule.WORKERS));
     int workers =
         rule.kind() == BulkheadRule.Kind.EXACT
@@ -120,6 +122,16 @@ public record Budget(
                 machine.descriptors(),
                 pooled,
                 forFiles));
+  }
+
+  private static BudgetEntry backlog(Machine machine, BudgetEntry connections) {
+    int byProcessors =
+        Math.min(LONGEST_BACKLOG, BACKLOG_PER_PROCESSOR * Math.max(2, machine.processors()));
+    return BudgetEntry.derived(
+        Math.min(byProcessors, connections.value()),
+        "room for a burst of connects: the lesser of max-connections and %d (%d for each processor, from %d to %d)"
+            .formatted(
+                byProcessors, BACKLOG_PER_PROCESSOR, 2 * BACKLOG_PER_PROCESSOR, LONGEST_BACKLOG));
   }
 
   /** Waiters hold connections, and must leave some for those who are served or refused. */

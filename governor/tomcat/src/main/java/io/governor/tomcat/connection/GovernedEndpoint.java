@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.util.concurrent.Executor;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.catalina.core.StandardThreadExecutor;
@@ -36,6 +37,12 @@ public final class GovernedEndpoint extends NioEndpoint {
    * worker and adds a few, so with Tomcat's default of a minute their number would only grow.
    */
   private static final long IDLE_THREAD_MILLIS = 5_000;
+
+  /**
+   * While the workers are behind, each new connection is taken in this much later. In the kernel's
+   * queue it costs nothing, but here it would cost buffers and make every other one later still.
+   */
+  private static final long ACCEPT_PAUSE_NANOS = 1_000_000;
 
   private final ThreadLocal<long[]> lag = ThreadLocal.withInitial(() -> new long[1]);
   private final ConnectionLayer layer = new ConnectionLayer();
@@ -204,6 +211,9 @@ public final class GovernedEndpoint extends NioEndpoint {
    */
   @Override
   protected boolean setSocketOptions(SocketChannel channel) {
+    if (queue.isBehind()) {
+      LockSupport.parkNanos(ACCEPT_PAUSE_NANOS);
+    }
     try {
       Address peer = peerOf(channel);
       if (layer.admits(peer)) {

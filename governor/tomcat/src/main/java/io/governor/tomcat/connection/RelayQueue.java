@@ -89,6 +89,10 @@ final class RelayQueue extends TaskQueue {
     }
   }
 
+  boolean isBehind() {
+    return tasks.isBehind();
+  }
+
   /** A task that was taken late has turned out to have nothing left to do. */
   void noteDropped() {
     tasks.repeatTurnOfOldest();

@@ -37,6 +37,11 @@ final class TaskOrder {
     return size;
   }
 
+  /** Whether the oldest task is late. */
+  synchronized boolean isBehind() {
+    return !others.isEmpty() && clock.getAsLong() - others.getFirst().since > LATE_NANOS;
+  }
+
   synchronized void add(Runnable task, boolean isUrgent) {
     if (isUrgent) {
       urgent.add(task);
@@ -49,7 +54,7 @@ final class TaskOrder {
   synchronized @Nullable Runnable next() {
     Runnable next = urgent.poll();
     if (next == null && !others.isEmpty()) {
-      boolean newest = isTurnOfNewest && clock.getAsLong() - others.getFirst().since > LATE_NANOS;
+      boolean newest = isTurnOfNewest && isBehind();
       isTurnOfNewest = !newest;
       next = (newest ? others.removeLast() : others.removeFirst()).task;
     }

@@ -26,12 +26,20 @@ class BudgetTest {
   })
   void connectionsFitTheHeapAndTheDescriptorsUnlessWritten(
       String conf, long heapMb, long descriptors, int connections, int backlog, int waiting) {
-    Budget budget = derive(POOL + conf, new Machine(heapMb << 20, 8L << 30, descriptors));
+    Budget budget = derive(POOL + conf, new Machine(heapMb << 20, 8L << 30, descriptors, 16));
 
     assertThat(budget.maxConnections().value()).isEqualTo(connections);
     assertThat(budget.acceptCount().value()).isEqualTo(backlog);
     assertThat(budget.waiting().value()).isEqualTo(waiting);
     assertThat(budget.warnings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 1024", "2, 1024", "6, 3072", "64, 4096"})
+  void backlogIsWhatTheProcessorsCanSoonTakeIn(int processors, int backlog) {
+    Budget budget = derive(POOL, new Machine(1L << 30, 8L << 30, 100_000, processors));
+
+    assertThat(budget.acceptCount().value()).isEqualTo(backlog);
   }
 
   @Test
@@ -50,7 +58,7 @@ class BudgetTest {
   })
   void threadsOnAutoFitTheHeapAndTheContainer(
       long heapMb, long memoryMb, int platform, int virtual) {
-    Budget budget = derive(POOL, new Machine(heapMb << 20, memoryMb << 20, 4096));
+    Budget budget = derive(POOL, new Machine(heapMb << 20, memoryMb << 20, 4096, 2));
 
     assertThat(budget.sharedThreads()).isEqualTo(new ThreadLimit(platform, virtual));
     assertThat(budget.maxThreads().value()).isGreaterThan(platform);
@@ -83,7 +91,7 @@ class BudgetTest {
   }
 
   private static Budget derive(String conf) {
-    return derive(conf, new Machine(1L << 30, 8L << 30, 4096));
+    return derive(conf, new Machine(1L << 30, 8L << 30, 4096, 2));
   }
 
   private static Budget derive(String conf, Machine machine) {

@@ -33,6 +33,20 @@ final class TaskOrderTest {
   }
 
   @Test
+  void isBehindOnlyWhileALateTaskWaits() {
+    add(false, 1);
+    now.addAndGet(TaskOrder.LATE_NANOS);
+    add(false, 2);
+    assertThat(order.isBehind()).isFalse();
+
+    now.incrementAndGet();
+    assertThat(order.isBehind()).isTrue();
+
+    order.next().run();
+    assertThat(order.isBehind()).isFalse();
+  }
+
+  @Test
   void droppedTaskDoesNotUseUpTheTurnOfTheOldest() {
     add(false, 1, 2, 3, 4);
     now.addAndGet(TaskOrder.LATE_NANOS + 1);
