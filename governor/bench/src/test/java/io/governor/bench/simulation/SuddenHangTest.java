@@ -3,6 +3,8 @@ package io.governor.bench.simulation;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.governor.bench.simulation.Source.Ask;
+import io.governor.core.bulkhead.ResourceKind;
+import java.util.ArrayList;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -12,7 +14,7 @@ class SuddenHangTest {
 
   @ParameterizedTest(name = "a pool of {0}, {1} users, and a burst from {2} clients")
   @CsvSource({"3, 3, 1", "4, 4, 50", "5, 4, 1", "5, 4, 50", "5, 20, 1", "10, 9, 1", "20, 30, 3"})
-  void leavesAConnectionToTheOthers(int pool, int users, int clients) {
+  void isBlamedAndLeavesAConnectionToTheOthers(int pool, int users, int clients) {
     var workload = new Workload(pool, pool, ONSET + 8);
     Work query = Work.ofQuery(0.02);
     Source quick =
@@ -27,8 +29,19 @@ class SuddenHangTest {
         .clients(clients)
         .between(ONSET, ONSET + 0.01);
 
-    Run run = Run.of(workload, GovernedServer::new);
+    var machine = new Machine(workload);
+    var server = new GovernedServer(machine);
+    var heaviest = new ArrayList<String>();
+    machine.clock.sleep(
+        ONSET + 2,
+        () ->
+            server.status().resources().stream()
+                .filter(resource -> resource.kind() == ResourceKind.POOL)
+                .forEach(resource -> heaviest.add(resource.heaviest().template())));
+
+    var run = new Run(machine, server);
 
     assertThat(Run.servedShare(run.outcomes().filter(o -> o.source() == quick))).isEqualTo(1);
+    assertThat(heaviest).containsExactly("GET /report");
   }
 }
